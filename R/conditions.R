@@ -1,0 +1,24 @@
+# Every error has the classes "interpolasso_<kind>_error" and "interpolasso_error". The pieces are
+# pasted and never interpolated, so users' text stays text.
+abort <- function(kind, ...) {
+  classes <- c(paste0("interpolasso_", kind, "_error"), "interpolasso_error")
+  stop(errorCondition(paste0(...), class = classes))
+}
+
+abort_input <- function(...) abort("input", ...)
+
+# Rcpp gives a condition the name of its C++ type as a class.
+core_error_kinds <- c(
+  "interpolasso::InputError" = "input",
+  "interpolasso::ConvergenceError" = "convergence",
+  "interpolasso::LimitError" = "limit"
+)
+
+# Evaluates a call into C++ and gives its errors the package's classes.
+call_core <- function(expr) {
+  withCallingHandlers(expr, "C++Error" = function(error) {
+    if (inherits(error, "std::bad_alloc")) abort("limit", "There is not enough memory.")
+    kind <- core_error_kinds[class(error)[1]]
+    abort(if (is.na(kind)) "internal" else kind, conditionMessage(error))
+  })
+}

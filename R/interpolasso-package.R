@@ -1,0 +1,4 @@
+#' @keywords internal
+#' @useDynLib interpolasso, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+"_PACKAGE"

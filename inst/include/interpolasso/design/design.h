@@ -1,0 +1,196 @@
+// The centred, scaled and weighted design, never formed:
+//
+//   A = diag(sqrt(w / sum w)) (X - 1 centre') diag(1 / scale),
+//
+// without its rows of weight 0. A standardised column has norm 1, and with b = response(y),
+// glmnet's RSS / (2n) is |b - A beta|^2 / 2.
+#ifndef INTERPOLASSO_DESIGN_DESIGN_H_
+#define INTERPOLASSO_DESIGN_DESIGN_H_
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/design/matrix.h"
+#include "interpolasso/design/moments.h"
+
+namespace interpolasso {
+
+struct Scaling {
+  bool standardize = false;
+  bool intercept = false;
+};
+
+// A response on the design's scale, and the mean that was taken from it.
+struct Response {
+  Vector values;
+  double centre = 0;
+};
+
+class Design {
+ public:
+  // Empty weights mean equal ones. A value of x that is not finite is an InputError.
+  Design(const Matrix& x, Scaling scaling, const Vector& weights, Runtime& runtime)
+      : x_(x), runtime_(runtime), scaling_(scaling), all_(index_range(x.cols())) {
+    set_rows(weights);
+    centre_ = remainder_ = factor_ = norm_ = Vector::Zero(cols());
+    runtime.split(cols(), kSplitUnit, product_cost(x.stored(), 2), [&](Index begin, Index end) {
+      for (Index j = begin; j < end; ++j) set_column(j);
+    });
+  }
+
+  Index rows() const { return size_of(kept_); }
+  Index cols() const { return x_.cols(); }
+  Index rank_bound() const { return rows() - (scaling_.intercept ? 1 : 0); }
+  double stored() const { return x_.stored(); }
+  Runtime& runtime() const { return runtime_; }
+  const Indices& all_columns() const { return all_; }
+  // The rows of X that have weight.
+  const Indices& kept_rows() const { return kept_; }
+
+  const Vector& centre() const { return centre_; }
+  // 1 / scale, which takes a coefficient back to X's scale. It is 0 for a column that is left out:
+  // a constant one, except in a raw fit.
+  const Vector& factor() const { return factor_; }
+  // The norms of A's columns.
+  const Vector& norm() const { return norm_; }
+  // A column's norm before centring, which sets the size of its rounding errors.
+  double magnitude(Index j) const { return std::hypot(norm_[j], centre_[j] * factor_[j]); }
+
+  Response response(const VectorView& y) const {
+    const DenseMatrix column(y.data(), y.size(), 1);
+    const Moments moments = column_moments(column, 0, row_weights(), kept_[0], "y");
+    Response result{Vector(rows()), scaling_.intercept ? moments.mean : 0};
+    const double remainder = scaling_.intercept ? moments.remainder : 0;
+    for (Index i = 0; i < rows(); ++i) {
+      result.values[i] = root_weight_[i] * (y[kept_[i]] - result.centre - remainder);
+    }
+    return result;
+  }
+
+  // out = A[, columns].
+  void copy_columns(const Indices& columns, BlockSpan out) const {
+    Vector whole(has_all_rows() ? 0 : x_.rows());
+    for (Index k = 0; k < size_of(columns); ++k) {
+      const Index j = columns[k];
+      auto column = out.col(k).array();
+      x_.copy_column(j, has_all_rows() ? out.col(k).data() : whole.data());
+      if (!has_all_rows()) {
+        for (Index i = 0; i < rows(); ++i) column[i] = whole[kept_[i]];
+      }
+      column = (column - centre_[j] - remainder_[j]) * root_weight_.array() * factor_[j];
+    }
+  }
+
+  // out = A[, columns]' r.
+  void cross(const Indices& columns, const BlockView& r, BlockSpan out) const {
+    out.setZero();
+    Vector shifts;
+    const Selection selection = select(columns, shifts);
+    const bool plain = weights_.size() == 0;
+    x_.add_cross(selection, plain ? r : BlockView(weigh_and_spread(r)), out, runtime_);
+    const double common = plain ? root_weight_[0] : 1;
+    for (Index k = 0; k < r.cols(); ++k) {
+      const double sum = kernels::active().dot(rows(), root_weight_.data(), 0, r.col(k).data());
+      double* column = out.col(k).data();
+      for (Index i = 0; i < selection.count; ++i) {
+        column[i] = (common * column[i] - remainder_[columns[i]] * sum) * factor_[columns[i]];
+      }
+    }
+  }
+
+  // out += alpha A[, columns] b.
+  void add_product(const Indices& columns, const BlockView& b, double alpha, BlockSpan out) const {
+    Vector shifts;
+    const Selection selection = select(columns, shifts);
+    Block scaled(b.rows(), b.cols());
+    Vector offset = Vector::Zero(b.cols());
+    for (Index k = 0; k < b.cols(); ++k) {
+      double sum = 0;
+      for (Index i = 0; i < selection.count; ++i) {
+        scaled(i, k) = alpha * b(i, k) * factor_[columns[i]];
+        sum += scaled(i, k) * remainder_[columns[i]];
+      }
+      offset[k] = sum;
+    }
+    Block whole = Block::Zero(x_.rows(), b.cols());
+    x_.add_product(selection, scaled, whole, runtime_);
+    for (Index k = 0; k < b.cols(); ++k) {
+      if (!has_all_rows()) {
+        for (Index i = 0; i < rows(); ++i) whole(i, k) = whole(kept_[i], k);
+      }
+      out.col(k).array() += root_weight_.array() * (whole.col(k).head(rows()).array() - offset[k]);
+    }
+  }
+
+ private:
+  bool has_all_rows() const { return rows() == x_.rows(); }
+
+  RowWeights row_weights() const {
+    if (weights_.size() == 0) return {nullptr, static_cast<double>(x_.rows())};
+    return {weights_.data(), total_weight_};
+  }
+
+  void set_rows(const Vector& weights) {
+    if (x_.rows() == 0) throw InputError("`x` has no rows.");
+    if (weights.size() == 0) {
+      kept_ = index_range(x_.rows());
+      root_weight_ = Vector::Constant(rows(), 1 / std::sqrt(static_cast<double>(rows())));
+      return;
+    }
+    if (weights.size() != x_.rows() || !weights.allFinite() || weights.minCoeff() < 0 ||
+        weights.maxCoeff() == 0) {
+      throw InputError("`weights` needs a finite value of at least 0 for each row, not all 0.");
+    }
+    weights_ = weights / weights.maxCoeff();
+    total_weight_ = weights_.sum();
+    for (Index i = 0; i < x_.rows(); ++i) {
+      if (weights_[i] > 0) kept_.push_back(i);
+    }
+    root_weight_.resize(rows());
+    for (Index i = 0; i < rows(); ++i) {
+      root_weight_[i] = std::sqrt(weights_[kept_[i]] / total_weight_);
+    }
+  }
+
+  void set_column(Index j) {
+    const Moments moments = column_moments(x_, j, row_weights(), kept_[0], "x");
+    if (scaling_.intercept) {
+      centre_[j] = moments.mean;
+      remainder_[j] = moments.remainder;
+    }
+    const bool raw = !scaling_.standardize && !scaling_.intercept;
+    if (moments.spread == 0 && !raw) return;
+    factor_[j] = scaling_.standardize ? 1 / moments.spread : 1;
+    norm_[j] = factor_[j] * (scaling_.intercept ? moments.spread : moments.root_mean_square());
+  }
+
+  Selection select(const Indices& columns, Vector& shifts) const {
+    if (!scaling_.intercept) return {columns.data(), nullptr, size_of(columns)};
+    shifts.resize(size_of(columns));
+    for (Index i = 0; i < shifts.size(); ++i) shifts[i] = centre_[columns[i]];
+    return {columns.data(), shifts.data(), size_of(columns)};
+  }
+
+  Block weigh_and_spread(const BlockView& r) const {
+    if (has_all_rows()) return root_weight_.asDiagonal() * r;
+    Block whole = Block::Zero(x_.rows(), r.cols());
+    for (Index k = 0; k < r.cols(); ++k) {
+      for (Index i = 0; i < rows(); ++i) whole(kept_[i], k) = root_weight_[i] * r(i, k);
+    }
+    return whole;
+  }
+
+  const Matrix& x_;
+  Runtime& runtime_;
+  Scaling scaling_;
+  Indices all_, kept_;
+  Vector weights_, root_weight_;
+  double total_weight_ = 0;
+  Vector centre_, remainder_, factor_, norm_;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_DESIGN_DESIGN_H_

@@ -1,0 +1,48 @@
+// How X is stored. Algorithms see it only through Design.
+#ifndef INTERPOLASSO_DESIGN_MATRIX_H_
+#define INTERPOLASSO_DESIGN_MATRIX_H_
+
+#include "interpolasso/kernels/table.h"
+#include "interpolasso/support/runtime.h"
+#include "interpolasso/support/types.h"
+
+namespace interpolasso {
+
+// Column i of a selection is column index[i] of the matrix, less shift[i]. A null shift means 0.
+struct Selection {
+  const Index* index;
+  const double* shift;
+  Index count;
+};
+
+// Row weights and their sum. Null values mean ones.
+struct RowWeights {
+  const double* values;
+  double total;
+};
+
+// Every method may be called from several threads at once.
+class Matrix {
+ public:
+  virtual ~Matrix() = default;
+
+  virtual Index rows() const = 0;
+  virtual Index cols() const = 0;
+  // How many entries a pass over the matrix reads.
+  virtual double stored() const = 0;
+
+  virtual double entry(Index row, Index column) const = 0;
+  virtual void copy_column(Index column, double* out) const = 0;
+  // The sums of w (x - shift) and w (x - shift)^2 down a column.
+  virtual kernels::Sums sums(Index column, double shift, const RowWeights& weights) const = 0;
+  // out += S'r for the selection S.
+  virtual void add_cross(const Selection& selection, const BlockView& r, BlockSpan out,
+                         Runtime& runtime) const = 0;
+  // out += S b.
+  virtual void add_product(const Selection& selection, const BlockView& b, BlockSpan out,
+                           Runtime& runtime) const = 0;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_DESIGN_MATRIX_H_

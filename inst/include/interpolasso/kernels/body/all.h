@@ -1,0 +1,10 @@
+// The files of this folder have no include guard: dispatch.h includes them once for each
+// instruction set, inside a namespace that defines kName, kLanes and kRegisters.
+
+#include "interpolasso/kernels/body/lanes.h"
+
+#include "interpolasso/kernels/body/combine.h"
+#include "interpolasso/kernels/body/cross.h"
+#include "interpolasso/kernels/body/vectors.h"
+
+inline constexpr Table kTable = {kName, cross, combine, sums, dot, axpy};

@@ -1,0 +1,169 @@
+// C += alpha AB. A narrow B streams A in place; a wide one packs A into tiles first.
+
+inline constexpr Index kTileVectors = kRegisters == 32 ? 3 : 2;
+inline constexpr Index kTileRows = kTileVectors * kLanes;
+inline constexpr Index kTileColumns = kRegisters == 32 ? 8 : 6;
+inline constexpr Index kStreamWidth = kRegisters == 32 ? 6 : 2;
+
+// Adds kDepth columns of A to kWidth columns of C.
+template <Index kDepth, Index kWidth>
+INTERPOLASSO_INLINE void stream_columns(Index rows, const Columns& a, Index first, const Strided& b,
+                                        double alpha, double* c, Index c_stride) {
+  const double *column[kDepth], *upcoming[kDepth];
+  double shift[kDepth], factor[kDepth][kWidth];
+  INTERPOLASSO_UNROLL
+  for (Index i = 0; i < kDepth; ++i) {
+    column[i] = a[first + i];
+    upcoming[i] = a[std::min(first + i + kDepth, a.count - 1)];
+    shift[i] = a.shift_of(first + i);
+    INTERPOLASSO_UNROLL
+    for (Index j = 0; j < kWidth; ++j) {
+      factor[i][j] = alpha * b.data[(first + i) * b.row_step + j * b.column_step];
+    }
+  }
+  Index row = 0;
+  for (; row + kLanes <= rows; row += kLanes) {
+    Lanes sum[kWidth];
+    INTERPOLASSO_UNROLL
+    for (Index j = 0; j < kWidth; ++j) sum[j] = load(c + row + j * c_stride);
+    INTERPOLASSO_UNROLL
+    for (Index i = 0; i < kDepth; ++i) {
+      __builtin_prefetch(upcoming[i] + row, 0, 2);
+      const Lanes value = load(column[i] + row) - shift[i];
+      INTERPOLASSO_UNROLL
+      for (Index j = 0; j < kWidth; ++j) sum[j] += value * factor[i][j];
+    }
+    INTERPOLASSO_UNROLL
+    for (Index j = 0; j < kWidth; ++j) store(c + row + j * c_stride, sum[j]);
+  }
+  for (; row < rows; ++row) {
+    for (Index j = 0; j < kWidth; ++j) {
+      double sum = c[row + j * c_stride];
+      for (Index i = 0; i < kDepth; ++i) sum += (column[i][row] - shift[i]) * factor[i][j];
+      c[row + j * c_stride] = sum;
+    }
+  }
+}
+
+template <Index kWidth = kStreamWidth>
+INTERPOLASSO_TARGET void combine_narrow(Index rows, const Columns& a, const Strided& b,
+                                        double alpha, double* c, Index c_stride) {
+  if constexpr (kWidth > 1) {
+    if (b.columns < kWidth) return combine_narrow<kWidth - 1>(rows, a, b, alpha, c, c_stride);
+  }
+  constexpr Index kDepth = 4, kBlockRows = 2048;
+  for (Index row = 0; row < rows; row += kBlockRows) {
+    const Index height = std::min(kBlockRows, rows - row);
+    const Columns part = a.from_row(row);
+    Index first = 0;
+    for (; first + kDepth <= a.count; first += kDepth) {
+      stream_columns<kDepth, kWidth>(height, part, first, b, alpha, c + row, c_stride);
+    }
+    for (; first < a.count; ++first) {
+      stream_columns<1, kWidth>(height, part, first, b, alpha, c + row, c_stride);
+    }
+  }
+}
+
+// Lays A out tile by tile, padded with zeros to whole tiles.
+INTERPOLASSO_TARGET inline void pack_tiles(Index rows, const Columns& a, double* packed) {
+  for (Index i = 0; i < a.count; ++i) {
+    const double* column = a[i];
+    const double* upcoming = a[std::min(i + 4, a.count - 1)];
+    const double shift = a.shift_of(i);
+    double* to = packed + i * kTileRows;
+    Index row = 0;
+    for (; row + kTileRows <= rows; row += kTileRows, to += a.count * kTileRows) {
+      INTERPOLASSO_UNROLL
+      for (Index v = 0; v < kTileRows; v += kLanes) {
+        __builtin_prefetch(upcoming + row + v);
+        store(to + v, load(column + row + v) - shift);
+      }
+    }
+    if (row == rows) continue;
+    for (Index r = 0; r < kTileRows; ++r) to[r] = row + r < rows ? column[row + r] - shift : 0;
+  }
+}
+
+INTERPOLASSO_INLINE void combine_tile(Index depth, const double* a, const double* b, double* c,
+                                      Index c_stride) {
+  Lanes sum[kTileColumns * kTileVectors];
+  INTERPOLASSO_UNROLL
+  for (Index k = 0; k < kTileColumns * kTileVectors; ++k) {
+    sum[k] = Lanes{};
+    __builtin_prefetch(c + k / kTileVectors * c_stride + k % kTileVectors * kLanes + kLanes - 1, 1);
+  }
+  for (Index i = 0; i < depth; ++i, a += kTileRows, b += kTileColumns) {
+    INTERPOLASSO_UNROLL
+    for (Index k = 0; k < kTileColumns * kTileVectors; ++k) {
+      sum[k] += load(a + k % kTileVectors * kLanes) * b[k / kTileVectors];
+    }
+  }
+  INTERPOLASSO_UNROLL
+  for (Index k = 0; k < kTileColumns * kTileVectors; ++k) {
+    double* to = c + k / kTileVectors * c_stride + k % kTileVectors * kLanes;
+    store(to, load(to) + sum[k]);
+  }
+}
+
+// One strip of C, at most kTileColumns wide, from packed operands.
+INTERPOLASSO_TARGET inline void combine_strip(Index rows, Index depth, Index width, const double* a,
+                                              const double* b, double* c, Index c_stride) {
+  for (Index row = 0; row < rows; row += kTileRows, a += depth * kTileRows) {
+    const Index height = std::min(kTileRows, rows - row);
+    if (height == kTileRows && width == kTileColumns) {
+      combine_tile(depth, a, b, c + row, c_stride);
+      continue;
+    }
+    double edge[kTileRows * kTileColumns] = {};
+    combine_tile(depth, a, b, edge, kTileRows);
+    for (Index j = 0; j < width; ++j) {
+      for (Index r = 0; r < height; ++r) c[row + r + j * c_stride] += edge[r + j * kTileRows];
+    }
+  }
+}
+
+INTERPOLASSO_TARGET inline void combine(Index rows, const Columns& a, const Strided& b,
+                                        double alpha, double* c, Index c_stride) {
+  if (rows == 0 || a.count == 0 || b.columns == 0) return;
+  if (b.columns <= kStreamWidth) return combine_narrow(rows, a, b, alpha, c, c_stride);
+  constexpr Index kMostDepth = 128, kPackedSize = 61440, kLine = 64;
+  const Index block_depth = ceil_divide(a.count, ceil_divide(a.count, kMostDepth));
+  const Index most_rows = kPackedSize / block_depth / kTileRows * kTileRows;
+  const Index block_rows = round_up(ceil_divide(rows, ceil_divide(rows, most_rows)), kTileRows);
+  std::size_t space = sizeof(double) * block_rows * block_depth + kLine;
+  const std::unique_ptr<double[]> storage(new double[space / sizeof(double)]);
+  void* start = storage.get();
+  auto* packed = static_cast<double*>(std::align(kLine, space - kLine, start, space));
+  double factors[kMostDepth * kTileColumns];
+  for (Index first = 0; first < a.count; first += block_depth) {
+    const Index depth = std::min(block_depth, a.count - first);
+    for (Index row = 0; row < rows; row += block_rows) {
+      const Index height = std::min(block_rows, rows - row);
+      pack_tiles(height, a.slice(first, first + depth).from_row(row), packed);
+      for (Index begin = 0; begin < b.columns; begin += kTileColumns) {
+        const Index width = std::min(kTileColumns, b.columns - begin);
+        const double* from = b.data + first * b.row_step + begin * b.column_step;
+        if (b.column_step == 1 && width == kTileColumns) {
+          for (Index i = 0; i < depth; ++i) {
+            INTERPOLASSO_UNROLL
+            for (Index j = 0; j + kLanes <= kTileColumns; j += kLanes) {
+              store(factors + i * kTileColumns + j, alpha * load(from + i * b.row_step + j));
+            }
+            for (Index j = kTileColumns / kLanes * kLanes; j < kTileColumns; ++j) {
+              factors[i * kTileColumns + j] = alpha * from[i * b.row_step + j];
+            }
+          }
+        } else {
+          for (Index j = 0; j < kTileColumns; ++j) {
+            const double* column = from + std::min(j, width - 1) * b.column_step;
+            for (Index i = 0; i < depth; ++i) {
+              factors[i * kTileColumns + j] = alpha * column[i * b.row_step];
+            }
+          }
+        }
+        combine_strip(height, depth, width, packed, factors, c + row + begin * c_stride, c_stride);
+      }
+    }
+  }
+}

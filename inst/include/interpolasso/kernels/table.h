@@ -1,0 +1,59 @@
+// The hot loops, as a table of functions for one instruction set. Matrices are column-major.
+#ifndef INTERPOLASSO_KERNELS_TABLE_H_
+#define INTERPOLASSO_KERNELS_TABLE_H_
+
+#include "interpolasso/support/index.h"
+
+namespace interpolasso::kernels {
+
+// Some columns of a matrix. Column i of the view is column index[i] of the matrix, less shift[i].
+// Shifting each entry as it is loaded keeps its digits where the mean dwarfs the spread.
+struct Columns {
+  const double* data;
+  Index stride;
+  Index count;
+  const Index* index = nullptr;
+  const double* shift = nullptr;
+
+  const double* operator[](Index i) const { return data + stride * (index ? index[i] : i); }
+  double shift_of(Index i) const { return shift ? shift[i] : 0; }
+
+  Columns slice(Index begin, Index end) const {
+    return {index ? data : data + stride * begin, stride, end - begin,
+            index ? index + begin : nullptr, shift ? shift + begin : nullptr};
+  }
+  Columns from_row(Index row) const { return {data + row, stride, count, index, shift}; }
+};
+
+// A matrix whose entry (i, j) is data[i * row_step + j * column_step], so possibly transposed.
+struct Strided {
+  const double* data;
+  Index row_step;
+  Index column_step;
+  Index columns;
+};
+
+struct Sums {
+  double linear = 0;
+  double square = 0;
+};
+
+struct Table {
+  const char* name;
+  // C += alpha A'B, where A and B have `rows` rows. B is not shifted.
+  void (*cross)(Index rows, const Columns& a, const Columns& b, double alpha, double* c,
+                Index c_stride);
+  // C += alpha AB, where A and C have `rows` rows.
+  void (*combine)(Index rows, const Columns& a, const Strided& b, double alpha, double* c,
+                  Index c_stride);
+  // The sums of w (x - shift) and w (x - shift)^2. A null w means ones.
+  Sums (*sums)(Index rows, const double* x, double shift, const double* w);
+  // The sum of (x - shift) y.
+  double (*dot)(Index rows, const double* x, double shift, const double* y);
+  // y += alpha (x - shift).
+  void (*axpy)(Index rows, double alpha, const double* x, double shift, double* y);
+};
+
+}  // namespace interpolasso::kernels
+
+#endif  // INTERPOLASSO_KERNELS_TABLE_H_

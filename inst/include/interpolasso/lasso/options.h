@@ -1,0 +1,67 @@
+// What a Lasso fit takes and gives, on the data's own scale. The objective is glmnet's:
+//
+//   sum w (y - a0 - X beta)^2 / (2 sum w)
+//     + lambda sum_j factor_j (alpha |s_j beta_j| + (1 - alpha) (s_j beta_j)^2 / (2 s_y)),
+//
+// where s_j is column j's standard deviation, or 1 without standardising.
+#ifndef INTERPOLASSO_LASSO_OPTIONS_H_
+#define INTERPOLASSO_LASSO_OPTIONS_H_
+
+#include <limits>
+#include <vector>
+
+#include "interpolasso/support/types.h"
+
+namespace interpolasso {
+
+// Any coefficients will do. The closer they are to the answer, the less work remains.
+struct WarmStart {
+  SparseVector beta;
+  // The lambda that they solve, or nearly solve.
+  double lambda = 0;
+};
+
+// An empty Vector means the default.
+struct LassoOptions {
+  // Not increasing, and possibly ending in 0. Empty means glmnet's grid.
+  Vector lambda;
+  Index nlambda = 100;
+  // Negative means glmnet's default. 0 means a grid down to 1e-4 whose last value is 0.
+  double lambda_min_ratio = -1;
+  double alpha = 1;
+  Vector weights;
+  // As the user gave them; they are rescaled as in glmnet. Infinity excludes a column.
+  Vector penalty_factor;
+  Vector lower_limits, upper_limits;
+  // The path ends after the first lambda with more nonzeros than this.
+  Index dfmax = std::numeric_limits<Index>::max();
+  bool standardize = true;
+  bool intercept = true;
+  double tol = 1e-8;
+  // Used unless its beta is empty.
+  WarmStart start;
+};
+
+struct LassoPath {
+  std::vector<double> lambda, intercept, kkt;
+  // Each has increasing indices and no zeros.
+  std::vector<SparseVector> beta;
+  // Weighted means of squared residuals: at each lambda, and with no column at all.
+  std::vector<double> mean_square;
+  double null_mean_square = 0;
+
+  // The rest is set where the path ends at 0. The dual v has a value for each row; on the centred,
+  // scaled X, |X'v| <= 1 and v'X beta = |beta|_1.
+  Vector dual;
+  bool interpolates = false;
+};
+
+struct Knot {
+  double lambda;
+  Index column;
+  bool enters;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_LASSO_OPTIONS_H_

@@ -1,0 +1,48 @@
+#ifndef INTERPOLASSO_SUPPORT_MEMORY_H_
+#define INTERPOLASSO_SUPPORT_MEMORY_H_
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <limits>
+#include <string>
+
+#if defined(__unix__) || defined(__APPLE__)
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+#include "interpolasso/support/errors.h"
+
+namespace interpolasso {
+
+// Bytes that this process could ever hold: physical memory, or its address-space limit.
+inline double memory_ceiling() {
+  double bytes = std::numeric_limits<double>::infinity();
+#if defined(__unix__) || defined(__APPLE__)
+  bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+  }
+#endif
+  return bytes;
+}
+
+// Refuses work that needs more doubles than memory holds. Linux would grant the allocation and
+// kill the process later. `what` starts the sentence.
+inline void require_memory(double doubles, const char* what) {
+  constexpr double kAlwaysFits = 1e7;
+  if (doubles < kAlwaysFits) return;
+  const double bytes = doubles * sizeof(double);
+  const double ceiling = memory_ceiling();
+  if (bytes <= ceiling) return;
+  std::array<char, 128> sizes{};
+  std::snprintf(sizes.data(), sizes.size(), " needs %.3g GB of memory, but the limit is %.3g GB.",
+                bytes / 1e9, ceiling / 1e9);
+  throw LimitError(what + std::string(sizes.data()));
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SUPPORT_MEMORY_H_

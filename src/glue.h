@@ -1,0 +1,28 @@
+// What every source file needs to pass between R and the core.
+#ifndef INTERPOLASSO_SRC_GLUE_H_
+#define INTERPOLASSO_SRC_GLUE_H_
+
+#include <Rcpp/Lightest>
+
+#include <memory>
+
+#include "interpolasso/design/matrix.h"
+#include "interpolasso/support/runtime.h"
+#include "interpolasso/support/types.h"
+
+namespace interpolasso::glue {
+
+// Checks for interrupts, and calls `progress` from progress_reporter() unless it is NULL.
+Runtime::Monitor monitor(SEXP progress);
+
+// Reads x in place, so x must outlive the result.
+std::unique_ptr<Matrix> as_matrix(SEXP x);
+
+// Views a double vector. NULL is empty.
+Eigen::Map<const Vector> as_vector(SEXP values);
+
+Rcpp::NumericVector to_r(const VectorView& values);
+
+}  // namespace interpolasso::glue
+
+#endif  // INTERPOLASSO_SRC_GLUE_H_

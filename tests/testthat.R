@@ -1,0 +1,4 @@
+library(testthat)
+library(interpolasso)
+
+test_check("interpolasso")
