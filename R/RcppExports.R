@@ -17,3 +17,7 @@ use_kernels_cpp <- function(position) {
     invisible(.Call(`_interpolasso_use_kernels_cpp`, position))
 }
 
+scores_cpp <- function(x, a0, beta, columns) {
+    .Call(`_interpolasso_scores_cpp`, x, a0, beta, columns)
+}
+

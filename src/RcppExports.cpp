@@ -49,12 +49,26 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// scores_cpp
+Rcpp::NumericMatrix scores_cpp(SEXP x, const std::vector<double>& a0, SEXP beta, SEXP columns);
+RcppExport SEXP _interpolasso_scores_cpp(SEXP xSEXP, SEXP a0SEXP, SEXP betaSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type a0(a0SEXP);
+    Rcpp::traits::input_parameter< SEXP >::type beta(betaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(scores_cpp(x, a0, beta, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
     {"_interpolasso_active_kernels_cpp", (DL_FUNC) &_interpolasso_active_kernels_cpp, 0},
     {"_interpolasso_use_kernels_cpp", (DL_FUNC) &_interpolasso_use_kernels_cpp, 1},
+    {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,78 @@
+# What all fits share. A fit is a list with `a0` and `beta` on the data's own scale: a number and a
+# vector for a single fit, or a vector and a matrix (dense or dgCMatrix) for a path. It inherits every
+# method, given fit_overview() and, for a path, solve_at().
+
+# `class` starts with the name of the fitting function, and has "interpolasso_path" for a path.
+# `input` is from fit_input(), or for a fit without data list(n, intercept, layout).
+new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
+  call <- input$call %||% call
+  call[[1]] <- as.name(class[1])
+  if (!is.null(fields$beta)) fields$beta <- name_beta(fields$beta, input$layout)
+  fit <- c(fields, list(
+    nobs = input$n, intercept = input$intercept, standardize = standardize,
+    offset = !is.null(input$offset), call = call, na.action = input$na.action,
+    layout = input$layout,
+    data = if (keep_data && !is.null(input$x)) input[c("x", "y", "weights", "offset")],
+    format_version = 1L
+  ))
+  class(fit) <- c(class, "interpolasso_fit")
+  fit
+}
+
+name_beta <- function(beta, layout) {
+  if (isS4(beta)) {
+    return(beta)
+  }
+  if (is.matrix(beta)) rownames(beta) <- column_names(layout) else names(beta) <- column_names(layout)
+  beta
+}
+
+# A list of the `title`, a data frame `table` with a row for each solution, and any `notes`. The
+# first column of a path's table is what `s` means.
+fit_overview <- function(fit) UseMethod("fit_overview")
+
+# list(a0, beta) with a column of beta for each `s`. These are checked to be numbers of at least 0.
+solve_at <- function(fit, s) UseMethod("solve_at")
+
+is_path <- function(fit) inherits(fit, "interpolasso_path")
+
+# list(a0, beta, labels), with beta always a matrix.
+solutions <- function(fit, s = NULL) {
+  if (!is_path(fit)) {
+    if (!is.null(s)) abort_input("`s` applies to paths, and this fit has only one solution.")
+    return(list(a0 = fit$a0, beta = matrix(fit$beta)))
+  }
+  if (is.null(s)) {
+    return(list(a0 = fit$a0, beta = fit$beta, labels = step_labels(length(fit$a0))))
+  }
+  found <- solve_at(fit, check_numbers(s, "s", lower = 0))
+  list(a0 = found$a0, beta = found$beta, labels = names(s) %||% step_labels(length(s), from = 1L))
+}
+
+step_labels <- function(count, from = 0L) {
+  if (length(memo$steps) <= count) memo$steps <- sprintf("s%d", 0:count)
+  memo$steps[seq_len(count) + from]
+}
+
+# The slots must be valid, since new() would take longer to check them than a small fit takes.
+sparse_matrix <- function(i, p, x, rows, dimnames = list(NULL, NULL)) {
+  if (is.null(memo$sparse)) memo$sparse <- Matrix::sparseMatrix(1, 1, x = 1)
+  result <- memo$sparse
+  slots <- list(i = i, p = p, x = x, Dim = c(rows, length(p) - 1L), Dimnames = dimnames)
+  for (name in names(slots)) attr(result, name) <- slots[[name]]
+  result
+}
+
+# list(x, y, weights, offset). `need` starts the sentence of the error.
+fit_data <- function(fit, need) {
+  fit[["data"]] %||% abort_input(
+    need, " needs the fit's data, which a fit from a stream or with `keep.data = FALSE` lacks."
+  )
+}
+
+#' Add rows to a fit or a stream
+#'
+#' @param fit A fit or a stream.
+#' @param ... Arguments of the methods.
+#' @export
+add_rows <- function(fit, ...) UseMethod("add_rows")

@@ -1,0 +1,151 @@
+#' Coefficients, predictions and residuals of a fit
+#'
+#' These methods serve every fit in the package. A path is solved exactly at any `s`, on its grid or
+#' off it, and is never interpolated.
+#'
+#' Where both the fit and `newx` have column names, columns are matched by name and others are
+#' ignored. Otherwise they are taken in order. A formula fit reads its variables with the factor
+#' levels and contrasts that it was fitted with. A row with a missing value in a column whose
+#' coefficient is not 0 is predicted as `NA`.
+#'
+#' @param object A fit.
+#' @param newx,newdata A numeric matrix, sparse matrix or data frame of new rows, or a vector for one
+#'   row. Give one of the two. Without either, the result is the fitted values.
+#' @param s For a path, a numeric vector of values of lambda, or of steps for gradient descent. The
+#'   default is the whole grid.
+#' @param type `"link"` or `"response"` for predictions, which are the same; `"coefficients"`; or
+#'   `"nonzero"` for the positions of the nonzero coefficients.
+#' @param newoffset A numeric vector with a value for each new row, where the fit had an `offset`
+#'   argument. An `offset()` in a formula is read from the new data.
+#' @param exact Accepted as in glmnet. The result is always exact.
+#' @param ... With `exact = TRUE`, the data that glmnet would need again, which are not used. Any
+#'   other argument is an error.
+#' @return For a path, `coef()` gives a (p + 1) by `length(s)` matrix with the intercept first, sparse
+#'   for the Lasso, and the others give a matrix with a column for each `s`. For a single fit they
+#'   give vectors, and `coef()` has an intercept only where one was fitted. `type = "nonzero"` gives
+#'   a list with an integer vector for each `s`, or one vector for a single fit.
+#' @examples
+#' fit <- lasso_path(mpg ~ wt + hp + factor(cyl), mtcars)
+#' coef(fit, s = c(1, 0))
+#' predict(fit, data.frame(cyl = 6, hp = 110, wt = 3), s = 0.5)
+#' head(residuals(fit, s = 0.5))
+#' @export
+predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
+                                     type = c("link", "response", "coefficients", "nonzero"),
+                                     exact = TRUE, newoffset = NULL, newdata = NULL, ...) {
+  check_exact_dots(exact, ...)
+  type <- check_choice(type, "type", c("link", "response", "coefficients", "nonzero"))
+  if (type == "coefficients") {
+    return(stats::coef(object, s = s))
+  }
+  if (type == "nonzero") {
+    return(nonzero_positions(object, s))
+  }
+  if (!is.null(newx) && !is.null(newdata)) abort_input("Give `newx` or `newdata`, not both.")
+  if (is.null(newx %||% newdata)) {
+    if (!is.null(newoffset)) abort_input("`newoffset` needs `newx`.")
+    return(stats::napredict(object$na.action, training_scores(object, s, "Predicting without `newx`")))
+  }
+  name <- if (is.null(newx)) "newdata" else "newx"
+  new <- new_columns(object$layout, newx %||% newdata, name)
+  offset <- new_offset(object, new, newoffset, name)
+  scores(object, new$x, s, offset, new$columns, dimnames(new$x)[[1]])
+}
+
+#' @rdname predict.interpolasso_fit
+#' @export
+coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ...) {
+  check_exact_dots(exact, ...)
+  found <- solutions(object, s)
+  if (!is_path(object)) {
+    return(c(if (object$intercept) c("(Intercept)" = unname(object$a0)), object$beta))
+  }
+  labels <- list(c("(Intercept)", column_names(object$layout)), found$labels)
+  beta <- found$beta
+  if (!isS4(beta)) {
+    return(`dimnames<-`(rbind(found$a0, beta), labels))
+  }
+  starts <- beta@p + seq_along(beta@p) - 1L
+  first <- starts[-length(starts)] + 1L
+  rows <- integer(starts[length(starts)])
+  values <- double(length(rows))
+  rows[-first] <- beta@i + 1L
+  values[-first] <- beta@x
+  values[first] <- found$a0
+  sparse_matrix(rows, starts, values, nrow(beta) + 1L, labels)
+}
+
+#' @rdname predict.interpolasso_fit
+#' @export
+fitted.interpolasso_fit <- function(object, s = NULL, ...) {
+  check_no_dots(...)
+  stats::napredict(object$na.action, training_scores(object, s, "`fitted()`"))
+}
+
+#' @rdname predict.interpolasso_fit
+#' @export
+residuals.interpolasso_fit <- function(object, s = NULL, ...) {
+  check_no_dots(...)
+  fitted <- training_scores(object, s, "`residuals()`")
+  stats::naresid(object$na.action, object$data$y - fitted)
+}
+
+#' @rdname predict.interpolasso_fit
+#' @importFrom stats nobs
+#' @export
+nobs.interpolasso_fit <- function(object, ...) object$nobs
+
+check_exact_dots <- function(exact, ...) {
+  resupplied <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")
+  check_flag(exact, "exact")
+  if (...length() > 0 && !all((...names() %||% "") %in% resupplied)) check_no_dots(...)
+}
+
+new_offset <- function(fit, new, newoffset, name) {
+  if (!is.null(newoffset)) {
+    if (!fit$offset) abort_input("`newoffset` was given, but the fit has no offset.")
+    newoffset <- as_row_values(newoffset, "newoffset", nrow(new$x), name, finite = FALSE)
+  }
+  in_formula <- !is.null(new$offset) && !isTRUE(fit$layout$model$offset_argument)
+  if (in_formula && !is.null(newoffset)) {
+    abort_input("`newoffset` was given, but the formula already reads the offset from the data.")
+  }
+  if (fit$offset && !in_formula && is.null(newoffset)) {
+    abort_input("The fit has an offset, so `newoffset` is needed.")
+  }
+  add_offsets(new$offset, newoffset)
+}
+
+training_scores <- function(fit, s, need) {
+  data <- fit_data(fit, need)
+  scores(fit, data$x, s, data$offset, row_names = dimnames(data$x)[[1]])
+}
+
+scores <- function(fit, x, s, offset = NULL, columns = NULL, row_names = NULL) {
+  found <- solutions(fit, s)
+  result <- call_core(scores_cpp(x, found$a0, found$beta, columns))
+  if (!is.null(offset)) result <- result + offset
+  if (!is_path(fit)) {
+    return(stats::setNames(drop(result), row_names))
+  }
+  dimnames(result) <- list(row_names, found$labels)
+  result
+}
+
+# The row, column and value of each nonzero, by column.
+nonzero_entries <- function(beta) {
+  if (isS4(beta)) {
+    return(list(row = beta@i + 1L, column = rep(seq_len(ncol(beta)), diff(beta@p)), value = beta@x))
+  }
+  at <- unname(which(beta != 0, arr.ind = TRUE))
+  list(row = at[, 1], column = at[, 2], value = beta[at])
+}
+
+nonzero_positions <- function(fit, s) {
+  found <- solutions(fit, s)
+  entries <- nonzero_entries(found$beta)
+  if (!is_path(fit)) {
+    return(entries$row)
+  }
+  stats::setNames(split(entries$row, factor(entries$column, seq_along(found$a0))), found$labels)
+}

@@ -1,0 +1,128 @@
+#' Print, summarise and refit
+#'
+#' `print()` shows the size of a fit, whether it has an intercept and is standardised, and a line
+#' for each solution. `summary()` adds the largest coefficients of one solution. `update()` repeats
+#' the call with changed arguments.
+#'
+#' @param x,object A fit.
+#' @param rows The most solutions to print, spread evenly along the path. `Inf` prints them all.
+#' @param digits The number of significant digits.
+#' @param s For a path, the one value of lambda or number of steps to summarise. The default is the
+#'   end of the path.
+#' @param formula. Changes to the formula, as in [stats::update.formula()].
+#' @param evaluate `FALSE` returns the new call in place of the new fit.
+#' @param ... For `update()`, the arguments to change. `NULL` removes one.
+#' @return `summary()` gives a list with the `table` of solutions, the nonzero `coefficients` at `s`,
+#'   largest first, and the `residuals` there if the fit has its data.
+#' @examples
+#' fit <- lasso_path(mpg ~ ., mtcars)
+#' fit
+#' summary(fit, s = 0.5)
+#' update(fit, . ~ . - wt, nlambda = 5)
+#' @export
+print.interpolasso_fit <- function(x, digits = max(3, getOption("digits") - 3), rows = 12, ...) {
+  overview <- fit_overview(x)
+  cat(fit_heading(x, overview$title), "", sep = "\n")
+  total <- nrow(overview$table)
+  rows <- min(total, check_number(rows, "rows", lower = 1, finite = FALSE))
+  shown <- round(seq(1, total, length.out = rows))
+  print(overview$table[shown, , drop = FALSE], digits = digits, row.names = total > 1)
+  if (length(shown) < total) {
+    cat(length(shown), "of", total, "solutions are shown; print(rows = Inf) shows all.\n")
+  }
+  writeLines(as.character(overview$notes))
+  invisible(x)
+}
+
+count_of <- function(count, noun) {
+  paste0(format(count, scientific = FALSE), " ", noun, if (count != 1) "s")
+}
+
+fit_heading <- function(fit, title) {
+  call <- deparse(fit$call, width.cutoff = 70, nlines = 4)
+  if (length(call) == 4) call[4] <- "    ..."
+  c(
+    title, paste0(c("Call: ", rep("", length(call) - 1)), call),
+    paste0(
+      count_of(fit$nobs, "row"), " and ", count_of(fit$layout$p, "column"), ", ",
+      if (fit$intercept) "with an intercept, " else "no intercept, ",
+      if (fit$standardize) "standardised" else "not standardised"
+    ),
+    if (!is.null(fit$na.action)) paste0("(", stats::naprint(fit$na.action), ")")
+  )
+}
+
+#' @rdname print.interpolasso_fit
+#' @export
+summary.interpolasso_fit <- function(object, s = NULL, ...) {
+  check_no_dots(...)
+  overview <- fit_overview(object)
+  if (is_path(object)) s <- check_number(s %||% utils::tail(overview$table[[1]], 1), "s")
+  found <- solutions(object, s)
+  entries <- nonzero_entries(found$beta)
+  slopes <- stats::setNames(entries$value, column_names(object$layout)[entries$row])
+  has_residuals <- is.double(object[["data"]]$y)
+  structure(list(
+    heading = c(fit_heading(object, overview$title), overview$notes), table = overview$table, s = s,
+    intercept = if (object$intercept) unname(found$a0), coefficients = slopes[order(-abs(slopes))],
+    residuals = if (has_residuals) drop(stats::residuals(object, s = s))
+  ), class = "interpolasso_summary")
+}
+
+#' @export
+print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  cat(x$heading, "", sep = "\n")
+  if (is.null(x$s)) {
+    print(x$table, digits = digits, row.names = FALSE)
+  } else {
+    cat("At ", names(x$table)[1], " = ", format(x$s, digits = digits), ":\n", sep = "")
+  }
+  if (!is.null(x$residuals)) {
+    cat("\nResiduals:\n")
+    quartiles <- stats::quantile(x$residuals, na.rm = TRUE, names = FALSE)
+    print(stats::setNames(quartiles, c("Min", "1Q", "Median", "3Q", "Max")), digits = digits)
+  }
+  most <- 20
+  count <- length(x$coefficients)
+  cat("\n", count_of(count, "nonzero coefficient"), sep = "")
+  cat(if (count > most) paste(", of which the largest", most, "are"), ":\n", sep = "")
+  shown <- c("(Intercept)" = x$intercept, utils::head(x$coefficients, most))
+  if (length(shown) > 0) print(shown, digits = digits)
+  invisible(x)
+}
+
+#' @rdname print.interpolasso_fit
+#' @export
+update.interpolasso_fit <- function(object, formula., ..., evaluate = TRUE) {
+  call <- object$call
+  if (isTRUE(object$updated)) {
+    abort_input("The fit's data have changed since its call, so `update()` cannot repeat it.")
+  }
+  if (!missing(formula.)) call$formula <- changed_formula(stats::formula(object), formula.)
+  changes <- match.call(expand.dots = FALSE)$...
+  if (any(is_blank(names(changes) %||% rep("", length(changes))))) {
+    abort_input("The arguments to change must be named.")
+  }
+  for (name in names(changes)) {
+    if (!is.null(changes[[name]]) || name %in% names(call)) call[[name]] <- changes[[name]]
+  }
+  if (!evaluate) {
+    return(call)
+  }
+  call[[1]] <- call("::", quote(interpolasso), call[[1]])
+  eval(call, parent.frame())
+}
+
+# update.formula() would call terms(), which needs the data for `.` and fails on wide ones.
+changed_formula <- function(old, new) {
+  if (!inherits(new, "formula")) abort_input("`formula.` must be a formula, not ", describe(new), ".")
+  fill <- function(side, dot) do.call(substitute, list(side, list(. = dot)))
+  left <- if (length(new) == 3) fill(new[[2]], old[[2]]) else old[[2]]
+  call("~", left, fill(new[[length(new)]], old[[3]]))
+}
+
+#' @importFrom stats formula
+#' @export
+formula.interpolasso_fit <- function(x, ...) {
+  x$layout$model$formula %||% abort_input("This fit was not made from a formula.")
+}

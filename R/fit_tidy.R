@@ -1,0 +1,54 @@
+#' Tidy a fit
+#'
+#' Methods for the `tidy()` and `glance()` of the generics and broom packages.
+#'
+#' @param x A fit.
+#' @param s For a path, a numeric vector of values of lambda or of steps. The default is the grid.
+#' @param return_zeros Whether coefficients that are 0 get a row.
+#' @param ... Not used.
+#' @return A tibble. `tidy()` has a row for each coefficient, with its `term` and `estimate`. For a
+#'   path it also has the `step` along it, the value of `s` under its own name, such as `lambda`, and
+#'   on a Lasso's grid `dev.ratio`. `glance()` has one row, which describes the whole fit.
+#' @examplesIf requireNamespace("generics", quietly = TRUE)
+#' fit <- lasso_path(mpg ~ ., mtcars)
+#' generics::tidy(fit, s = 1)
+#' generics::glance(fit)
+#' @exportS3Method generics::tidy
+tidy.interpolasso_fit <- function(x, s = NULL, return_zeros = FALSE, ...) {
+  coefficients <- stats::coef(x, s = s)
+  if (!is_path(x)) coefficients <- as.matrix(coefficients)
+  entries <- if (check_flag(return_zeros, "return_zeros")) {
+    values <- as.matrix(coefficients)
+    list(row = c(row(values)), column = c(col(values)), value = c(values))
+  } else {
+    nonzero_entries(coefficients)
+  }
+  entries <- lapply(entries, `[`, return_zeros | entries$value != 0)
+  term <- rownames(coefficients)[entries$row]
+  if (!is_path(x)) {
+    return(as_tidy(list(term = term, estimate = entries$value)))
+  }
+  table <- fit_overview(x)$table
+  along <- if (is.null(s)) table[c(1, which(names(table) == "dev.ratio"))] else list(unname(s))
+  names(along)[1] <- names(table)[1]
+  as_tidy(c(
+    list(term = term, step = entries$column, estimate = entries$value),
+    lapply(along, `[`, entries$column)
+  ))
+}
+
+#' @rdname tidy.interpolasso_fit
+#' @exportS3Method generics::glance
+glance.interpolasso_fit <- function(x, ...) {
+  table <- fit_overview(x)$table
+  if (is_path(x)) {
+    table <- list(nulldev = x[["nulldev"]], solutions = nrow(table))
+    if (!is.null(x[["kkt"]])) table$kkt <- max(x$kkt)
+  }
+  as_tidy(c(table[lengths(table) > 0], list(nobs = x$nobs, nvars = x$layout$p)))
+}
+
+# A tibble, which is a plain data frame until the tibble package is loaded.
+as_tidy <- function(columns) {
+  structure(list2DF(lapply(columns, unname)), class = c("tbl_df", "tbl", "data.frame"))
+}

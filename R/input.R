@@ -1,0 +1,177 @@
+# What every fitting function does with its data. A fitter is a generic with two methods:
+#
+#   name.default <- function(x, y, ..., intercept) {
+#     input <- fit_input(x, y, intercept = intercept)
+#     new_fit(list(a0 = , beta = , ...), "name", input, match.call(), standardize)
+#   }
+#   name.formula <- function(formula, data = NULL, ...) fit_formula(name.default, formula, data, ...)
+
+# Returns a list of
+#   x        what glue::as_matrix() reads. Its values are not scanned here, since Design does that.
+#   y        a double vector, or with `classes = TRUE` the labels as they were given
+#   target   y less the offset
+#   weights, offset   double vectors or NULL
+#   n, p, intercept
+#   layout   how to read more data in the same way: see new_columns() and more_rows()
+fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, classes = FALSE) {
+  if (missing(x)) abort_input("`x` is missing. Give a matrix, or a formula as the first argument.")
+  if (missing(y)) abort_input("`y` is missing.")
+  if (inherits(y, "formula")) abort_input("Give the formula first, and then `data`.")
+  expanded <- if (inherits(x, "interpolasso_expanded")) x
+  x <- as_predictors(if (is.null(expanded)) x else expanded$x)
+  size <- dim(x)
+  if (size[1] == 0) abort_input("`x` has no rows.")
+  if (size[2] == 0) abort_input("`x` has no columns.")
+  n <- size[1]
+  y <- if (classes) as_labels(y, n) else as_row_values(y, "y", n)
+  if (!is.null(offset)) offset <- as_row_values(offset, "offset", n)
+  list(
+    x = x, y = y, target = if (is.null(offset)) y else y - offset,
+    weights = as_weights(weights, n), offset = offset, n = n, p = size[2],
+    intercept = check_flag(intercept, "intercept"),
+    layout = list(p = size[2], names = dimnames(x)[[2]], model = expanded$model),
+    call = expanded$call, na.action = expanded$na.action
+  )
+}
+
+# A double matrix, a dgCMatrix or a big.matrix. One that is already so is never copied.
+as_predictors <- function(x, name = "x") {
+  if (isS4(x)) {
+    return(s4_predictors(x, name))
+  }
+  if (is.data.frame(x)) {
+    return(frame_predictors(x, name))
+  }
+  if (!is_numbers(x) || length(dim(x)) > 2) {
+    given <- if (is.matrix(x)) paste("a", typeof(x), "matrix") else describe(x)
+    abort_input("`", name, "` must be a numeric matrix or data frame, not ", given, ".")
+  }
+  if (!is.matrix(x)) {
+    return(matrix(as.double(x), dimnames = list(names(x), NULL)))
+  }
+  if (!is.double(x)) storage.mode(x) <- "double"
+  x
+}
+
+is_numbers <- function(value) is.numeric(value) || is.logical(value)
+
+s4_predictors <- function(x, name) {
+  if (inherits(x, c("dgCMatrix", "big.matrix"))) {
+    return(x)
+  }
+  if (methods::is(x, "sparseMatrix")) {
+    return(methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix"))
+  }
+  if (!methods::is(x, "Matrix")) {
+    abort_input("`", name, "` must be a numeric matrix or data frame, not a ", class(x)[1], ".")
+  }
+  as_predictors(as.matrix(x), name)
+}
+
+frame_predictors <- function(x, name) {
+  columns <- as.list(x)
+  labels <- names(columns)
+  for (j in which(!is_plain_column(columns))) {
+    column <- columns[[j]]
+    if (!is_numbers(column)) {
+      abort_input(
+        "Column `", labels[j], "` of `", name, "` is of class ", class(column)[1],
+        ", not numeric. Convert it, or use a formula, which codes factors."
+      )
+    }
+    columns[[j]] <- as.double(column)
+  }
+  if (any(lengths(columns) != nrow(x))) labels <- unlist(Map(spread_names, labels, x), FALSE, FALSE)
+  bind_columns(columns, nrow(x), if (.row_names_info(x) > 0) row.names(x), labels)
+}
+
+# Bare numbers: no factor, date or matrix.
+is_plain_column <- function(columns) {
+  vapply(columns, is.vector, NA, mode = "numeric", USE.NAMES = FALSE)
+}
+
+# Names the columns of a matrix inside a data frame, as as.matrix() does.
+spread_names <- function(label, column) {
+  if (NCOL(column) == 1) label else paste0(label, ".", colnames(column) %||% seq_len(ncol(column)))
+}
+
+bind_columns <- function(pieces, n, row_names, column_names) {
+  require_memory(as.double(n) * length(column_names), "The design matrix")
+  x <- as.double(unlist(pieces, use.names = FALSE))
+  dim(x) <- c(n, length(column_names))
+  dimnames(x) <- list(row_names, column_names)
+  x
+}
+
+require_memory <- function(doubles, what) call_core(require_memory_cpp(doubles, what))
+
+`%||%` <- function(value, otherwise) if (is.null(value)) otherwise else value
+
+# One value a row, from a vector or anything with one column.
+one_per_row <- function(value, name, n, rows_of = "x") {
+  if (length(dim(value)) > 1) {
+    if (prod(dim(value)[-1]) != 1) {
+      abort_input("`", name, "` must have one column, not ", prod(dim(value)[-1]), ".")
+    }
+    value <- if (is.data.frame(value)) value[[1]] else as.vector(value)
+  }
+  if (length(value) != n) {
+    abort_input("`", name, "` has ", length(value), " values, but `", rows_of, "` has ", n, " rows.")
+  }
+  value
+}
+
+as_row_values <- function(value, name, n, rows_of = "x", finite = TRUE) {
+  value <- one_per_row(value, name, n, rows_of)
+  if (!is_numbers(value)) abort_input("`", name, "` must be numeric, not ", describe(value), ".")
+  value <- as.double(value)
+  if (finite && !all(is.finite(value))) refuse_row(value, name, which(!is.finite(value))[1])
+  value
+}
+
+refuse_row <- function(value, name, row) {
+  kind <- if (is.na(value[row])) "a missing" else "an infinite"
+  abort_input("`", name, "` has ", kind, " value in row ", row, ".")
+}
+
+as_labels <- function(y, n) {
+  y <- one_per_row(y, "y", n)
+  if (!is.atomic(y)) abort_input("`y` must be a vector of classes, not ", describe(y), ".")
+  if (anyNA(y)) refuse_row(y, "y", which(is.na(y))[1])
+  y
+}
+
+as_weights <- function(weights, n, all_zero = FALSE) {
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  weights <- as_row_values(weights, "weights", n)
+  if (any(weights < 0)) {
+    row <- which(weights < 0)[1]
+    abort_input("`weights` must be at least 0, but row ", row, " has ", weights[row], ".")
+  }
+  if (!all_zero && all(weights == 0)) abort_input("`weights` must not all be 0.")
+  weights
+}
+
+# Objects that cost more to make than a small fit does.
+memo <- new.env(parent = emptyenv())
+
+# As in glmnet, a column without a name is called V1, V2 and so on.
+column_names <- function(layout) {
+  names <- layout$names
+  if (!is.null(names) && !anyNA(names) && all(nzchar(names))) {
+    return(names)
+  }
+  if (length(memo$names) < layout$p) memo$names <- sprintf("V%d", seq_len(layout$p))
+  defaults <- if (length(memo$names) == layout$p) memo$names else memo$names[seq_len(layout$p)]
+  if (is.null(names)) defaults else ifelse(is_blank(names), defaults, names)
+}
+
+is_blank <- function(names) is.na(names) | !nzchar(names)
+
+# "`a`, `b`, `c` and 7 more"
+quote_some <- function(values, most = 3) {
+  shown <- toString(paste0("`", utils::head(values, most), "`"))
+  if (length(values) > most) paste(shown, "and", length(values) - most, "more") else shown
+}

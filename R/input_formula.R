@@ -1,0 +1,245 @@
+# From a formula and data to x and y. A "model" is split_formula()'s result, with the factor levels,
+# contrasts and constants that it takes to read new data. A "frame" is a list of the `core` model
+# frame, the `simple` columns and the `extra` ones, such as weights.
+
+# The body of every formula method. Calls the default method with the expanded data.
+fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NULL, foldid = NULL,
+                        subset = NULL, na.action = getOption("na.action", "na.omit"),
+                        contrasts = NULL, drop.unused.levels = TRUE, intercept = NULL) {
+  data <- as_model_data(data, "data")
+  find <- function(expr, value) row_argument(expr, value, data, environment(formula))
+  extra <- list(
+    weights = find(substitute(weights), weights), offset = find(substitute(offset), offset),
+    foldid = find(substitute(foldid), foldid)
+  )
+  rows <- formula_rows(
+    formula, data, extra, find(substitute(subset), subset), na.action, contrasts,
+    check_flag(drop.unused.levels, "drop.unused.levels")
+  )
+  if (!is.null(intercept) && check_flag(intercept, "intercept") != rows$intercept) {
+    abort_input("The formula decides `intercept`. Write `- 1` in it for a fit without one.")
+  }
+  rows$call <- match.call(sys.function(-1), sys.call(-1), envir = parent.frame(2))
+  rows$x <- structure(rows[c("x", "model", "call", "na.action")], class = "interpolasso_expanded")
+  given <- c("x", "y", "intercept", names(extra)[lengths(rows[names(extra)]) > 0])
+  arguments <- sapply(given, function(name) call("$", quote(rows), name), simplify = FALSE)
+  eval(as.call(c(quote(.fitter), arguments, quote(...))))
+}
+
+# As in lm(), an argument such as `weights` may name columns of the data. `value` is its promise.
+row_argument <- function(expr, value, data, env) {
+  is_member <- is.call(expr) && identical(expr[[1]], quote(`$`))
+  if (!is_member && any(all.vars(expr) %in% names(data))) eval(expr, data, env) else value
+}
+
+as_model_data <- function(data, name) {
+  if (is.matrix(data)) data <- as.data.frame(data)
+  if (!is.null(data) && !is.list(data)) {
+    abort_input("`", name, "` must be a data frame, not ", describe(data), ".")
+  }
+  data
+}
+
+# Returns x, y, the extra columns, `intercept`, `na.action` (the rows left out) and `model`. A layout
+# for more_rows() is list(p = ncol(x), names = colnames(x), model = model).
+formula_rows <- function(formula, data, extra = list(), subset = NULL,
+                         na.action = getOption("na.action", "na.omit"), contrasts = NULL,
+                         drop_levels = TRUE) {
+  if (length(formula) != 3) abort_input("`formula` needs a response, as in `y ~ x`.")
+  model <- split_formula(formula, data)
+  frame <- read_frame(model, model$core, data, "data")
+  model$core <- attr(frame$core, "terms")
+  model <- c(model, formula_scope(model, formula, data, nrow(frame$core)))
+  environment(model$core) <- environment(model$formula)
+  model$na.action <- na_action_name(na.action)
+  model$offset_argument <- !is.null(extra$offset)
+
+  frame <- complete_rows(frame, extra, na.action, subset)
+  if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")
+  model <- c(model, factor_codings(c(frame$core[-1], frame$simple), contrasts, drop_levels))
+  rows <- frame_rows(model, frame)
+  if (ncol(rows$x) == 0) abort_input("`formula` has no predictors.")
+  c(rows, list(model = model, intercept = attr(model$core, "intercept") == 1))
+}
+
+# A fit holds no function, so later rows get the standard action that is nearest.
+na_action_name <- function(action) {
+  action <- with_input_errors(match.fun(action %||% "na.pass"), "`na.action` is not valid")
+  if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
+    return("na.omit")
+  }
+  "na.fail"
+}
+
+# A variable with a value for each row is `required` of new data. Any other object of the user's
+# that the formula names is kept among the `constants`, in place of the formula's environment.
+formula_scope <- function(model, formula, data, n) {
+  env <- environment(formula) %||% globalenv()
+  variables <- attr(model$core, "predvars")
+  constants <- users_objects(setdiff(all.names(variables), names(data)), env)
+  per_row <- vapply(constants, function(value) !is.function(value) && NROW(value) == n, NA)
+  columns <- function(expr) intersect(all.vars(expr), c(names(data), names(constants)[per_row]))
+  environment(formula) <- topenv(env)
+  list(
+    formula = formula, constants = constants[!per_row],
+    required = c(model$simple, columns(variables[-2])), response = columns(variables[[2]])
+  )
+}
+
+users_objects <- function(names, env) {
+  found <- list()
+  while (!isNamespace(env) && environmentName(env) %in% c("", "R_GlobalEnv")) {
+    here <- setdiff(names[vapply(names, exists, NA, envir = env, inherits = FALSE)], names(found))
+    found <- c(found, mget(here, env))
+    env <- parent.env(env)
+  }
+  found
+}
+
+read_frame <- function(model, terms, data, name) {
+  core <- with_input_errors(
+    stats::model.frame(terms, data, na.action = stats::na.pass),
+    paste0("The formula cannot be evaluated in `", name, "`")
+  )
+  simple <- as.list(data)[match_names(model$simple, names(data), name)]
+  if (length(core) == 0 && !is.data.frame(data)) core <- list2DF(nrow = length(simple[[1]]))
+  uneven <- which(lengths(simple) != nrow(core))
+  if (length(uneven) > 0) one_per_row(simple[[uneven[1]]], names(uneven)[1], nrow(core), name)
+  list(core = core, simple = simple)
+}
+
+new_frame <- function(model, data, name, response) {
+  data <- as_model_data(data, name)
+  match_names(c(model$required, if (response) model$response), names(data), name)
+  terms <- if (response) model$core else stats::delete.response(model$core)
+  environment(terms) <- list2env(model$constants, parent = environment(model$core))
+  frame <- read_frame(model, terms, data, name)
+  numeric <- setdiff(model$simple, names(model$levels))
+  classes <- attr(model$core, "dataClasses")[-1]
+  numeric <- c(numeric, names(classes)[classes == "numeric" | startsWith(classes, "nmatrix")])
+  columns <- c(frame$core, frame$simple)[numeric]
+  wrong <- which(!vapply(columns, is_numbers, NA))
+  if (length(wrong) > 0) {
+    abort_input(
+      "`", numeric[wrong[1]], "` is numeric in the fit, but of class ",
+      class(columns[[wrong[1]]])[1], " in `", name, "`."
+    )
+  }
+  # A column of nothing but NA is logical, and would be coded as a factor.
+  for (column in intersect(names(frame$core), numeric)) storage.mode(frame$core[[column]]) <- "double"
+  frame
+}
+
+# Takes the subset and applies `na.action`, to the extra columns too.
+complete_rows <- function(frame, extra, na.action, subset = NULL) {
+  n <- nrow(frame$core)
+  extra <- extra[!vapply(extra, is.null, NA)]
+  frame$extra <- Map(one_per_row, extra, names(extra), n, "data")
+  columns <- c(frame$core, frame$simple, frame$extra)
+  if (is.null(subset) && !anyNA(columns, recursive = TRUE)) {
+    return(frame)
+  }
+  whole <- structure(columns, class = "data.frame", row.names = .row_names_info(frame$core, 0))
+  if (!is.null(subset)) whole <- whole[subset_rows(subset, whole), , drop = FALSE]
+  if (anyNA(whole, recursive = TRUE)) {
+    context <- paste0("`", names(whole)[vapply(whole, anyNA, NA)][1], "` has missing values")
+    whole <- with_input_errors(match.fun(na.action %||% "na.pass")(whole), context)
+  }
+  part <- rep(c("core", "simple", "extra"), lengths(frame[c("core", "simple", "extra")]))
+  list(
+    core = structure(whole[part == "core"], terms = attr(frame$core, "terms")),
+    simple = as.list(whole)[part == "simple"], extra = as.list(whole)[part == "extra"],
+    na.action = attr(whole, "na.action")
+  )
+}
+
+subset_rows <- function(subset, frame) {
+  if (is.logical(subset)) subset <- which(one_per_row(subset, "subset", nrow(frame), "data"))
+  positions <- stats::setNames(seq_len(nrow(frame)), row.names(frame))
+  rows <- with_input_errors(positions[subset], "`subset` is not valid")
+  if (anyNA(rows)) abort_input("`subset` asks for rows that `data` does not have.")
+  rows
+}
+
+factor_codings <- function(columns, contrasts, drop_levels) {
+  columns <- columns[!is_plain_column(columns)]
+  columns <- columns[vapply(columns, is_categorical, NA)]
+  unknown <- setdiff(names(contrasts), names(columns))
+  if (length(unknown) > 0) abort_input("`contrasts` names no factor: ", quote_some(unknown), ".")
+  levels <- lapply(columns, function(column) {
+    if (is.logical(column)) {
+      return(c("FALSE", "TRUE"))
+    }
+    levels(if (drop_levels) droplevels(as.factor(column)) else as.factor(column))
+  })
+  single <- names(levels)[lengths(levels) < 2]
+  if (length(single) > 0) {
+    abort_input("A factor needs two levels or more, but ", quote_some(single), " has only one.")
+  }
+  defaults <- unname(getOption("contrasts"))
+  codings <- Map(function(column, levels, given) {
+    if (is.function(given)) given <- given(levels)
+    own <- if (nlevels(column) == length(levels)) attr(column, "contrasts")
+    given %||% own %||% defaults[1 + is.ordered(column)]
+  }, columns, levels, as.list(contrasts)[names(columns)])
+  list(levels = levels, contrasts = codings)
+}
+
+frame_rows <- function(model, frame) {
+  rows <- list(x = expand_frame(model, frame), y = frame$core[[1]], na.action = frame$na.action)
+  rows[c("weights", "offset", "foldid")] <- list(
+    frame$extra$weights, add_offsets(stats::model.offset(frame$core), frame$extra$offset),
+    frame$extra$foldid
+  )
+  rows
+}
+
+# The model matrix, without its column of ones.
+expand_frame <- function(model, frame) {
+  pieces <- frame$simple
+  labels <- as.list(backquote(model$simple))
+  coding <- match(model$simple, names(model$levels))
+  for (j in which(!is.na(coding))) {
+    levels <- model$levels[[coding[j]]]
+    contrast <- model$contrasts[[coding[j]]]
+    require_memory(as.double(nrow(frame$core)) * length(levels), "The design matrix")
+    if (is.character(contrast)) contrast <- match.fun(contrast)(levels)
+    contrast <- as.matrix(contrast)
+    pieces[[j]] <- contrast[as.integer(as_fitted_factor(pieces[[j]], levels, model$simple[j])), ]
+    labels[[j]] <- paste0(labels[[j]], colnames(contrast) %||% seq_len(ncol(contrast)))
+  }
+  terms <- seq_along(attr(model$core, "term.labels"))
+  if (length(terms) > 0) {
+    core <- core_matrix(model, frame$core)
+    by_term <- split(seq_len(ncol(core)), factor(attr(core, "assign"), terms))
+    pieces <- c(pieces, lapply(by_term, function(j) core[, j]))
+    labels <- c(labels, lapply(by_term, function(j) colnames(core)[j]))
+  }
+  labels <- unlist(labels[model$order], use.names = FALSE)
+  bind_columns(pieces[model$order], nrow(frame$core), row.names(frame$core), labels)
+}
+
+core_matrix <- function(model, core) {
+  factors <- intersect(names(core), names(model$levels))
+  for (name in factors) core[[name]] <- as_fitted_factor(core[[name]], model$levels[[name]], name)
+  contrasts <- if (length(factors) > 0) model$contrasts[factors]
+  with_input_errors(
+    stats::model.matrix(attr(core, "terms"), core, contrasts.arg = contrasts),
+    "The formula cannot be expanded"
+  )
+}
+
+as_fitted_factor <- function(column, levels, name) {
+  codes <- match(as.character(column), levels)
+  new <- unique(as.character(column)[is.na(codes) & !is.na(column)])
+  if (length(new) > 0) {
+    abort_input("`", name, "` has a level that the fit has not seen: ", quote_some(new), ".")
+  }
+  structure(codes, levels = levels, class = "factor")
+}
+
+backquote <- function(names) {
+  odd <- make.names(names) != names
+  names[odd] <- encodeString(names[odd], quote = "`")
+  names
+}

@@ -1,0 +1,88 @@
+# Reads further data in the way that a fit, or a stream, read its first.
+
+# Returns x, the `columns` of it that stand for the layout's (NULL if all do, in order), and the
+# `offset` that a formula computes. Missing values pass.
+new_columns <- function(layout, x, name = "newx") {
+  if (reads_variables(layout$model, x)) {
+    frame <- new_frame(layout$model, x, name, response = FALSE)
+    return(list(x = expand_frame(layout$model, frame), offset = stats::model.offset(frame$core)))
+  }
+  if (is.null(dim(x)) && is_numbers(x) && layout$p > 1) x <- t(x)
+  if (is.data.frame(x) && is_unambiguous(layout$names) && all(layout$names %in% names(x))) {
+    x <- x[match_columns(layout, names(x), length(x), name) %||% TRUE]
+  }
+  x <- as_predictors(x, name)
+  list(x = x, columns = match_columns(layout, dimnames(x)[[2]], ncol(x), name))
+}
+
+# A formula fit also takes a matrix that is already expanded.
+reads_variables <- function(model, x) {
+  !is.null(model) && (is.list(x) || (is.matrix(x) && all(model$required %in% colnames(x))))
+}
+
+is_unambiguous <- function(names) {
+  !is.null(names) && !any(is_blank(names)) && !anyDuplicated(names)
+}
+
+match_columns <- function(layout, given, count, name) {
+  wanted <- layout$names
+  if (is.null(wanted) && !is.null(given) && setequal(given, column_names(layout))) {
+    wanted <- column_names(layout)
+  }
+  named <- !is.null(wanted) && !all(is_blank(given)) && !identical(wanted, given)
+  if (named && is_unambiguous(wanted)) {
+    return(match_names(wanted, given, name))
+  }
+  if (count != layout$p) {
+    abort_input("`", name, "` has ", count, " columns, but the fit has ", layout$p, ".")
+  }
+  moved <- if (named) which(given != wanted & !is_blank(given) & given %in% wanted)
+  if (length(moved) > 0) {
+    abort_input(
+      "Column `", given[moved[1]], "` of `", name, "` has moved, and the fit's repeated or empty ",
+      "names cannot be matched. Give the columns in the fit's order."
+    )
+  }
+  NULL
+}
+
+match_names <- function(wanted, given, name) {
+  at <- match(wanted, given)
+  if (anyNA(at)) abort_input("`", name, "` has no column ", quote_some(wanted[is.na(at)]), ".")
+  repeated <- intersect(given[duplicated(given)], wanted)
+  if (length(repeated) > 0) {
+    abort_input("`", name, "` has more than one column named ", quote_some(repeated), ".")
+  }
+  at
+}
+
+# More training rows, as list(x, y, weights, offset) with x's columns in the layout's order. Where
+# the layout has a formula they come from `data`, and `weights` and `offset` are row_argument()s.
+more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) {
+  if (!is.null(data)) {
+    if (is.null(layout$model)) abort_input("`data` needs a formula. Give `x` and `y` instead.")
+    frame <- new_frame(layout$model, data, "data", response = TRUE)
+    frame <- complete_rows(frame, list(weights = weights, offset = offset), layout$model$na.action)
+    return(checked_rows(frame_rows(layout$model, frame)))
+  }
+  if (missing(x) || missing(y)) abort_input("Give both `x` and `y`, or `data` for a formula.")
+  new <- new_columns(layout, x, "x")
+  x <- if (is.null(new$columns)) new$x else new$x[, new$columns, drop = FALSE]
+  checked_rows(list(x = x, y = y, weights = weights, offset = add_offsets(new$offset, offset)))
+}
+
+checked_rows <- function(rows) {
+  n <- nrow(rows$x)
+  list(
+    x = rows$x, y = as_row_values(rows$y, "y", n),
+    weights = as_weights(rows$weights, n, all_zero = TRUE),
+    offset = if (!is.null(rows$offset)) as_row_values(rows$offset, "offset", n)
+  )
+}
+
+add_offsets <- function(first, second) {
+  if (is.null(first) || is.null(second)) {
+    return(first %||% second)
+  }
+  first + as_row_values(second, "offset", length(first), finite = FALSE)
+}

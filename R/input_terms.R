@@ -1,0 +1,156 @@
+# Splits a formula in two. terms() takes quadratic time and overflows its stack on thousands of
+# variables, so it gets only the "core": the response, transformations and interactions. A "simple"
+# variable is a column of the data that appears only as a main effect, and is coded directly.
+
+# Returns the `core` terms, the names of the `simple` variables, and the `order` that puts the simple
+# variables and then the core's terms where model.matrix() would have them.
+split_formula <- function(formula, data) {
+  operands <- list_operands(formula[[3]])
+  dot <- setdiff(names(data), all.vars(formula[[2]]))
+  if (any(operands$name %in% ".") || "." %in% variables_of(operands$call)) check_dot(data)
+  operands <- drop_removed(expand_dot(operands, dot))
+  kind <- column_kinds(data, operands$name)
+  simple <- !is.na(kind) & operands$added & !operands$name %in% variables_of(operands$call)
+  simple[operands$name %in% all.vars(formula[[2]]) | "." %in% variables_of(operands$call)] <- FALSE
+  # Without an intercept the first factor keeps all its levels, and model.matrix() sees to that.
+  simple[match(operands$name[simple & kind == "factor"][1], operands$name, 0)] <- FALSE
+
+  rest <- lapply(which(!simple), function(i) operands$call[[i]] %||% as.name(operands$name[i]))
+  formula[[3]] <- join_operands(rest, operands$added[!simple])
+  columns <- if ("." %in% all.vars(formula[[3]])) data[dot]
+  check_term_count(formula[[3]], length(dot))
+  core <- with_input_errors(stats::terms(formula, data = columns), "`formula` is not valid")
+  places <- term_places(core, rest, which(!simple), any(simple))
+  list(core = core, simple = operands$name[simple], order = order(c(which(simple), places)))
+}
+
+# The operands of + and - at the top of a formula: each a `name` or else a `call`, and whether it is
+# `added`. A long sum nests to the left, so that side is walked in a loop.
+list_operands <- function(side) {
+  found <- list()
+  repeat {
+    operator <- if (is.call(side) && is.name(side[[1]])) as.character(side[[1]]) else ""
+    if (!operator %in% c("(", "+", "-")) break
+    if (operator != "(") found[[length(found) + 1]] <- list(side[[length(side)]], operator == "+")
+    side <- if (operator == "(" || length(side) == 3) side[[2]]
+  }
+  found <- rev(c(found, if (!is.null(side)) list(list(side, TRUE))))
+  calls <- lapply(found, `[[`, 1)
+  named <- vapply(calls, is.name, NA)
+  name <- rep(NA_character_, length(calls))
+  name[named] <- vapply(calls[named], as.character, "")
+  calls[named] <- list(NULL)
+  list(name = name, call = calls, added = vapply(found, `[[`, NA, 2))
+}
+
+join_operands <- function(operands, added) {
+  side <- 1
+  for (i in seq_along(operands)) side <- call(if (added[i]) "+" else "-", side, operands[[i]])
+  side
+}
+
+variables_of <- function(calls) all.vars(as.expression(calls[lengths(calls) > 0]))
+
+check_dot <- function(data) {
+  if (is.null(data)) abort_input("A formula with `.` needs `data`.")
+  if (any(is_blank(names(data)))) {
+    abort_input("Column ", which(is_blank(names(data)))[1], " of `data` has no name.")
+  }
+  match_names(unique(names(data)), names(data), "data")
+}
+
+expand_dot <- function(operands, dot) {
+  is_dot <- operands$name %in% "."
+  times <- ifelse(is_dot, length(dot), 1)
+  operands <- lapply(operands, rep, times)
+  operands$name[rep(is_dot, times)] <- dot
+  operands
+}
+
+# Cancels `- name` against the earlier `+ name`, so that new data need not hold that column.
+drop_removed <- function(operands) {
+  name <- operands$name
+  used <- variables_of(operands$call)
+  alone <- !is.na(name) & !name %in% used & !"." %in% used
+  removals <- rev(which(alone & !operands$added))
+  last_removal <- c(0, removals)[match(name, name[removals], 0) + 1]
+  operands <- lapply(operands, `[`, !alone | seq_along(name) > last_removal)
+  alone <- !is.na(operands$name) & !operands$name %in% used & !"." %in% used
+  lapply(operands, `[`, !(alone & duplicated(operands$name)))
+}
+
+# "numeric", "factor", or NA for a name that is anything else or no column.
+column_kinds <- function(data, names) {
+  columns <- as.list(data)[match(names, names(data))]
+  kinds <- rep(NA_character_, length(names))
+  if (is.null(data)) {
+    return(kinds)
+  }
+  plain <- is_plain_column(columns)
+  kinds[plain] <- "numeric"
+  kinds[!plain][vapply(columns[!plain], is_categorical, NA)] <- "factor"
+  kinds
+}
+
+is_categorical <- function(column) {
+  is.null(dim(column)) && (is.factor(column) || is.character(column) || is.logical(column))
+}
+
+# A main effect stands where it first appears, and interactions follow them all.
+term_places <- function(core, operands, positions, needed) {
+  labels <- attr(core, "term.labels")
+  places <- rep(Inf, length(labels))
+  if (!needed) {
+    return(places)
+  }
+  for (i in rev(seq_along(operands))) {
+    own <- attr(stats::terms(stats::as.formula(call("~", operands[[i]]))), "term.labels")
+    places[labels %in% own & attr(core, "order") == 1] <- positions[i]
+  }
+  places
+}
+
+# terms() cannot be interrupted, and would run for minutes past this.
+most_core_terms <- 20000
+
+check_term_count <- function(side, dot) {
+  count <- count_terms(side, dot)
+  variables <- length(all.vars(side)) + if ("." %in% all.vars(side)) dot else 0
+  if (count > most_core_terms || variables > most_core_terms / 10) {
+    abort(
+      "limit", "`formula` has too many interactions or transformations: the limit is ",
+      most_core_terms, " terms in ", most_core_terms / 10, " variables. Give a matrix instead."
+    )
+  }
+}
+
+# An upper bound.
+count_terms <- function(side, dot) {
+  operands <- list_operands(side)
+  count_call <- function(term) {
+    operator <- if (length(term) == 3) deparse(term[[1]])[1] else ""
+    if (!operator %in% c(":", "*", "/", "^")) {
+      return(1)
+    }
+    left <- count_terms(term[[2]], dot)
+    right <- count_terms(term[[3]], dot)
+    switch(operator,
+      ":" = left * right,
+      "*" = left * right + left + right,
+      "/" = left + right,
+      "^" = if (is.numeric(term[[3]])) sum(choose(left, seq_len(min(term[[3]], left)))) else left
+    )
+  }
+  calls <- operands$call[is.na(operands$name) & operands$added]
+  calls <- calls[vapply(calls, is.call, NA)]
+  sum(ifelse(stats::na.omit(operands$name) == ".", dot, 1), vapply(calls, function(term) {
+    if (identical(term[[1]], quote(`(`))) count_terms(term, dot) else count_call(term)
+  }, 0))
+}
+
+# Gives the errors of R's modelling functions the package's class.
+with_input_errors <- function(expr, context) {
+  withCallingHandlers(expr, simpleError = function(error) {
+    abort_input(context, ": ", conditionMessage(error))
+  })
+}
