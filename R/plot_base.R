@@ -1,0 +1,123 @@
+# Draws a figure() with base graphics. `...` are graphical parameters, and `col` replaces the
+# palette.
+draw_figure <- function(figure, ..., main = NULL, xlab = NULL, ylab = NULL, xlim = NULL,
+                        ylim = NULL, log = NULL, col = NULL, lwd = 1.6) {
+  overrides <- list(main = main, xlab = xlab, ylab = ylab, xlim = xlim, ylim = ylim, log = log)
+  resolved <- resolve_figure(figure, overrides)
+  recolour <- function(colours) {
+    place <- match(colours, union(resolved$key, figure_colours()))
+    if (is.null(col)) colours else ifelse(is.na(place), colours, col[(place - 1) %% length(col) + 1])
+  }
+  count <- length(resolved$panels)
+  if (count > 1) {
+    grid <- c(ceiling(count / resolved$columns), resolved$columns)
+    old <- graphics::par(mfrow = grid, mar = c(4.1, 4.1, 2.6, 1.1))
+    on.exit(graphics::par(old))
+  }
+  for (i in seq_len(count)) {
+    panel <- resolved$panels[[i]]
+    draw_frame(panel, ...)
+    for (layer in panel$layers) {
+      layer$colour <- recolour(layer$colour)
+      draw_layer(layer, lwd)
+    }
+    graphics::box(col = "grey30")
+    if (i == 1 && length(resolved$key) > 0) draw_legend(resolved, recolour(resolved$key), lwd)
+  }
+  invisible()
+}
+
+axis_limits <- function(panel, axis) {
+  given <- panel[[paste0(axis, "lim")]]
+  values <- axis_values(panel$layers, axis)
+  limits <- if (!is.null(given)) given else if (length(values) > 0) range(values) else c(1, 1)
+  if (axis == "x" && panel$reverse_x) sort(limits, decreasing = TRUE) else limits
+}
+
+draw_frame <- function(panel, ...) {
+  graphics::plot.default(
+    NA,
+    type = "n", xlim = axis_limits(panel, "x"), ylim = axis_limits(panel, "y"), log = panel$log,
+    xlab = as.expression(panel$xlab), ylab = as.expression(panel$ylab), axes = FALSE,
+    asp = if (panel$equal_units) 1 else NA, ...
+  )
+  for (side in 1:2) {
+    log <- is_log_axis(panel, names(axis_columns)[side])
+    at <- if (log) log_ticks(frame_edges()[[side]]) else graphics::axTicks(side)
+    graphics::axis(side, at, if (log) tick_labels(at) else TRUE, las = 1, cex.axis = 0.85)
+  }
+  top <- top_ticks(panel)
+  if (!is.null(top)) {
+    graphics::axis(3, top$at, top$labels, cex.axis = 0.85, mgp = c(3, 0.6, 0))
+    graphics::mtext(panel$top$title, line = 1.6, cex = 0.85 * graphics::par("cex"))
+  }
+  graphics::title(panel$main, line = if (is.null(top)) NA else 2.8, font.main = 1)
+}
+
+frame_edges <- function() {
+  list(x = graphics::grconvertX(0:1, "npc"), y = graphics::grconvertY(0:1, "npc"))
+}
+
+draw_layer <- function(layer, lwd) {
+  edges <- frame_edges()
+  col <- layer$colour
+  faint <- grDevices::adjustcolor(col, 0.55)
+  groups <- function() split(seq_len(nrow(layer)), factor(layer$group, unique(layer$group)))
+  switch(attr(layer, "kind"),
+    lines = for (rows in groups()) {
+      lty <- 1 + attr(layer, "dashed")
+      graphics::lines(layer$x[rows], layer$y[rows], col = col[rows[1]], lty = lty, lwd = lwd)
+    },
+    ribbon = for (rows in groups()) {
+      graphics::polygon(
+        layer$x[c(rows, rev(rows))], c(layer$ymin[rows], rev(layer$ymax[rows])),
+        col = grDevices::adjustcolor(col[rows[1]], 0.2), border = NA
+      )
+    },
+    points = graphics::points(layer$x, layer$y, col = col, pch = 16, cex = 0.8 * point_size(layer)),
+    error_bars = graphics::segments(layer$x, layer$ymin, layer$x, layer$ymax, col = faint),
+    bars = graphics::rect(layer$xmin, layer$ymin, layer$xmax, layer$ymax, col = faint, border = NA),
+    bands = graphics::rect(layer$xmin, edges$y[1], layer$xmax, edges$y[2], col = col, border = NA),
+    text = graphics::text(
+      layer$x, layer$y, layer$label,
+      col = col, adj = c(layer$hjust[1], 0.5), cex = 0.75
+    ),
+    hlines = {
+      graphics::abline(h = layer$y, col = col, lty = 3)
+      label <- paste0(layer$label, " ")
+      graphics::text(edges$x[2], layer$y, label, col = col, adj = c(1, 1.4), cex = 0.75)
+    },
+    vlines = {
+      graphics::abline(v = layer$x, col = col, lty = 3)
+      label <- paste0(layer$label, " ")
+      graphics::text(layer$x, edges$y[2], label, col = col, adj = c(1, -0.5), srt = 90, cex = 0.75)
+    }
+  )
+}
+
+# The corner that covers the fewest points.
+emptiest_corner <- function(layers) {
+  layers <- Filter(function(layer) !attr(layer, "kind") %in% c("bands", "hlines", "vlines"), layers)
+  last_of <- function(axis) {
+    unlist(lapply(layers, function(layer) rev(layer[intersect(axis, names(layer))])[[1]]))
+  }
+  x <- graphics::grconvertX(last_of(axis_columns$x), to = "npc")
+  y <- graphics::grconvertY(last_of(axis_columns$y), to = "npc")
+  crowd <- colSums(na.rm = TRUE, cbind(
+    topright = x > 0.7 & y > 0.7, topleft = x < 0.3 & y > 0.7,
+    bottomright = x > 0.7 & y < 0.3, bottomleft = x < 0.3 & y < 0.3
+  ))
+  names(which.min(crowd))
+}
+
+draw_legend <- function(resolved, colours, lwd) {
+  panel <- resolved$panels[[1]]
+  filled <- key_has(resolved, c("bars", "ribbon"))
+  graphics::legend(
+    emptiest_corner(panel$layers),
+    legend = names(resolved$key), col = colours, title = panel$legend_title, lwd = lwd,
+    lty = key_has(resolved, "lines") + key_has(resolved, "lines", dashed = TRUE),
+    pch = ifelse(key_has(resolved, "points"), 16, ifelse(filled, 15, NA)),
+    bty = "n", cex = 0.85, inset = 0.01
+  )
+}
