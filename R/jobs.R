@@ -1,0 +1,49 @@
+# Independent jobs, in this process or on the workers of the user's future plan.
+
+# How many workers the plan has, or 0 where the work stays here. Only a loaded future has a plan,
+# unless the option or the variable that future reads on loading sets one.
+plan_workers <- function() {
+  preset <- !is.null(getOption("future.plan")) || nzchar(Sys.getenv("R_FUTURE_PLAN"))
+  has_plan <- isNamespaceLoaded("future") || (preset && requireNamespace("future", quietly = TRUE))
+  if (!has_plan || inherits(future::plan(), "sequential")) 0 else future::nbrOfWorkers()
+}
+
+# Seeds for `count` replicates, which follow set.seed(): whole numbers that a double holds exactly.
+draw_seeds <- function(count) as.double(sample.int(2^50, count, replace = TRUE))
+
+# Evaluates `expr` with R's generator seeded, and then puts the generator back as it was. `kinds`
+# is RNGkind() of the user's process, which a worker need not share.
+with_job_seed <- function(seed, kinds, expr) {
+  state <- get0(".Random.seed", globalenv(), inherits = FALSE)
+  if (!is.null(state)) on.exit(assign(".Random.seed", state, globalenv()))
+  suppressWarnings(set.seed(seed %% .Machine$integer.max, kinds[1], kinds[2], kinds[3]))
+  expr
+}
+
+# lapply(jobs, run, ...), on the plan's workers where there are any. `run` is a function of this
+# package, so that no frame travels with it. Pass a user's function as an argument of its own, for
+# future to find its globals. Jobs that draw random numbers bring their own seeds.
+map_jobs <- function(jobs, run, ...) {
+  if (plan_workers() == 0) {
+    return(lapply(jobs, run, ...))
+  }
+  if (!requireNamespace("future.apply", quietly = TRUE)) {
+    abort("worker", "Running on a future plan needs the package future.apply. Please install it.")
+  }
+  # The data have to reach the workers, whatever their size, unless the user has set a limit.
+  old <- options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
+  on.exit(options(old))
+  withCallingHandlers(
+    future.apply::future_lapply(jobs, run, ..., future.seed = NULL),
+    warning = function(warning) {
+      # The error that this announces follows at once.
+      if (grepl("Canceling all iterations", conditionMessage(warning))) invokeRestart("muffleWarning")
+    },
+    error = function(error) {
+      if (inherits(error, "interpolasso_error")) {
+        return()
+      }
+      abort("worker", "A worker of the future plan failed: ", conditionMessage(error))
+    }
+  )
+}

@@ -1,0 +1,56 @@
+// The random numbers of one replicate. They depend on its seed alone, and so not on the thread or
+// the process that runs it.
+#ifndef INTERPOLASSO_SIMULATION_RANDOM_H_
+#define INTERPOLASSO_SIMULATION_RANDOM_H_
+
+#include <boost/random/exponential_distribution.hpp>
+#include <boost/random/mersenne_twister.hpp>
+#include <boost/random/normal_distribution.hpp>
+#include <boost/random/uniform_01.hpp>
+#include <cmath>
+#include <cstdint>
+
+#include "interpolasso/support/runtime.h"
+#include "interpolasso/support/types.h"
+
+namespace interpolasso {
+
+// Laws of mean 0 and variance 1: N(0, 1), +-1, and Student's t on 3 degrees over sqrt(3).
+enum class EntryLaw { kGaussian, kRademacher, kStudent3 };
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  // On [0, 1).
+  double uniform() { return boost::random::uniform_01<double>()(engine_); }
+  double normal() { return boost::random::normal_distribution<double>()(engine_); }
+
+  // Independent entries of standard deviation `sd`, column by column.
+  void fill(BlockSpan x, EntryLaw law, double sd, Runtime& runtime) {
+    for (Index j = 0; j < x.cols(); ++j) {
+      if (j % kColumnsPerPoll == 0) runtime.poll();
+      double* column = x.col(j).data();
+      for (Index i = 0; i < x.rows(); ++i) column[i] = sd * draw(law);
+    }
+  }
+
+ private:
+  static constexpr Index kColumnsPerPoll = 8;
+
+  double draw(EntryLaw law) {
+    if (law == EntryLaw::kRademacher) return static_cast<double>(engine_() >> 63) * 2 - 1;
+    const double numerator = normal();
+    if (law == EntryLaw::kGaussian) return numerator;
+    // A chi-square on 3 degrees is a squared normal plus twice an exponential.
+    const double root = normal();
+    const double exponential = boost::random::exponential_distribution<double>()(engine_);
+    return numerator / std::sqrt(root * root + 2 * exponential);
+  }
+
+  boost::random::mt19937_64 engine_;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SIMULATION_RANDOM_H_
