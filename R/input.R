@@ -34,8 +34,11 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   )
 }
 
-# A double matrix, a dgCMatrix or a big.matrix. One that is already so is never copied.
+# A double matrix, a dgCMatrix or a big_design(). One that is already so is never copied.
 as_predictors <- function(x, name = "x") {
+  if (inherits(x, "interpolasso_big")) {
+    return(x)
+  }
   if (isS4(x)) {
     return(s4_predictors(x, name))
   }
@@ -56,7 +59,11 @@ as_predictors <- function(x, name = "x") {
 is_numbers <- function(value) is.numeric(value) || is.logical(value)
 
 s4_predictors <- function(x, name) {
-  if (inherits(x, c("dgCMatrix", "big.matrix"))) {
+  # inherits() would attach bigmemory to look up the class of an object read from a file.
+  if (class(x)[1] %in% c("big.matrix", "big.matrix.descriptor")) {
+    return(big_design(x, name))
+  }
+  if (inherits(x, "dgCMatrix")) {
     return(x)
   }
   if (methods::is(x, "sparseMatrix")) {

@@ -12,6 +12,23 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// probe_design_cpp
+Rcpp::List probe_design_cpp(SEXP x, SEXP weights, bool standardize, bool intercept, const std::vector<int>& columns, SEXP r, SEXP b, int threads);
+RcppExport SEXP _interpolasso_probe_design_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP standardizeSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP rSEXP, SEXP bSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< bool >::type standardize(standardizeSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r(rSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(probe_design_cpp(x, weights, standardize, intercept, columns, r, b, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // require_memory_cpp
 void require_memory_cpp(double doubles, const std::string& what);
 RcppExport SEXP _interpolasso_require_memory_cpp(SEXP doublesSEXP, SEXP whatSEXP) {
@@ -64,6 +81,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
     {"_interpolasso_active_kernels_cpp", (DL_FUNC) &_interpolasso_active_kernels_cpp, 0},

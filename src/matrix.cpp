@@ -1,14 +1,158 @@
-// Chooses the back end that reads an R object in place.
+// Chooses the back end that reads an R object in place. The object is one of
+//
+//   a matrix of doubles or a dgCMatrix;
+//   the description that big_design() makes of a big.matrix;
+//   list(rows = list(part, ...)) or list(columns = list(part, ...)), the parts bound together;
+//   list(part = part, from =, to =), those rows of the part.
 #include "glue.h"
 
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "big_matrix.h"
 #include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/design/sparse_matrix.h"
+#include "interpolasso/design/stacked_matrix.h"
 #include "interpolasso/support/errors.h"
 
 namespace interpolasso::glue {
+namespace {
 
-std::unique_ptr<Matrix> as_matrix(SEXP x) {
-  if (TYPEOF(x) != REALSXP || !Rf_isMatrix(x)) throw InputError("`x` is not a matrix of doubles.");
-  return std::make_unique<DenseMatrix>(REAL_RO(x), Rf_nrows(x), Rf_ncols(x));
+// The rows from `begin` up to but not including `end`. Ranges are handed down to the arrays
+// themselves, so that they cost nothing later.
+struct RowRange {
+  Index begin = 0;
+  Index end = std::numeric_limits<int>::max();
+
+  Index size() const { return end - begin; }
+  RowRange moved(Index by) const { return {begin + by, end + by}; }
+  RowRange within(Index rows) const {
+    return {std::clamp<Index>(begin, 0, rows), std::clamp<Index>(end, 0, rows)};
+  }
+};
+
+// The rows of an object that lie in a range, and how many it has in all.
+struct Reading {
+  std::unique_ptr<Matrix> matrix;
+  Index all_rows;
+};
+
+Reading read(SEXP x, RowRange range);
+
+// NULL where the list has no such element.
+SEXP element(SEXP list, const char* name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (Index k = 0; k < Rf_xlength(names); ++k) {
+    if (std::strcmp(CHAR(STRING_ELT(names, k)), name) == 0) return VECTOR_ELT(list, k);
+  }
+  return R_NilValue;
 }
+
+Index count_in(SEXP list, const char* name) {
+  const int count = Rf_asInteger(element(list, name));
+  if (count < 0) throw InputError(std::string("A chunk of `x` has no valid `") + name + "`.");
+  return count;
+}
+
+Reading read_dense(SEXP x, RowRange range) {
+  const Index rows = Rf_nrows(x);
+  range = range.within(rows);
+  return {std::make_unique<DenseMatrix>(REAL_RO(x) + range.begin, range.size(), Rf_ncols(x), rows),
+          rows};
+}
+
+// Slots can be assigned without any check, and a wrong one would crash R.
+bool is_valid(const CompressedColumns& x, Index entries) {
+  if (x.start[0] != 0 || x.start[x.cols] > entries) return false;
+  if (!std::is_sorted(x.start, x.start + x.cols + 1)) return false;
+  for (Index j = 0; j < x.cols; ++j) {
+    int previous = -1;
+    for (int k = x.start[j]; k < x.start[j + 1]; previous = x.row[k++]) {
+      if (x.row[k] <= previous) return false;
+    }
+    if (previous >= x.rows) return false;
+  }
+  return true;
+}
+
+Reading read_sparse(SEXP x, RowRange range) {
+  const auto slot = [x](const char* name) { return R_do_slot(x, Rf_install(name)); };
+  const int* dim = INTEGER_RO(slot("Dim"));
+  const CompressedColumns columns{INTEGER_RO(slot("p")), INTEGER_RO(slot("i")), REAL_RO(slot("x")),
+                                  dim[0], dim[1]};
+  if (Rf_xlength(slot("p")) != columns.cols + 1 ||
+      !is_valid(columns, std::min(Rf_xlength(slot("i")), Rf_xlength(slot("x"))))) {
+    throw InputError("`x` is not a valid dgCMatrix; methods::validObject() tells why.");
+  }
+  range = range.within(columns.rows);
+  return {std::make_unique<SparseMatrix>(columns, range.begin, range.size()), columns.rows};
+}
+
+Reading read_big(SEXP x, RowRange range) {
+  const Index rows = count_in(x, "nrow");
+  range = range.within(rows);
+  const BigLayout layout{Rcpp::as<std::vector<std::string>>(element(x, "sources")),
+                         Rcpp::as<bool>(element(x, "in_file")),
+                         Rcpp::as<std::string>(element(x, "type")),
+                         count_in(x, "stride"),
+                         count_in(x, "row_offset") + range.begin,
+                         range.size(),
+                         count_in(x, "column_offset"),
+                         count_in(x, "ncol")};
+  return {map_big_matrix(layout), rows};
+}
+
+Reading read_range(SEXP x, RowRange range) {
+  const RowRange own{count_in(x, "from") - 1, count_in(x, "to")};
+  if (own.begin >= 0 && own.size() >= 0) {
+    Reading part = read(element(x, "part"), range.within(own.size()).moved(own.begin));
+    if (own.end <= part.all_rows) return {std::move(part.matrix), own.size()};
+  }
+  throw InputError("A range of rows lies outside its chunk of `x`.");
+}
+
+Reading read_rows(SEXP parts, RowRange range) {
+  Chunks chunks;
+  Index rows = 0;
+  for (Index k = 0; k < Rf_xlength(parts); ++k) {
+    Reading part = read(VECTOR_ELT(parts, k), range.moved(-rows));
+    rows += part.all_rows;
+    const bool last_chance = chunks.empty() && k + 1 == Rf_xlength(parts);
+    if (part.matrix->rows() > 0 || last_chance) chunks.push_back(std::move(part.matrix));
+  }
+  if (chunks.size() == 1) return {std::move(chunks[0]), rows};
+  return {std::make_unique<RowStack>(std::move(chunks)), rows};
+}
+
+Reading read_columns(SEXP parts, RowRange range) {
+  Chunks chunks;
+  Index rows = 0;
+  for (Index k = 0; k < Rf_xlength(parts); ++k) {
+    Reading part = read(VECTOR_ELT(parts, k), range);
+    rows = part.all_rows;
+    chunks.push_back(std::move(part.matrix));
+  }
+  if (chunks.size() == 1) return {std::move(chunks[0]), rows};
+  return {std::make_unique<ColumnStack>(std::move(chunks)), rows};
+}
+
+Reading read(SEXP x, RowRange range) {
+  if (TYPEOF(x) == REALSXP && Rf_isMatrix(x)) return read_dense(x, range);
+  if (Rf_isS4(x) && Rf_inherits(x, "dgCMatrix")) return read_sparse(x, range);
+  if (TYPEOF(x) == VECSXP) {
+    if (Rf_inherits(x, "interpolasso_big")) return read_big(x, range);
+    if (element(x, "part") != R_NilValue) return read_range(x, range);
+    SEXP rows = element(x, "rows"), columns = element(x, "columns");
+    if (TYPEOF(rows) == VECSXP) return read_rows(rows, range);
+    if (TYPEOF(columns) == VECSXP) return read_columns(columns, range);
+  }
+  throw InputError("`x` is not a matrix of doubles, a dgCMatrix, a big.matrix or chunks of them.");
+}
+
+}  // namespace
+
+std::unique_ptr<Matrix> as_matrix(SEXP x) { return read(x, RowRange{}).matrix; }
 
 }  // namespace interpolasso::glue

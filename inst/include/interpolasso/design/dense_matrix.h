@@ -9,7 +9,7 @@
 
 namespace interpolasso {
 
-class DenseMatrix final : public Matrix {
+class DenseMatrix : public Matrix {
  public:
   DenseMatrix(const double* data, Index rows, Index cols, Index stride)
       : data_(data), rows_(rows), cols_(cols), stride_(stride) {}

@@ -34,10 +34,11 @@ class Design {
   Design(const Matrix& x, Scaling scaling, const Vector& weights, Runtime& runtime)
       : x_(x), runtime_(runtime), scaling_(scaling), all_(index_range(x.cols())) {
     set_rows(weights);
-    centre_ = remainder_ = factor_ = norm_ = Vector::Zero(cols());
+    centre_ = shift_ = remainder_ = factor_ = norm_ = Vector::Zero(cols());
     runtime.split(cols(), kSplitUnit, product_cost(x.stored(), 2), [&](Index begin, Index end) {
       for (Index j = begin; j < end; ++j) set_column(j);
     });
+    has_shifts_ = (shift_.array() != 0).any();
   }
 
   Index rows() const { return size_of(kept_); }
@@ -79,8 +80,31 @@ class Design {
       if (!has_all_rows()) {
         for (Index i = 0; i < rows(); ++i) column[i] = whole[kept_[i]];
       }
-      column = (column - centre_[j] - remainder_[j]) * root_weight_.array() * factor_[j];
+      column = (column - shift_[j] - remainder_[j]) * root_weight_.array() * factor_[j];
     }
+  }
+
+  // Sets `out` to a sparse u and returns the m for which A[, j] = u - m sqrt(w / sum w).
+  double sparse_column(Index j, SparseVector& out) const {
+    if (shift_[j] != 0) {
+      out.index = index_range(rows());
+      out.value.resize(rows());
+      copy_columns({j}, Eigen::Map<Block>(out.value.data(), rows(), 1));
+      return 0;
+    }
+    out.index.clear();
+    out.value.clear();
+    x_.append_nonzeros(j, out);
+    Index count = 0;
+    for (Index k = 0; k < size_of(out.index); ++k) {
+      const Index i = has_all_rows() ? out.index[k] : place_[out.index[k]];
+      if (i < 0) continue;
+      out.index[count] = i;
+      out.value[count++] = out.value[k] * root_weight_[i] * factor_[j];
+    }
+    out.index.resize(count);
+    out.value.resize(count);
+    return remainder_[j] * factor_[j];
   }
 
   // out = A[, columns]' r.
@@ -146,6 +170,7 @@ class Design {
     weights_ = weights / weights.maxCoeff();
     total_weight_ = weights_.sum();
     for (Index i = 0; i < x_.rows(); ++i) {
+      place_.push_back(weights_[i] > 0 ? size_of(kept_) : -1);
       if (weights_[i] > 0) kept_.push_back(i);
     }
     root_weight_.resize(rows());
@@ -158,7 +183,8 @@ class Design {
     const Moments moments = column_moments(x_, j, row_weights(), kept_[0], "x");
     if (scaling_.intercept) {
       centre_[j] = moments.mean;
-      remainder_[j] = moments.remainder;
+      if (std::abs(moments.mean) > moments.spread) shift_[j] = moments.mean;
+      remainder_[j] = (moments.mean - shift_[j]) + moments.remainder;
     }
     const bool raw = !scaling_.standardize && !scaling_.intercept;
     if (moments.spread == 0 && !raw) return;
@@ -167,9 +193,9 @@ class Design {
   }
 
   Selection select(const Indices& columns, Vector& shifts) const {
-    if (!scaling_.intercept) return {columns.data(), nullptr, size_of(columns)};
+    if (!has_shifts_) return {columns.data(), nullptr, size_of(columns)};
     shifts.resize(size_of(columns));
-    for (Index i = 0; i < shifts.size(); ++i) shifts[i] = centre_[columns[i]];
+    for (Index i = 0; i < shifts.size(); ++i) shifts[i] = shift_[columns[i]];
     return {columns.data(), shifts.data(), size_of(columns)};
   }
 
@@ -186,9 +212,15 @@ class Design {
   Runtime& runtime_;
   Scaling scaling_;
   Indices all_, kept_;
+  // With weights, each row's position among the kept ones, or -1.
+  Indices place_;
   Vector weights_, root_weight_;
   double total_weight_ = 0;
-  Vector centre_, remainder_, factor_, norm_;
+  Vector centre_, factor_, norm_;
+  // A mean that exceeds its column's spread is a shift, taken from each entry to keep its digits.
+  // What remains of the mean is taken from whole products, which keeps sparse columns sparse.
+  Vector shift_, remainder_;
+  bool has_shifts_ = false;
 };
 
 }  // namespace interpolasso

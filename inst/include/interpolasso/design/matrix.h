@@ -9,13 +9,15 @@
 namespace interpolasso {
 
 // Column i of a selection is column index[i] of the matrix, less shift[i]. A null shift means 0.
+// A shift other than 0 makes a sparse column as slow as a dense one.
 struct Selection {
   const Index* index;
   const double* shift;
   Index count;
 };
 
-// Row weights and their sum. Null values mean ones.
+// Row weights, and their sum over the whole of X even where they are passed to one of its chunks.
+// Null values mean ones.
 struct RowWeights {
   const double* values;
   double total;
@@ -33,6 +35,16 @@ class Matrix {
 
   virtual double entry(Index row, Index column) const = 0;
   virtual void copy_column(Index column, double* out) const = 0;
+  // Appends a column's nonzeros, in the order of their rows.
+  virtual void append_nonzeros(Index column, SparseVector& out) const {
+    Vector values(rows());
+    copy_column(column, values.data());
+    for (Index row = 0; row < values.size(); ++row) {
+      if (values[row] == 0) continue;
+      out.index.push_back(row);
+      out.value.push_back(values[row]);
+    }
+  }
   // The sums of w (x - shift) and w (x - shift)^2 down a column.
   virtual kernels::Sums sums(Index column, double shift, const RowWeights& weights) const = 0;
   // out += S'r for the selection S.

@@ -33,6 +33,16 @@ struct Strided {
   Index columns;
 };
 
+// The nonzeros of a sparse column.
+struct Entries {
+  const int* row;
+  const double* value;
+  Index count;
+};
+
+// A panel is a row-major matrix of this many columns.
+inline constexpr Index kPanelWidth = 8;
+
 struct Sums {
   double linear = 0;
   double square = 0;
@@ -52,6 +62,10 @@ struct Table {
   double (*dot)(Index rows, const double* x, double shift, const double* y);
   // y += alpha (x - shift).
   void (*axpy)(Index rows, double alpha, const double* x, double shift, double* y);
+  // out = column' panel.
+  void (*gather)(const Entries& column, const double* panel, double* out);
+  // panel += column factors'.
+  void (*scatter)(const Entries& column, const double* factors, double* panel);
 };
 
 }  // namespace interpolasso::kernels

@@ -5,6 +5,7 @@
 
 #include "interpolasso/kernels/body/combine.h"
 #include "interpolasso/kernels/body/cross.h"
+#include "interpolasso/kernels/body/panels.h"
 #include "interpolasso/kernels/body/vectors.h"
 
-inline constexpr Table kTable = {kName, cross, combine, sums, dot, axpy};
+inline constexpr Table kTable = {kName, cross, combine, sums, dot, axpy, gather, scatter};

@@ -1,0 +1,11 @@
+as_sparse <- function(x) as_predictors(Matrix::Matrix(x, sparse = TRUE, doDiag = FALSE))
+
+# A file-backed copy of x, whose files go when the calling test ends.
+local_big_matrix <- function(x, ..., envir = parent.frame()) {
+  withr::local_options(bigmemory.typecast.warning = FALSE)
+  bigmemory::as.big.matrix(
+    x, ...,
+    backingfile = "x.bin", descriptorfile = "x.desc",
+    backingpath = withr::local_tempdir(.local_envir = envir)
+  )
+}
