@@ -25,6 +25,10 @@ class DenseMatrix : public Matrix {
     std::copy_n(data_ + column * stride_, rows_, out);
   }
 
+  void copy_segment(Index column, Index first, Index count, double* out) const override {
+    std::copy_n(data_ + first + column * stride_, count, out);
+  }
+
   kernels::Sums sums(Index column, double shift, const RowWeights& weights) const override {
     return kernels::active().sums(rows_, data_ + column * stride_, shift, weights.values);
   }

@@ -49,6 +49,8 @@ class Design {
   const Indices& all_columns() const { return all_; }
   // The rows of X that have weight.
   const Indices& kept_rows() const { return kept_; }
+  // sqrt(w / sum w) for those rows.
+  const Vector& root_weight() const { return root_weight_; }
 
   const Vector& centre() const { return centre_; }
   // 1 / scale, which takes a coefficient back to X's scale. It is 0 for a column that is left out:
@@ -105,6 +107,20 @@ class Design {
     out.index.resize(count);
     out.value.resize(count);
     return remainder_[j] * factor_[j];
+  }
+
+  // out = the rows of A from `first` on.
+  void copy_rows(Index first, BlockSpan out) const {
+    const auto root_weight = root_weight_.segment(first, out.rows()).array();
+    for (Index j = 0; j < cols(); ++j) {
+      auto column = out.col(j).array();
+      if (has_all_rows()) {
+        x_.copy_segment(j, first, out.rows(), out.col(j).data());
+      } else {
+        for (Index i = 0; i < out.rows(); ++i) column[i] = x_.entry(kept_[first + i], j);
+      }
+      column = (column - shift_[j] - remainder_[j]) * root_weight * factor_[j];
+    }
   }
 
   // out = A[, columns]' r.

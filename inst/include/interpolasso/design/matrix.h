@@ -45,6 +45,11 @@ class Matrix {
       out.value.push_back(values[row]);
     }
   }
+
+  // `count` entries of a column, from row `first` on.
+  virtual void copy_segment(Index column, Index first, Index count, double* out) const {
+    for (Index i = 0; i < count; ++i) out[i] = entry(first + i, column);
+  }
   // The sums of w (x - shift) and w (x - shift)^2 down a column.
   virtual kernels::Sums sums(Index column, double shift, const RowWeights& weights) const = 0;
   // out += S'r for the selection S.

@@ -59,6 +59,14 @@ class SparseMatrix final : public ExpandedMatrix {
     for (Index k = 0; k < a.count; ++k) out[a.row[k] - first_row_] = a.value[k];
   }
 
+  void copy_segment(Index column, Index first, Index count, double* out) const override {
+    const kernels::Entries a = entries(column);
+    const Index begin = first + first_row_;
+    std::fill_n(out, count, 0.0);
+    Index k = std::lower_bound(a.row, a.row + a.count, begin) - a.row;
+    for (; k < a.count && a.row[k] < begin + count; ++k) out[a.row[k] - begin] = a.value[k];
+  }
+
   void append_nonzeros(Index column, SparseVector& out) const override {
     const kernels::Entries a = entries(column);
     for (Index k = 0; k < a.count; ++k) out.index.push_back(a.row[k] - first_row_);

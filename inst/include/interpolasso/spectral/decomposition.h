@@ -1,0 +1,68 @@
+// The singular value decomposition A = U diag(d) V' of a design, cut to its numerical rank.
+//
+// Only the vectors of the shorter side are kept, so memory is O(min(n, p)^2). Products with A give
+// the others: V = A'U diag(1 / d) and U = AV diag(1 / d).
+#ifndef INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
+#define INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
+
+#include "interpolasso/design/design.h"
+#include "interpolasso/spectral/panels.h"
+#include "interpolasso/support/products.h"
+
+namespace interpolasso {
+
+struct Decomposition {
+  // d, positive and falling. The eigenvalues of A'A are its squares, and zeros.
+  Vector singular;
+  // U for a wide design, V for any other.
+  Block vectors;
+  // U'b, for the response b that was given.
+  Vector rotated;
+  // About how far the vectors of the longer side are from orthonormal.
+  double error = 0;
+
+  Index rank() const { return singular.size(); }
+};
+
+inline Block product(const BlockView& a, const BlockView& b, Runtime& runtime) {
+  Block result = Block::Zero(a.rows(), b.cols());
+  add_product(columns_of(a), as_is(b), 1, result, runtime);
+  return result;
+}
+
+inline Block cross(const BlockView& a, const BlockView& b, Runtime& runtime) {
+  Block result = Block::Zero(a.cols(), b.cols());
+  add_cross(columns_of(a), b, 1, result, runtime);
+  return result;
+}
+
+inline Block product(const Design& design, const BlockView& b) {
+  Block result = Block::Zero(design.rows(), b.cols());
+  design.add_product(design.all_columns(), b, 1, result);
+  return result;
+}
+
+inline Block cross(const Design& design, const BlockView& r) {
+  Block result(design.cols(), r.cols());
+  design.cross(design.all_columns(), r, result);
+  return result;
+}
+
+// V'v, for v of p rows.
+inline Block to_singular_basis(const Design& design, const Decomposition& svd, const BlockView& v) {
+  if (!is_wide(design)) return cross(svd.vectors, v, design.runtime());
+  return svd.singular.cwiseInverse().asDiagonal() *
+         cross(svd.vectors, product(design, v), design.runtime());
+}
+
+// Vc, for c of rank() rows.
+inline Block from_singular_basis(const Design& design, const Decomposition& svd,
+                                 const BlockView& c) {
+  if (!is_wide(design)) return product(svd.vectors, c, design.runtime());
+  const Block scaled = svd.singular.cwiseInverse().asDiagonal() * c;
+  return cross(design, product(svd.vectors, scaled, design.runtime()));
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
