@@ -70,6 +70,15 @@ fit_data <- function(fit, need) {
   )
 }
 
+# The fit's own data, in the form that fit_input() returns.
+stored_input <- function(fit, need) {
+  data <- fit_data(fit, need)
+  c(data, list(
+    target = if (is.null(data$offset)) data$y else data$y - data$offset, n = length(data$y),
+    p = fit$layout$p, intercept = fit$intercept, layout = fit$layout, na.action = fit$na.action
+  ))
+}
+
 #' Add rows to a fit or a stream
 #'
 #' @param fit A fit or a stream.

@@ -1,0 +1,113 @@
+# Checks the Lasso's arguments, glmnet's among them.
+
+# What a fit needs, beside its data, to solve the same problem again. NULL is the default.
+lasso_settings <- function(input, alpha = 1, penalty.factor = NULL, exclude = NULL,
+                           lower.limits = -Inf, upper.limits = Inf, tol = 1e-8) {
+  settings <- c(
+    list(
+      alpha = check_number(alpha, "alpha", lower = 0, upper = 1),
+      tol = check_number(tol, "tol", lower = 0, upper = 1, open = c(TRUE, TRUE)),
+      exclude = excluded_columns(exclude, input$layout, input$x, input$y, input$weights)
+    ),
+    column_settings(input$layout$p, penalty.factor, lower.limits, upper.limits)
+  )
+  factors <- penalty_factors(settings, input$layout$p)
+  if (!is.null(factors) && all(factors == 0)) abort_input("`penalty.factor` must not all be 0.")
+  settings
+}
+
+column_settings <- function(p, penalty.factor, lower.limits, upper.limits) {
+  per_column <- function(value, name, default, ..., recycled = TRUE) {
+    if (is.null(value) || identical(value, default)) {
+      return(NULL)
+    }
+    value <- check_numbers(value, name, ..., finite = FALSE)
+    if (length(value) != p && !(recycled && length(value) == 1)) {
+      abort_input("`", name, "` has ", count_of(length(value), "value"), ", but `x` has ", p, " columns.")
+    }
+    rep_len(value, p)
+  }
+  list(
+    penalty_factor = per_column(penalty.factor, "penalty.factor", NULL, lower = 0, recycled = FALSE),
+    lower_limits = per_column(lower.limits, "lower.limits", -Inf, upper = 0),
+    upper_limits = per_column(upper.limits, "upper.limits", Inf, lower = 0)
+  )
+}
+
+excluded_columns <- function(exclude, layout, x, y, weights) {
+  if (is.function(exclude)) {
+    exclude <- exclude(x = x, y = y, weights = weights %||% rep(1, length(y)))
+  }
+  if (length(exclude) == 0) {
+    return(NULL)
+  }
+  if (is.character(exclude)) {
+    return(match_names(exclude, column_names(layout), "x"))
+  }
+  if (is.logical(exclude) && length(exclude) == layout$p && !anyNA(exclude)) {
+    return(unname(which(exclude)))
+  }
+  as.integer(check_numbers(exclude, "exclude", lower = 1, upper = layout$p, whole = TRUE))
+}
+
+lasso_grid <- function(lambda, nlambda = 100, ratio = NULL, dfmax = NULL, pmax = NULL) {
+  grid <- list()
+  if (!is.null(lambda)) grid$lambda <- check_lambda(lambda)
+  if (!identical(nlambda, 100)) grid$nlambda <- as.double(check_count(nlambda, "nlambda"))
+  if (!is.null(ratio)) {
+    grid$lambda_min_ratio <- check_number(ratio, "lambda.min.ratio", 0, 1, open = c(FALSE, TRUE))
+  }
+  count <- function(value, name) check_number(value, name, lower = 0, finite = FALSE)
+  if (!is.null(pmax)) grid$pmax <- count(pmax, "pmax")
+  if (!is.null(dfmax %||% pmax)) {
+    grid$dfmax <- floor(min(count(dfmax %||% Inf, "dfmax"), grid$pmax, .Machine$integer.max))
+  }
+  grid
+}
+
+check_lambda <- function(lambda) {
+  lambda <- check_numbers(lambda, "lambda", lower = 0)
+  if (is.unsorted(-lambda)) sort(lambda, decreasing = TRUE) else lambda
+}
+
+# The settings of glmnet.control(). All but the limits on size steer an iterative solver.
+glmnet_controls <- c(
+  "thresh", "maxit", "dfmax", "pmax", "trace.it", "fdev", "devmax", "eps", "big", "mnlam", "pmin",
+  "exmx", "prec", "mxit", "itrace", "epsnr", "mxitnr"
+)
+
+# Returns the `dfmax` and `pmax` among the arguments that only glmnet has.
+glmnet_arguments <- function(.alpha, ..., family = "gaussian", relax = FALSE, control = list(),
+                             pmax = NULL, thresh, maxit, type.gaussian, trace.it, type.logistic,
+                             type.multinomial, standardize.response, cox.ties) {
+  check_no_dots(...)
+  check_gaussian(family, .alpha)
+  if (check_flag(relax, "relax")) {
+    abort_input("`relax = TRUE` is not supported. Refit the chosen columns with `lambda = 0`.")
+  }
+  if (!is.null(control) && (!is.list(control) || length(names(control)) != length(control))) {
+    abort_input("`control` must be a named list, not ", describe(control), ".")
+  }
+  unknown <- setdiff(names(control), glmnet_controls)
+  if (length(unknown) > 0) abort_input("Unknown setting in `control`: ", quote_some(unknown), ".")
+  list(dfmax = control[["dfmax"]], pmax = pmax %||% control[["pmax"]])
+}
+
+check_gaussian <- function(family, alpha) {
+  if (is.function(family)) family <- family()
+  if (!inherits(family, "family")) {
+    return(invisible(check_choice(family, "family", "gaussian")))
+  }
+  if (family$family != "gaussian" || family$link != "identity") {
+    abort_input(
+      "`family` must be Gaussian with the identity link, not ", family$family, " with the ",
+      family$link, " link."
+    )
+  }
+  if (alpha < 1) {
+    abort_input(
+      "With `alpha` below 1, glmnet scales the penalty differently for `family = gaussian()`. ",
+      "Only `family = \"gaussian\"` is supported."
+    )
+  }
+}

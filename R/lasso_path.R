@@ -1,0 +1,184 @@
+#' The exact Lasso and elastic-net path
+#'
+#' Solves glmnet's Gaussian problem exactly at each lambda, for any shape and rank of `x`, down to
+#' lambda = 0. Every solution is checked against the optimality conditions over all columns.
+#'
+#' The objective is
+#' \deqn{\frac{\sum_i w_i (y_i - a_0 - x_i^T \beta)^2}{2 \sum_i w_i} + \lambda \sum_j v_j
+#'   \left(\alpha |s_j \beta_j| + \frac{1 - \alpha}{2 s_y} (s_j \beta_j)^2\right),}{
+#'   sum(w (y - a0 - x beta)^2) / (2 sum(w)) +
+#'   lambda sum(v (alpha |s beta| + (1 - alpha) (s beta)^2 / (2 s_y))),}
+#' where \eqn{v_j} is the penalty factor, \eqn{s_j} is the standard deviation of column j (1 with
+#' `standardize = FALSE`), and \eqn{s_y} is that of `y - offset` (its root mean square without an
+#' intercept). As in glmnet, variances are weighted and divide by n, columns are divided by their
+#' centred standard deviation even without an intercept, and the intercept is never penalised.
+#'
+#' At lambda = 0 the fit is the limit of the path, which is the least-squares solution of smallest
+#' l1 norm: see [min_norm()]. With `alpha = 1` the earliest of duplicate columns takes the weight. A
+#' constant column gets 0, unless both `standardize` and `intercept` are `FALSE`.
+#'
+#' @section Other arguments of glmnet:
+#' `pmax` ends the path before more than that many columns have ever been nonzero. `family` must be
+#' `"gaussian"`, and `relax` must be `FALSE`. `thresh`, `maxit`, `type.gaussian`, `trace.it` and the
+#' settings of other families are accepted and change nothing. The same goes for the entries of
+#' `control`, except `dfmax` and `pmax`. See `vignette("glmnet", "interpolasso")`.
+#'
+#' @param x A numeric matrix with n rows and p columns, a data frame of numbers, a sparse matrix of
+#'   the Matrix package, or a `bigmemory::big.matrix`.
+#' @param y A numeric vector of length n.
+#' @param lambda A numeric vector of penalties, each at least 0. It is sorted to decrease. The
+#'   default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0.
+#' @param nlambda The length of the default grid.
+#' @param lambda.min.ratio The ratio of the default grid's last value to its first: 0.01 if n < p,
+#'   and otherwise 1e-4. 0 gives a grid down to 1e-4 whose last value is 0.
+#' @param alpha A number from 0 (ridge) to 1 (Lasso).
+#' @param weights A numeric vector of length n, each at least 0.
+#' @param offset A numeric vector of length n, which is added to the linear predictor.
+#' @param penalty.factor A numeric vector of length p. 0 leaves a column unpenalised, and `Inf`
+#'   excludes it. The factors are rescaled to sum to p, each excluded column counting as 1.
+#' @param exclude The positions or names of columns to leave out, or a
+#'   `function(x, y, weights, ...)` that returns them.
+#' @param lower.limits,upper.limits Bounds on the coefficients, on their original scale: one number
+#'   or a vector of length p, with `lower.limits <= 0 <= upper.limits`.
+#' @param dfmax A count. The path ends after the first lambda with more nonzero coefficients.
+#' @param standardize Whether the penalty applies to columns of unit variance. Coefficients are
+#'   always on the original scale.
+#' @param intercept Whether to fit an intercept. A formula decides this itself.
+#' @param tol The largest violation of the optimality conditions that is allowed, as a share of
+#'   lambda. Only rounding error can exceed it.
+#' @param threads The number of threads. The result does not depend on it.
+#' @param keep.data Whether the fit refers to its data, which takes no copy. Without them it serves
+#'   only its own grid, and cannot be updated.
+#' @param formula,data A model formula and a data frame. See [formulas].
+#' @param ... Other arguments of glmnet, as below. With a formula, the arguments of the default
+#'   method and those in [formulas]. An unknown argument is an error.
+#' @return A list of class `"lasso_path"`, with glmnet's fields and a certificate:
+#'
+#'   * `lambda`, `a0`, `df` and `dev.ratio`: for each solution, its penalty, intercept, number of
+#'     nonzero coefficients and share of the null deviance explained.
+#'   * `beta`: a sparse p by `length(lambda)` matrix of coefficients.
+#'   * `nulldev` and `nobs`: the null deviance and n.
+#'   * `kkt`: for each solution, the largest violation of the optimality conditions of the centred,
+#'     scaled problem, divided by lambda. At lambda = 0 it comes from the dual certificate.
+#' @seealso [predict.interpolasso_fit()], [knots.lasso_path()], [plot.lasso_path()], [cv_lasso()],
+#'   [add_rows()]
+#' @examples
+#' x <- as.matrix(mtcars[-1])
+#' fit <- lasso_path(x, mtcars$mpg)
+#' fit
+#' coef(fit, s = c(1, 0.1, 0))
+#' plot(fit, label = TRUE)
+#'
+#' lasso_path(mpg ~ wt * hp + factor(cyl), mtcars, alpha = 0.5, lambda = c(1, 0.1))
+#' @export
+lasso_path <- function(x, ...) UseMethod("lasso_path")
+
+#' @rdname lasso_path
+#' @export
+lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ratio = NULL,
+                               alpha = 1, weights = NULL, offset = NULL, penalty.factor = NULL,
+                               exclude = NULL, lower.limits = -Inf, upper.limits = Inf,
+                               dfmax = NULL, standardize = TRUE, intercept = TRUE, tol = 1e-8,
+                               threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
+                               ...) {
+  input <- fit_input(x, y, weights, offset, intercept)
+  settings <- lasso_settings(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol)
+  glmnet <- if (...length() > 0) glmnet_arguments(settings$alpha, ...)
+  grid <- lasso_grid(lambda, nlambda, lambda.min.ratio, dfmax %||% glmnet$dfmax, glmnet$pmax)
+  standardize <- check_flag(standardize, "standardize")
+  keep_data <- check_flag(keep.data, "keep.data")
+
+  solved <- solve_lasso(input, settings, standardize, grid, threads)
+  if (!is.null(grid$pmax)) solved <- within_pmax(solved, grid$pmax)
+  new_lasso_path(solved, input, settings, standardize, match.call(), keep_data)
+}
+
+#' @rdname lasso_path
+#' @export
+lasso_path.formula <- function(formula, data = NULL, ...) {
+  fit_formula(lasso_path.default, formula, data, ...)
+}
+
+new_lasso_path <- function(solved, input, settings, standardize, call, keep_data = TRUE) {
+  labels <- step_labels(length(solved$lambda))
+  p <- input$layout$p
+  null <- solved$null_mean_square
+  fields <- list(
+    a0 = `names<-`(solved$intercept, labels),
+    beta = sparse_matrix(solved$i, solved$p, solved$x, p, list(column_names(input$layout), labels)),
+    df = solved$p[-1] - solved$p[-length(solved$p)], dim = c(p, length(labels)),
+    lambda = solved$lambda,
+    dev.ratio = if (null > 0) 1 - solved$mean_square / null else double(length(labels)),
+    nulldev = null * if (is.null(input$weights)) input$n else sum(input$weights),
+    kkt = solved$kkt, settings = settings
+  )
+  new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)
+}
+
+#' @export
+fit_overview.lasso_path <- function(fit) {
+  alpha <- fit$settings$alpha
+  list(
+    title = if (alpha == 1) "Lasso path" else paste("Elastic-net path with alpha =", format(alpha)),
+    table = list2DF(fit[c("lambda", "df", "dev.ratio", "kkt")])
+  )
+}
+
+#' @export
+solve_at.lasso_path <- function(fit, s) {
+  path <- stored_path(fit)
+  at <- match(signif(s, 13), signif(fit$lambda, 13))
+  if (anyNA(at)) {
+    lambda <- sort(unique(s[is.na(at)]), decreasing = TRUE)
+    input <- stored_input(fit, "A value of `s` off the grid")
+    grid <- list(lambda = lambda, start = warm_start(fit, lambda[1]))
+    path <- join_paths(path, solve_lasso(input, fit$settings, fit$standardize, grid))
+    at[is.na(at)] <- length(fit$lambda) + match(s[is.na(at)], lambda)
+  }
+  path <- select_solutions(path, at)
+  list(a0 = path$intercept, beta = sparse_matrix(path$i, path$p, path$x, fit$layout$p))
+}
+
+#' @rdname predict.interpolasso_fit
+#' @importFrom stats deviance
+#' @export
+deviance.lasso_path <- function(object, ...) {
+  check_no_dots(...)
+  (1 - object$dev.ratio) * object$nulldev
+}
+
+#' The knots of a Lasso path
+#'
+#' The Lasso's coefficients are linear in lambda between knots, at each of which a column enters or
+#' leaves. The knots are found exactly from the fit's data, and do not depend on its grid.
+#'
+#' @param Fn A fit from [lasso_path()] with `alpha = 1`, or from [min_norm()] with `norm = "l1"`.
+#' @param threads The number of threads.
+#' @param ... Not used.
+#' @return A data frame with a row for each event, from the first down to the fit's smallest lambda:
+#'   its `lambda`, the `variable`'s name, and the `action`, which is `"enter"` or `"leave"`.
+#' @examples
+#' fit <- lasso_path(mpg ~ ., mtcars)
+#' knots(fit)
+#' @importFrom stats knots
+#' @export
+knots.lasso_path <- function(Fn, # nolint: object_name_linter. The generic's name.
+                             threads = getOption("interpolasso.threads", 1), ...) {
+  check_no_dots(...)
+  if (!identical(Fn$settings$alpha, 1)) {
+    abort_input("Knots need a pure l1 penalty, since no other path is piecewise linear.")
+  }
+  input <- stored_input(Fn, "`knots()`")
+  found <- call_core(lasso_knots_cpp(
+    input$x, input$target, solver_options(input, Fn$settings, Fn$standardize),
+    min(Fn[["lambda"]] %||% 0), check_threads(threads), progress_reporter("Knots", environment())
+  ))
+  data.frame(
+    lambda = found$lambda, variable = column_names(Fn$layout)[found$column],
+    action = c("leave", "enter")[found$enters + 1]
+  )
+}
+
+#' @rdname knots.lasso_path
+#' @export
+knots.min_norm <- knots.lasso_path

@@ -1,0 +1,77 @@
+#' The least-squares solution of smallest norm
+#'
+#' Among the coefficients that minimise the residual sum of squares, finds those of smallest l1 or
+#' l2 norm. That is the minimum-norm interpolator where the data can be fitted exactly, and ordinary
+#' least squares at full column rank. It is the limit of [lasso_path()] or of [ridge_path()] as
+#' lambda falls to 0.
+#'
+#' Unlike the paths, the default has no intercept and does not standardise. An intercept never
+#' counts in the norm. With `standardize = TRUE` the norm is that of the coefficients of columns
+#' with unit variance.
+#'
+#' @inheritParams lasso_path
+#' @param norm `"l1"` or `"l2"`.
+#' @param keep.data Whether the fit refers to its data, which takes no copy. Without them it has no
+#'   residuals and cannot be updated.
+#' @param ... With a formula, the arguments of the default method and those in [formulas].
+#' @return A list of class `"min_norm"`:
+#'
+#'   * `a0` and `beta`: the intercept, and a named vector of p coefficients.
+#'   * `interpolates`: whether the fit reproduces `y`, to rounding error.
+#'   * `dual`, for l1: a vector v of length n that proves the norm smallest. On the centred, scaled
+#'     x, `max(abs(crossprod(x, v))) <= 1` and `sum(v * x %*% beta) == sum(abs(beta))`.
+#'   * `kkt`, for l1: the largest error in that certificate.
+#' @seealso [predict.interpolasso_fit()], [add_rows()]
+#' @examples
+#' x <- rbind(c(1, 0, 1), c(0, 1, 1))
+#' y <- c(3, 1)
+#' fit <- min_norm(x, y)
+#' fit
+#' coef(fit)
+#' coef(min_norm(x, y, norm = "l2"))
+#' @export
+min_norm <- function(x, ...) UseMethod("min_norm")
+
+#' @rdname min_norm
+#' @export
+min_norm.default <- function(x, y, norm = c("l1", "l2"), standardize = FALSE, intercept = FALSE,
+                             weights = NULL, offset = NULL,
+                             threads = getOption("interpolasso.threads", 1), keep.data = TRUE, ...) {
+  check_no_dots(...)
+  input <- fit_input(x, y, weights, offset, intercept)
+  norm <- check_choice(norm, "norm", c("l1", "l2"))
+  standardize <- check_flag(standardize, "standardize")
+  keep_data <- check_flag(keep.data, "keep.data")
+  fields <- min_norm_fields(input, norm, standardize, threads)
+  new_fit(fields, "min_norm", input, match.call(), standardize, keep_data)
+}
+
+#' @rdname min_norm
+#' @export
+min_norm.formula <- function(formula, data = NULL, ...) {
+  fit_formula(min_norm.default, formula, data, ...)
+}
+
+min_norm_fields <- function(input, norm, standardize, threads, start = NULL) {
+  if (norm == "l2") {
+    return(c(min_l2_norm(input, standardize, threads), list(norm = norm)))
+  }
+  settings <- list(alpha = 1, tol = 1e-8)
+  solved <- solve_lasso(input, settings, standardize, list(lambda = 0, start = start), threads)
+  list(
+    a0 = solved$intercept, beta = replace(double(input$layout$p), solved$i + 1L, solved$x),
+    interpolates = solved$interpolates, dual = solved$dual, kkt = solved$kkt, norm = norm,
+    settings = settings
+  )
+}
+
+#' @export
+fit_overview.min_norm <- function(fit) {
+  kind <- if (fit$interpolates) "interpolator" else "least-squares fit"
+  table <- list(
+    df = sum(fit$beta != 0), l1.norm = sum(abs(fit$beta)), l2.norm = sqrt(sum(fit$beta^2)),
+    interpolates = fit$interpolates
+  )
+  table$kkt <- fit[["kkt"]]
+  list(title = paste0("Minimum ", fit$norm, "-norm ", kind), table = list2DF(table))
+}
