@@ -78,10 +78,3 @@ stored_input <- function(fit, need) {
     p = fit$layout$p, intercept = fit$intercept, layout = fit$layout, na.action = fit$na.action
   ))
 }
-
-#' Add rows to a fit or a stream
-#'
-#' @param fit A fit or a stream.
-#' @param ... Arguments of the methods.
-#' @export
-add_rows <- function(fit, ...) UseMethod("add_rows")

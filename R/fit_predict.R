@@ -118,7 +118,7 @@ new_offset <- function(fit, new, newoffset, name) {
 
 training_scores <- function(fit, s, need) {
   data <- fit_data(fit, need)
-  scores(fit, data$x, s, data$offset, row_names = dimnames(data$x)[[1]])
+  scores(fit, data$x, s, data$offset, row_names = chunk_row_names(data$x))
 }
 
 scores <- function(fit, x, s, offset = NULL, columns = NULL, row_names = NULL) {

@@ -95,8 +95,8 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
 #' @export
 update.interpolasso_fit <- function(object, formula., ..., evaluate = TRUE) {
   call <- object$call
-  if (isTRUE(object$updated)) {
-    abort_input("The fit's data have changed since its call, so `update()` cannot repeat it.")
+  if (as.character(call[[1]]) %in% c("add_rows", "drop_rows", "add_columns")) {
+    abort_input("`update()` cannot repeat a fit that `", call[[1]], "()` made. Call that again.")
   }
   if (!missing(formula.)) call$formula <- changed_formula(stats::formula(object), formula.)
   changes <- match.call(expand.dots = FALSE)$...
@@ -112,6 +112,9 @@ update.interpolasso_fit <- function(object, formula., ..., evaluate = TRUE) {
   call[[1]] <- call("::", quote(interpolasso), call[[1]])
   eval(call, parent.frame())
 }
+
+#' @export
+update.cv_lasso <- update.interpolasso_fit
 
 # update.formula() would call terms(), which needs the data for `.` and fails on wide ones.
 changed_formula <- function(old, new) {

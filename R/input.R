@@ -1,13 +1,9 @@
-# What every fitting function does with its data. A fitter is a generic with two methods:
-#
-#   name.default <- function(x, y, ..., intercept) {
-#     input <- fit_input(x, y, intercept = intercept)
-#     new_fit(list(a0 = , beta = , ...), "name", input, match.call(), standardize)
-#   }
-#   name.formula <- function(formula, data = NULL, ...) fit_formula(name.default, formula, data, ...)
+# What every fitting function does with its data. Its default method starts with fit_input() and ends
+# with new_fit(), and its formula method is one call of fit_formula(). min_norm() is a short example.
 
 # Returns a list of
 #   x        what glue::as_matrix() reads. Its values are not scanned here, since Design does that.
+#   given    x for a user's function to read, which differs only for a big.matrix
 #   y        a double vector, or with `classes = TRUE` the labels as they were given
 #   target   y less the offset
 #   weights, offset   double vectors or NULL
@@ -18,6 +14,7 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   if (missing(y)) abort_input("`y` is missing.")
   if (inherits(y, "formula")) abort_input("Give the formula first, and then `data`.")
   expanded <- if (inherits(x, "interpolasso_expanded")) x
+  given <- x
   x <- as_predictors(if (is.null(expanded)) x else expanded$x)
   size <- dim(x)
   if (size[1] == 0) abort_input("`x` has no rows.")
@@ -26,7 +23,8 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   y <- if (classes) as_labels(y, n) else as_row_values(y, "y", n)
   if (!is.null(offset)) offset <- as_row_values(offset, "offset", n)
   list(
-    x = x, y = y, target = if (is.null(offset)) y else y - offset,
+    x = x, given = if (is.list(x)) given else x,
+    y = y, target = if (is.null(offset)) y else y - offset,
     weights = as_weights(weights, n), offset = offset, n = n, p = size[2],
     intercept = check_flag(intercept, "intercept"),
     layout = list(p = size[2], names = dimnames(x)[[2]], model = expanded$model),
@@ -136,9 +134,9 @@ as_row_values <- function(value, name, n, rows_of = "x", finite = TRUE) {
   value
 }
 
-refuse_row <- function(value, name, row) {
+refuse_row <- function(value, name, row, where = "") {
   kind <- if (is.na(value[row])) "a missing" else "an infinite"
-  abort_input("`", name, "` has ", kind, " value in row ", row, ".")
+  abort_input("`", name, "` has ", kind, " value in row ", row, where, ".")
 }
 
 as_labels <- function(y, n) {

@@ -29,14 +29,14 @@ match_columns <- function(layout, given, count, name) {
   if (is.null(wanted) && !is.null(given) && setequal(given, column_names(layout))) {
     wanted <- column_names(layout)
   }
-  named <- !is.null(wanted) && !all(is_blank(given)) && !identical(wanted, given)
-  if (named && is_unambiguous(wanted)) {
+  if (all(is_blank(given)) || identical(wanted, given)) wanted <- NULL
+  if (is_unambiguous(wanted)) {
     return(match_names(wanted, given, name))
   }
   if (count != layout$p) {
     abort_input("`", name, "` has ", count, " columns, but the fit has ", layout$p, ".")
   }
-  moved <- if (named) which(given != wanted & !is_blank(given) & given %in% wanted)
+  moved <- which(given != wanted & !is_blank(given) & given %in% wanted)
   if (length(moved) > 0) {
     abort_input(
       "Column `", given[moved[1]], "` of `", name, "` has moved, and the fit's repeated or empty ",
@@ -67,7 +67,8 @@ more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) 
   }
   if (missing(x) || missing(y)) abort_input("Give both `x` and `y`, or `data` for a formula.")
   new <- new_columns(layout, x, "x")
-  x <- if (is.null(new$columns)) new$x else new$x[, new$columns, drop = FALSE]
+  if (!is.list(new$x)) x <- new$x
+  x <- if (is.null(new$columns)) new$x else as_predictors(x[, new$columns, drop = FALSE])
   checked_rows(list(x = x, y = y, weights = weights, offset = add_offsets(new$offset, offset)))
 }
 

@@ -7,7 +7,7 @@ lasso_settings <- function(input, alpha = 1, penalty.factor = NULL, exclude = NU
     list(
       alpha = check_number(alpha, "alpha", lower = 0, upper = 1),
       tol = check_number(tol, "tol", lower = 0, upper = 1, open = c(TRUE, TRUE)),
-      exclude = excluded_columns(exclude, input$layout, input$x, input$y, input$weights)
+      exclude = excluded_columns(exclude, input$layout, input$given, input$y, input$weights)
     ),
     column_settings(input$layout$p, penalty.factor, lower.limits, upper.limits)
   )

@@ -87,6 +87,8 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
   grid <- lasso_grid(lambda, nlambda, lambda.min.ratio, dfmax %||% glmnet$dfmax, glmnet$pmax)
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
+  settings$dfmax <- grid$dfmax
+  settings$pmax <- grid$pmax
 
   solved <- solve_lasso(input, settings, standardize, grid, threads)
   if (!is.null(grid$pmax)) solved <- within_pmax(solved, grid$pmax)

@@ -1,0 +1,110 @@
+#' Cross-validate the Lasso
+#'
+#' Chooses lambda for [lasso_path()] by K-fold cross-validation, with the fields of
+#' `glmnet::cv.glmnet()` and the same folds for a given seed. Every fold is solved exactly on the one
+#' grid, without a copy of `x`.
+#'
+#' While the smallest error lies at the end of an automatic grid, the grid grows by a factor of ten,
+#' down to 1e-6 of its start and then to 0. It does not grow past `dfmax`, nor if `lambda` or `pmax`
+#' is given.
+#'
+#' Folds run on `threads` threads. If a `future::plan()` is set, they are shared among its workers,
+#' and `threads` counts per worker. The result is the same either way.
+#'
+#' @inheritParams lasso_path
+#' @param nfolds The number of folds, at least 2. With fewer rows, each row is a fold.
+#' @param foldid A vector of length n that gives each row's fold, in place of random ones.
+#' @param type.measure `"mse"` or `"mae"`. `"default"` and `"deviance"` mean `"mse"`.
+#' @param keep Whether to keep the held-out predictions and the folds.
+#' @param exclude As in [lasso_path()]. A function runs again on a copy of each fold's training rows.
+#' @param grouped Whether the standard error is that of the folds' means, or of single rows. As in
+#'   glmnet, rows are used when folds have fewer than 3 on average.
+#' @param alignment Must be `"lambda"`, since all folds share one grid.
+#' @param parallel,gamma Accepted as in glmnet, and not used.
+#' @param ... Other arguments of [lasso_path()], such as `alpha` and `weights`.
+#' @return A list of class `"cv_lasso"`:
+#'
+#'   * `lambda`, `cvm`, `cvsd`, `cvup`, `cvlo` and `nzero`: for each lambda, the mean held-out error,
+#'     its standard error, their sum and difference, and the number of nonzero coefficients.
+#'   * `lambda.min`, where `cvm` is smallest; `lambda.1se`, the largest lambda within one standard
+#'     error of that; and `index`, their positions.
+#'   * `glmnet.fit`: the [lasso_path()] fit to all rows.
+#'   * With `keep = TRUE`, the n by `length(lambda)` matrix `fit.preval`, and `foldid`.
+#' @seealso [predict.cv_lasso()]
+#' @examples
+#' set.seed(1)
+#' cv <- cv_lasso(mpg ~ ., mtcars, nfolds = 5)
+#' cv
+#' coef(cv, s = "lambda.min")
+#' plot(cv)
+#' @export
+cv_lasso <- function(x, ...) UseMethod("cv_lasso")
+
+#' @rdname cv_lasso
+#' @export
+cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "mse", keep = FALSE,
+                             lambda = NULL, exclude = NULL, grouped = TRUE, alignment = "lambda",
+                             parallel = FALSE, gamma = NULL,
+                             threads = getOption("interpolasso.threads", 1), keep.data = TRUE, ...) {
+  input <- fit_input(x, y)
+  measure <- check_choice(type.measure, "type.measure", c("default", "mse", "deviance", "mae"))
+  check_choice(alignment, "alignment", "lambda")
+  flags <- list(keep = keep, grouped = grouped, parallel = parallel, keep.data = keep.data)
+  flags <- Map(check_flag, flags, names(flags))
+  foldid <- foldid %||% sample(rep_len(seq_len(check_count(nfolds, "nfolds", lower = 2)), input$n))
+  held_out <- fold_rows(foldid, input$n)
+
+  fit <- lasso_path.default(
+    if (is.null(input$call)) input$given else x, input$y,
+    lambda = lambda, exclude = exclude, threads = threads, ...
+  )
+  folds <- new_folds(held_out, fit, input$given, exclude)
+  found <- cross_validate(fit, folds, measure, flags$grouped, is.null(lambda), threads)
+
+  call <- input$call %||% match.call()
+  call[[1]] <- quote(cv_lasso)
+  found$fit$call <- path_call(call)
+  if (!flags$keep.data) found$fit["data"] <- list(NULL)
+  kept <- if (flags$keep) list(fit.preval = found$predictions, foldid = foldid)
+  new_cv_lasso(found$fit, found$errors, measure, call, kept)
+}
+
+#' @rdname cv_lasso
+#' @export
+cv_lasso.formula <- function(formula, data = NULL, ...) {
+  fit_formula(cv_lasso.default, formula, data, ...)
+}
+
+fold_rows <- function(foldid, n) {
+  foldid <- one_per_row(foldid, "foldid", n)
+  if (!is.atomic(foldid)) abort_input("`foldid` must be a vector, not ", describe(foldid), ".")
+  if (anyNA(foldid)) refuse_row(foldid, "foldid", which(is.na(foldid))[1])
+  rows <- unname(split(seq_len(n), foldid, drop = TRUE))
+  if (length(rows) < 2) abort_input("Cross-validation needs two folds or more, but there is one.")
+  rows
+}
+
+path_call <- function(call) {
+  own <- c("nfolds", "foldid", "type.measure", "keep", "grouped", "alignment", "parallel", "gamma")
+  call[[1]] <- quote(lasso_path)
+  call[is.na(pmatch(names(call), own, duplicates.ok = TRUE))]
+}
+
+new_cv_lasso <- function(fit, errors, measure, call, kept) {
+  best <- which.min(errors$cvm)
+  upper <- errors$cvm + errors$cvsd
+  index <- c(best, which(errors$cvm <= upper[best])[1])
+  name <- if (measure == "mae") c(mae = "Mean Absolute Error") else c(mse = "Mean-Squared Error")
+  structure(c(
+    list(
+      lambda = fit$lambda, cvm = errors$cvm, cvsd = errors$cvsd, cvup = upper,
+      cvlo = errors$cvm - errors$cvsd, nzero = stats::setNames(fit$df, names(fit$a0)), call = call,
+      name = name, glmnet.fit = fit
+    ),
+    kept,
+    list(
+      lambda.min = fit$lambda[index[1]], lambda.1se = fit$lambda[index[2]],
+      index = matrix(index, dimnames = list(c("min", "1se"), "Lambda")), format_version = 1L
+    )
+  ), class = "cv_lasso")
+}

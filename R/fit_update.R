@@ -1,0 +1,200 @@
+#' Update a fit when its data change
+#'
+#' Adds rows, drops rows or adds columns, and solves again from the fit's own solution. Means, scales
+#' and n all follow the data. The result agrees with a fresh fit under the same certificate, in
+#' objective and fitted values, and in coefficients where these are unique.
+#'
+#' Each returns a new fit and leaves its argument as it was. The two share their data: only small
+#' chunks are copied, to be merged, and chunks that a window has left are released. The saving is
+#' greatest for one lambda or a few, since a long path is followed again from its start.
+#'
+#' A path keeps its values of lambda, and the columns that `exclude` chose. A formula fit keeps its
+#' factor levels and the bases of terms such as `poly()`.
+#'
+#' @param fit A fit from [lasso_path()] or [min_norm()] that has its data. `add_rows()` also takes a
+#'   [row_stream()].
+#' @param x For `add_rows()`, a matrix or data frame of new rows, or a vector for one row, matched to
+#'   the fit's columns as in [predict.interpolasso_fit()]. For `add_columns()`, a numeric matrix,
+#'   data frame or vector with a row for each of the fit's. A formula fit needs them named.
+#' @param y A numeric vector with a value for each new row.
+#' @param weights,offset Numeric vectors with a value for each new row, which may be named among the
+#'   columns of `data`. Weights default to 1. An offset is needed exactly if the fit had one.
+#' @param data For a formula fit, a data frame of new rows, in place of `x` and `y`.
+#' @param window A count. Only that many of the newest rows are kept, in the same solve.
+#' @param which The positions of the rows to drop among the fit's current rows, or a logical vector
+#'   with a value for each.
+#' @param penalty.factor,lower.limits,upper.limits For the new columns of a path, as in
+#'   [lasso_path()]. The factors are on the scale of those first given, and default to 1.
+#' @param lambda For a path, a numeric vector of penalties to replace its own.
+#' @param threads The number of threads.
+#' @param ... Not used.
+#' @return A fit of the same class.
+#' @examples
+#' x <- as.matrix(mtcars[-1])
+#' y <- mtcars$mpg
+#' fit <- lasso_path(x[1:20, 1:8], y[1:20], lambda = 0.5)
+#' fit <- add_columns(fit, x[1:20, 9:10])
+#' for (i in 21:32) fit <- add_rows(fit, x[i, ], y[i], window = 25)
+#' fit <- drop_rows(fit, 1)
+#' cbind(coef(fit), coef(lasso_path(x[9:32, ], y[9:32], lambda = 0.5)))
+#' @export
+add_rows <- function(fit, ...) UseMethod("add_rows")
+
+#' @rdname add_rows
+#' @export
+add_rows.default <- function(fit, x, y, weights = NULL, offset = NULL, data = NULL, window = NULL,
+                             lambda = NULL, threads = getOption("interpolasso.threads", 1), ...) {
+  check_no_dots(...)
+  old <- updatable_data(fit, "add_rows")
+  if (!missing(x) && missing(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
+  data <- as_model_data(data, "data")
+  new <- more_rows(
+    fit$layout, x, y, row_argument(substitute(weights), weights, data, parent.frame()),
+    row_argument(substitute(offset), offset, data, parent.frame()), data
+  )
+  rows <- join_rows(old, new)
+  if (!is.null(window)) {
+    count <- length(rows$y)
+    rows <- select_rows(rows, seq_len(count) > count - check_count(window, "window"))
+  }
+  refit(fit, rows, lambda, threads, match.call(), "add_rows")
+}
+
+#' @rdname add_rows
+#' @export
+drop_rows <- function(fit, which, lambda = NULL, threads = getOption("interpolasso.threads", 1)) {
+  old <- updatable_data(fit, "drop_rows")
+  n <- fit$nobs
+  if (is.logical(which)) which <- base::which(as_row_values(which, "which", n, "fit") == 1)
+  if (length(which) > 0) which <- check_numbers(which, "which", lower = 1, upper = n, whole = TRUE)
+  keep <- !seq_len(n) %in% which
+  if (!any(keep)) abort_input("`which` drops all ", count_of(n, "row"), " of the fit.")
+  refit(fit, select_rows(old, keep), lambda, threads, match.call(), "drop_rows")
+}
+
+#' @rdname add_rows
+#' @export
+add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, upper.limits = Inf,
+                        lambda = NULL, threads = getOption("interpolasso.threads", 1)) {
+  data <- updatable_data(fit, "add_columns")
+  x <- as_predictors(x)
+  omitted <- fit$na.action
+  if (!is.list(x) && nrow(x) == fit$nobs + length(omitted) && length(omitted) > 0) {
+    x <- x[-omitted, , drop = FALSE]
+  }
+  if (nrow(x) != fit$nobs) abort_input("`x` has ", nrow(x), " rows, but the fit has ", fit$nobs, ".")
+  if (ncol(x) > 0) {
+    fit$settings <- widen_settings(fit, ncol(x), penalty.factor, lower.limits, upper.limits)
+    fit$layout <- widen_layout(fit$layout, dimnames(x)[[2]], ncol(x))
+    data$x <- append_columns(data$x, x)
+  }
+  refit(fit, data, lambda, threads, match.call(), "add_columns", omitted)
+}
+
+updatable_data <- function(fit, name) {
+  if (!inherits(fit, c("lasso_path", "min_norm"))) {
+    abort_input("`fit` must come from lasso_path() or min_norm(), not be ", describe(fit), ".")
+  }
+  fit_data(fit, paste0("`", name, "()`"))
+}
+
+join_rows <- function(old, new) {
+  if (is.null(old$offset) != is.null(new$offset)) {
+    abort_input(
+      if (is.null(new$offset)) "The fit has an offset, so the new rows need an `offset`.",
+      if (is.null(old$offset)) "`offset` was given, but the fit has none."
+    )
+  }
+  # The solver would count rows from the fit's first, and would not see a row outside the window.
+  if (!is.list(new$x)) check_finite(new$x)
+  weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))
+  list(
+    x = append_rows(old$x, new$x), y = c(old$y, new$y),
+    weights = if (!is.null(old$weights %||% new$weights)) c(weights_of(old), weights_of(new)),
+    offset = c(old$offset, new$offset)
+  )
+}
+
+check_finite <- function(x) {
+  if (is.finite(sum(x))) {
+    return(invisible())
+  }
+  at <- Matrix::which(is.na(x) | is.infinite(x), arr.ind = TRUE)
+  if (nrow(at) > 0) refuse_row(x[, at[1, 2]], "x", at[1, 1], paste0(", column ", at[1, 2]))
+}
+
+select_rows <- function(data, keep) {
+  if (all(keep)) {
+    return(data)
+  }
+  c(list(x = keep_rows(data$x, keep)), lapply(data[c("y", "weights", "offset")], `[`, keep))
+}
+
+widen_settings <- function(fit, count, ...) {
+  added <- column_settings(count, ...)
+  settings <- fit$settings
+  if (!is_path(fit) && any(lengths(added) > 0)) {
+    abort_input("A fit from min_norm() takes no `penalty.factor` and no limits.")
+  }
+  defaults <- c(penalty_factor = 1, lower_limits = -Inf, upper_limits = Inf)
+  for (name in names(defaults)) {
+    if (is.null(settings[[name]] %||% added[[name]])) next
+    settings[[name]] <- c(
+      settings[[name]] %||% rep(defaults[[name]], fit$layout$p),
+      added[[name]] %||% rep(defaults[[name]], count)
+    )
+  }
+  settings
+}
+
+widen_layout <- function(layout, names, count) {
+  if (!is.null(layout$model)) {
+    layout$model <- widen_model(layout$model, names)
+    names <- backquote(names)
+  }
+  if (!is.null(layout$names %||% names)) {
+    layout$names <- c(layout$names %||% character(layout$p), names %||% character(count))
+  }
+  layout$p <- layout$p + count
+  layout
+}
+
+# The new columns become simple variables that follow all others.
+widen_model <- function(model, names) {
+  if (!is_unambiguous(names)) abort_input("A formula fit needs a distinct name for each new column.")
+  taken <- intersect(names, c(model$required, model$response))
+  if (length(taken) > 0) abort_input("The formula already has the variable ", quote_some(taken), ".")
+  before <- length(model$simple)
+  model$order <- c(model$order + length(names) * (model$order > before), before + seq_along(names))
+  model$simple <- c(model$simple, names)
+  model$required <- c(model$required, names)
+  for (name in names) model$formula[[3]] <- call("+", model$formula[[3]], as.name(name))
+  model
+}
+
+refit <- function(fit, data, lambda, threads, call, name, na.action = NULL) {
+  as_weights(data$weights, length(data$y))
+  fit$data <- data
+  fit$na.action <- na.action
+  input <- stored_input(fit, "An update")
+  if (is_path(fit)) {
+    lambda <- if (is.null(lambda)) fit$lambda else check_lambda(lambda)
+    grid <- list(lambda = lambda, start = warm_start(fit, lambda[1]))
+    solved <- solve_lasso(input, fit$settings, fit$standardize, grid, threads)
+    result <- new_lasso_path(solved, input, fit$settings, fit$standardize, call)
+  } else {
+    if (!is.null(lambda)) abort_input("A fit from min_norm() takes no `lambda`.")
+    fields <- min_norm_fields(input, fit$norm, fit$standardize, threads, warm_start(fit, 0))
+    result <- new_fit(fields, "min_norm", input, call, fit$standardize)
+  }
+  result$call <- light_call(call, name)
+  result
+}
+
+# do.call() and Reduce() put values in a call, and an earlier fit there would never be released.
+light_call <- function(call, name) {
+  arguments <- as.list(call)[-1]
+  heavy <- !vapply(arguments, is.language, NA) & lengths(arguments) > 1
+  arguments[heavy] <- lapply(names(arguments)[heavy], as.name)
+  as.call(c(as.name(name), arguments))
+}

@@ -1,0 +1,32 @@
+#' Formulas and data frames
+#'
+#' Every fitting function takes `(formula, data, ...)` in place of `(x, y, ...)`. The columns are
+#' those of [stats::model.matrix()], in the same order and with the same names, so arguments with a
+#' value for each column count these. The formula decides the intercept: write `- 1` for none.
+#'
+#' `y ~ .` is fast with any number of columns. Interactions and transformations are limited to 20000
+#' terms in 2000 variables. A column removed by `- name` is not read at all, so its missing values
+#' drop no rows.
+#'
+#' A fit keeps its factor levels and contrasts, and the values of other objects that the formula
+#' names, but not the formula's environment. New data must hold every variable. A missing column or
+#' a new level is an error that names it.
+#'
+#' A data frame given as `x` must hold only numbers and logical values. Factors and text are coded
+#' only through a formula.
+#'
+#' @section Arguments:
+#' * `weights`, `offset` and `foldid`, where the function has them, and `subset`: vectors with a
+#'   value for each row of `data`, which may be named among its columns, as in [stats::lm()]. The
+#'   formula may also hold `offset()` terms.
+#' * `na.action`: what to do with incomplete rows, such as [stats::na.omit()] (R's default) or
+#'   [stats::na.exclude()]. Their weights, offsets and folds go with them.
+#' * `contrasts`: a named list, as in [stats::lm()].
+#' * `drop.unused.levels`: `FALSE` keeps a column for each level that no row has yet, for
+#'   [add_rows()] to fill.
+#' @examples
+#' fit <- lasso_path(Ozone ~ . - Month + factor(Month) + Wind:Temp, airquality, subset = Day > 1)
+#' coef(fit, s = 1)
+#' predict(fit, airquality[1:3, ], s = 1)
+#' @name formulas
+NULL
