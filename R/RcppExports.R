@@ -21,6 +21,14 @@ use_kernels_cpp <- function(position) {
     invisible(.Call(`_interpolasso_use_kernels_cpp`, position))
 }
 
+lasso_path_cpp <- function(x, y, options, threads, progress) {
+    .Call(`_interpolasso_lasso_path_cpp`, x, y, options, threads, progress)
+}
+
+lasso_knots_cpp <- function(x, y, options, lowest, threads, progress) {
+    .Call(`_interpolasso_lasso_knots_cpp`, x, y, options, lowest, threads, progress)
+}
+
 scores_cpp <- function(x, a0, beta, columns) {
     .Call(`_interpolasso_scores_cpp`, x, a0, beta, columns)
 }

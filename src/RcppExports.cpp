@@ -66,6 +66,35 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// lasso_path_cpp
+Rcpp::List lasso_path_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_lasso_path_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(lasso_path_cpp(x, y, options, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// lasso_knots_cpp
+Rcpp::List lasso_knots_cpp(SEXP x, SEXP y, const Rcpp::List& options, double lowest, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_lasso_knots_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP lowestSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< double >::type lowest(lowestSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(lasso_knots_cpp(x, y, options, lowest, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // scores_cpp
 Rcpp::NumericMatrix scores_cpp(SEXP x, const std::vector<double>& a0, SEXP beta, SEXP columns);
 RcppExport SEXP _interpolasso_scores_cpp(SEXP xSEXP, SEXP a0SEXP, SEXP betaSEXP, SEXP columnsSEXP) {
@@ -86,6 +115,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
     {"_interpolasso_active_kernels_cpp", (DL_FUNC) &_interpolasso_active_kernels_cpp, 0},
     {"_interpolasso_use_kernels_cpp", (DL_FUNC) &_interpolasso_use_kernels_cpp, 1},
+    {"_interpolasso_lasso_path_cpp", (DL_FUNC) &_interpolasso_lasso_path_cpp, 5},
+    {"_interpolasso_lasso_knots_cpp", (DL_FUNC) &_interpolasso_lasso_knots_cpp, 6},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
     {NULL, NULL, 0}
 };

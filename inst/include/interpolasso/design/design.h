@@ -164,6 +164,16 @@ class Design {
     }
   }
 
+  // Takes vectors on the design's rows to X's, so that A'r is the centred, scaled X' times them.
+  Block weigh_and_spread(const BlockView& r) const {
+    if (has_all_rows()) return root_weight_.asDiagonal() * r;
+    Block whole = Block::Zero(x_.rows(), r.cols());
+    for (Index k = 0; k < r.cols(); ++k) {
+      for (Index i = 0; i < rows(); ++i) whole(kept_[i], k) = root_weight_[i] * r(i, k);
+    }
+    return whole;
+  }
+
  private:
   bool has_all_rows() const { return rows() == x_.rows(); }
 
@@ -213,15 +223,6 @@ class Design {
     shifts.resize(size_of(columns));
     for (Index i = 0; i < shifts.size(); ++i) shifts[i] = shift_[columns[i]];
     return {columns.data(), shifts.data(), size_of(columns)};
-  }
-
-  Block weigh_and_spread(const BlockView& r) const {
-    if (has_all_rows()) return root_weight_.asDiagonal() * r;
-    Block whole = Block::Zero(x_.rows(), r.cols());
-    for (Index k = 0; k < r.cols(); ++k) {
-      for (Index i = 0; i < rows(); ++i) whole(kept_[i], k) = root_weight_[i] * r(i, k);
-    }
-    return whole;
   }
 
   const Matrix& x_;

@@ -1,0 +1,120 @@
+// The optimality conditions, from the data and over all columns. With r = y - A beta,
+//
+//   A_j'r - lambda ridge_j beta_j  must lie in  lambda slopes(j, beta_j),
+//
+// to within tol lambda or the rounding level 10 eps |A_j| (|y| + sum_k |A_k| |beta_k|).
+#ifndef INTERPOLASSO_LASSO_CERTIFICATE_H_
+#define INTERPOLASSO_LASSO_CERTIFICATE_H_
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "interpolasso/lasso/problem.h"
+
+namespace interpolasso::lasso {
+
+// Coefficients on the design's scale, with increasing indices and no zeros.
+struct Solution {
+  double lambda = 0;
+  SparseVector beta;
+  // The largest violation over lambda, and |r|^2.
+  double kkt = kInfinity;
+  double mean_square = 0;
+};
+
+struct Violation {
+  Index column;
+  double size;
+};
+using Violations = std::vector<Violation>;
+
+// The size of the terms that cancel in a residual.
+inline double residual_scale(const Problem& problem, const SparseVector& beta) {
+  double scale = problem.y_norm;
+  for (Index k = 0; k < size_of(beta.index); ++k) {
+    scale += problem.design.norm()[beta.index[k]] * std::abs(beta.value[k]);
+  }
+  return scale;
+}
+
+inline constexpr double kRoundingLevel = 10 * kEpsilon;
+
+// Column k of `out` becomes the residual of solutions[k].
+inline void compute_residuals(const Problem& problem, const std::vector<Solution>& solutions,
+                              BlockSpan out) {
+  Indices support, merged;
+  for (const Solution& solution : solutions) {
+    merged.clear();
+    std::set_union(support.begin(), support.end(), solution.beta.index.begin(),
+                   solution.beta.index.end(), std::back_inserter(merged));
+    support.swap(merged);
+  }
+  Block values = Block::Zero(size_of(support), size_of(solutions));
+  for (Index k = 0; k < size_of(solutions); ++k) {
+    const SparseVector& beta = solutions[k].beta;
+    for (Index i = 0, row = 0; i < size_of(beta.index); ++i) {
+      while (support[row] != beta.index[i]) ++row;
+      values(row, k) = beta.value[i];
+    }
+    out.col(k) = problem.y;
+  }
+  if (!support.empty()) problem.design.add_product(support, values, -1, out);
+}
+
+// Sets the kkt and mean_square of a solution with lambda > 0, given its residual r and A'r.
+// It is certified if no violation is returned.
+inline Violations judge(const Problem& problem, Solution& solution, const VectorView& residual,
+                        const VectorView& correlation) {
+  const double lambda = solution.lambda;
+  const double rounding = kRoundingLevel * residual_scale(problem, solution.beta);
+  solution.mean_square = residual.squaredNorm();
+  if (!std::isfinite(solution.mean_square + rounding)) {
+    solution.kkt = kInfinity;
+    return {{solution.beta.index.at(0), kInfinity}};
+  }
+  Violations violations;
+  double worst = 0;
+  const auto weigh = [&](Index j, double beta) {
+    const Interval slopes = problem.slopes(j, beta);
+    const double shrinkage = problem.has_ridge() ? lambda * problem.ridge[j] * beta : 0;
+    const double size =
+        Interval{lambda * slopes.low, lambda * slopes.high}.distance(correlation[j] - shrinkage);
+    worst = std::max(worst, size);
+    if (size > problem.tol * lambda && size > rounding * problem.design.norm()[j]) {
+      violations.push_back({j, size});
+    }
+  };
+  const double *c = correlation.data(), *rise = problem.rise.data(), *fall = problem.fall.data();
+  const SparseVector& beta = solution.beta;
+  for (Index k = 0, j = 0; k <= size_of(beta.index); ++k, ++j) {
+    const Index next = k < size_of(beta.index) ? beta.index[k] : correlation.size();
+    for (; j < next; ++j) {
+      if (c[j] > lambda * rise[j] || -c[j] > lambda * fall[j]) weigh(j, 0);
+    }
+    if (k < size_of(beta.index)) weigh(j, beta.value[k]);
+  }
+  solution.kkt = worst / lambda;
+  return violations;
+}
+
+// A solution with its residual r and with A'r, which an engine can start from.
+struct Iterate {
+  Solution solution;
+  Vector residual, correlation;
+};
+
+inline Iterate evaluate(const Problem& problem, const Solution& solution) {
+  Iterate iterate{solution, Vector(problem.design.rows()), Vector(problem.design.cols())};
+  compute_residuals(problem, {solution}, iterate.residual);
+  problem.design.cross(problem.design.all_columns(), iterate.residual, iterate.correlation);
+  return iterate;
+}
+
+inline Violations judge(const Problem& problem, Iterate& iterate) {
+  return judge(problem, iterate.solution, iterate.residual, iterate.correlation);
+}
+
+}  // namespace interpolasso::lasso
+
+#endif  // INTERPOLASSO_LASSO_CERTIFICATE_H_

@@ -1,0 +1,89 @@
+// Runs the homotopy over a grid of lambda, and on to the limit at 0.
+#ifndef INTERPOLASSO_LASSO_EXACT_PATH_H_
+#define INTERPOLASSO_LASSO_EXACT_PATH_H_
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "interpolasso/lasso/homotopy.h"
+
+namespace interpolasso::lasso {
+
+// The certified solutions so far, and what is left to do.
+struct PathProgress {
+  // Positive and not increasing.
+  std::vector<double> lambda;
+  Index dfmax;
+  bool ends_at_zero;
+  // Solutions for the first values of lambda.
+  std::vector<Solution> solutions;
+
+  bool is_cut_short() const {
+    return !solutions.empty() && size_of(solutions.back().beta.index) > dfmax;
+  }
+  bool is_done() const { return solutions.size() == lambda.size() || is_cut_short(); }
+  double next_lambda() const { return lambda[solutions.size()]; }
+
+  // Shows how far lambda has fallen from `highest`, on a log scale.
+  void report(Runtime& runtime, double highest, double current) const {
+    const double lowest =
+        std::min(lambda.empty() ? highest : lambda.back(), ends_at_zero ? 1e-5 * highest : highest);
+    const double fraction = std::log(highest / current) / std::log(highest / lowest);
+    runtime.report(fraction > 0 ? std::min(fraction, 0.99) : 0);
+  }
+};
+
+// A bound on rounds that only a fault could reach.
+inline void count_round(Index& rounds, const Problem& problem) {
+  if (++rounds > 2000 + problem.design.cols()) {
+    throw ConvergenceError("The Lasso solver could not certify a solution.");
+  }
+}
+
+inline void follow_grid(Homotopy& homotopy, PathProgress& path) {
+  const Design& design = homotopy.basis().problem.design;
+  const Index batch = std::clamp<Index>(4'000'000 / (design.cols() + design.rows()), 4, 46);
+  const double highest = homotopy.basis().lambda;
+  std::vector<std::optional<Solution>> solved(path.lambda.size());
+  for (Index rounds = 0; !path.is_done(); count_round(rounds, homotopy.basis().problem)) {
+    Indices points;
+    for (Index k = size_of(path.solutions); k < size_of(solved) && size_of(points) < batch; ++k) {
+      if (!solved[k]) points.push_back(k);
+    }
+    const double reach = homotopy.plan(path.lambda[points.back()]);
+    std::vector<Solution> solutions;
+    for (const Index k : points) {
+      if (path.lambda[k] < reach) break;
+      solutions.push_back(homotopy.solve(path.lambda[k]));
+      if (size_of(solutions.back().beta.index) > path.dfmax) break;
+    }
+    if (solutions.empty()) homotopy.solve(reach);
+    const std::vector<char> certified = homotopy.checkpoint(solutions);
+    for (Index i = 0; i < size_of(solutions); ++i) {
+      if (certified[i] != 0) solved[points[i]] = std::move(solutions[i]);
+    }
+    while (!path.is_done() && solved[path.solutions.size()]) {
+      path.solutions.push_back(std::move(*solved[path.solutions.size()]));
+      rounds = 0;
+    }
+    path.report(design.runtime(), highest, homotopy.basis().lambda);
+  }
+}
+
+inline Limit follow_to_zero(Homotopy& homotopy, const PathProgress& path, double highest) {
+  const Problem& problem = homotopy.basis().problem;
+  std::vector<Solution> none;
+  for (Index rounds = 0;; count_round(rounds, problem)) {
+    homotopy.solve(homotopy.plan(1e-150 * highest));
+    if (std::optional<Limit> limit = homotopy.try_limit()) return std::move(*limit);
+    homotopy.checkpoint(none);
+    path.report(problem.design.runtime(), highest, homotopy.basis().lambda);
+  }
+}
+
+}  // namespace interpolasso::lasso
+
+#endif  // INTERPOLASSO_LASSO_EXACT_PATH_H_

@@ -1,0 +1,217 @@
+// The exact solver, in rounds. A round plans a stretch of lambda, solves it by pivoting on the
+// working set, and ends with one pass over the data. That pass certifies the round's solutions,
+// finds the columns that were missed, and measures the tableau's drift. Failures that no missed
+// column explains lead to a fresh tableau, and then to the orthogonal form.
+#ifndef INTERPOLASSO_LASSO_HOMOTOPY_H_
+#define INTERPOLASSO_LASSO_HOMOTOPY_H_
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "interpolasso/lasso/anchor.h"
+#include "interpolasso/lasso/limit.h"
+#include "interpolasso/lasso/screening.h"
+
+namespace interpolasso::lasso {
+
+class Homotopy {
+ public:
+  // The start's lambda must be positive. `duplicate` flags columns to leave at 0, or is empty.
+  Homotopy(const Problem& problem, const Iterate& start, std::vector<char> duplicate)
+      : problem_(problem),
+        design_(problem.design),
+        duplicate_(std::move(duplicate)),
+        products_(Block::Zero(design_.cols(), 2)),
+        sound_(start.solution) {
+    duplicate_.resize(design_.cols());
+    products_.col(0) = start.correlation;
+    rebuild(Form::kSwept, start.residual);
+  }
+
+  const Basis& basis() const { return *basis_; }
+  Slack slack() const { return anchor_->slack(); }
+
+  // Starts a round toward `target`, and returns the lambda that it should not pass.
+  double plan(double target) {
+    const Screening screening(*basis_, products_, duplicate_);
+    const double lambda = basis_->lambda;
+    const bool crowded =
+        2 * basis_->active_count() > design_.rank_bound() && !screening.covers_all();
+    const double ratio = std::max(1e-4, std::pow(crowded ? 0.4 : 0.03, 1 + idle_rounds_));
+    const double lowest = std::max(target, ratio * lambda);
+    const bool repairing = strikes_ > 0 || size_of(missed_) > screening.pool();
+    const double horizon = lowest >= lambda ? lowest : screening.horizon(lowest, 0.4);
+    const double reach = repairing ? std::max(horizon, lambda) : horizon;
+    Screening::Choice choice = screening.choose(reach);
+    add_missed(choice, screening.pool());
+    // Without progress the working set only grows, so that repairs end.
+    if (reach < lambda && setbacks_ < 3) basis_->evict(choice.evicted);
+    basis_->admit(choice.admitted);
+    correct();
+    pivots_at_plan_ = basis_->pivots();
+    return reach;
+  }
+
+  // Solves on the working set.
+  Solution solve(double lambda) {
+    basis_->set_lambda(lambda);
+    outcome_ = std::max(outcome_, Descent(*basis_, slack()).run());
+    return basis_->solution();
+  }
+
+  // Ends a round. Sets each solution's kkt, and returns which of them are certified.
+  std::vector<char> checkpoint(std::vector<Solution>& solutions) {
+    const Index count = size_of(solutions);
+    anchor_->follow();
+    Block residuals(design_.rows(), count + 2);
+    compute_residuals(problem_, solutions, residuals.leftCols(count));
+    residuals.rightCols(2) = anchor_->vectors;
+    if (all_products_.cols() < count + 2) all_products_.resize(design_.cols(), count + 2);
+    design_.cross(design_.all_columns(), residuals, all_products_.leftCols(count + 2));
+    products_ = all_products_.middleCols(count, 2);
+    std::vector<char> certified(count);
+    bool inaccurate = outcome_ == Outcome::kStalled;
+    for (Index k = 0; k < count; ++k) {
+      const Violations violations =
+          judge(problem_, solutions[k], residuals.col(k), all_products_.col(k));
+      certified[k] = static_cast<char>(violations.empty());
+      inaccurate = !note_missed(violations) || inaccurate;
+    }
+    setbacks_ = missed_.empty() ? 0 : setbacks_ + 1;
+    idle_rounds_ = basis_->pivots() - pivots_at_plan_ < 3 ? std::min(idle_rounds_ + 1, 10) : 0;
+    const bool unresolved = std::exchange(outcome_, Outcome::kOptimal) == Outcome::kUnresolved;
+    control_drift(inaccurate || (unresolved && count == 0 && basis_->form == Form::kSwept));
+    return certified;
+  }
+
+  // The limit at 0, if the segment of the latest solve() reaches it. A checkpoint follows if not.
+  std::optional<Limit> try_limit() {
+    LimitTest test(*basis_);
+    if (!test.is_plausible(anchor_->vectors.col(0).norm())) return std::nullopt;
+    const Solution current = basis_->solution();
+    const LimitTest::Verdict verdict = test.run();
+    if (verdict == LimitTest::Verdict::kReached) return std::move(test.limit);
+    if (verdict == LimitTest::Verdict::kLost) {
+      sound_ = current;
+      restart(++losses_ > 1 ? Form::kOrthogonal : basis_->form);
+      correct();
+    } else if (verdict == LimitTest::Verdict::kDualInfeasible) {
+      note_missed(test.violators);
+      if (test.residual_is_inert) {
+        // Without its inert part the residual is lambda v, and A'r keeps its digits as it shrinks.
+        basis_->anchored = basis_->beta;
+        anchor_->vectors.col(0) = basis_->lambda * test.limit.dual;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  // Returns false for violations that lie wholly inside the working set.
+  bool note_missed(const Violations& violations) {
+    const std::size_t before = missed_.size();
+    for (const Violation& violation : violations) {
+      if (basis_->slot_of(violation.column) < 0) missed_.push_back(violation);
+    }
+    return violations.empty() || missed_.size() > before;
+  }
+
+  void add_missed(Screening::Choice& choice, Index most) {
+    const auto is_duplicate = [this](const Violation& v) { return duplicate_[v.column] != 0; };
+    // A duplicate violates along with its original, unless they differ by rounding.
+    if (!std::all_of(missed_.begin(), missed_.end(), is_duplicate)) {
+      missed_.erase(std::remove_if(missed_.begin(), missed_.end(), is_duplicate), missed_.end());
+    }
+    std::sort(missed_.begin(), missed_.end(), [this](const Violation& a, const Violation& b) {
+      return a.size / design_.norm()[a.column] > b.size / design_.norm()[b.column];
+    });
+    Indices& admitted = choice.admitted;
+    for (Index k = 0; k < std::min(most, size_of(missed_)); ++k) {
+      if (basis_->slot_of(missed_[k].column) < 0) admitted.push_back(missed_[k].column);
+    }
+    std::sort(admitted.begin(), admitted.end());
+    admitted.erase(std::unique(admitted.begin(), admitted.end()), admitted.end());
+    missed_.clear();
+  }
+
+  void control_drift(bool failed) {
+    const Refinement refinement = anchor_->refine(anchor_->select(products_));
+    const bool swept = basis_->form == Form::kSwept;
+    const bool lost = !(refinement.final < kInfinity) || (swept && !refinement.converged());
+    if (!lost) sound_ = basis_->solution();
+    const bool worn = lost || (swept && refinement.was_slow());
+    strikes_ = failed || lost ? strikes_ + 1 : 0;
+    worn_rounds_ = worn ? worn_rounds_ + 1 : 0;
+    if (strikes_ > 12) throw ConvergenceError("The Lasso solver could not certify a solution.");
+    if (worn || (strikes_ >= 2 && (swept || strikes_ % 3 == 0))) {
+      restart(strikes_ >= 3 || worn_rounds_ >= 3 ? Form::kOrthogonal : basis_->form);
+    } else if (refinement.initial > 1) {
+      design_.cross(design_.all_columns(), anchor_->vectors, products_);
+    }
+  }
+
+  // A fresh tableau of the same working set, at the last sound solution.
+  void restart(Form form) {
+    const Iterate start = evaluate(problem_, sound_);
+    products_.col(0) = start.correlation;
+    products_.col(1).setZero();
+    rebuild(form, start.residual);
+  }
+
+  void rebuild(Form form, const Vector& residual) {
+    const SparseVector& beta = sound_.beta;
+    Indices columns = beta.index;
+    if (basis_) {
+      for (const Index j : basis_->slots.column) {
+        if (!std::binary_search(beta.index.begin(), beta.index.end(), j)) columns.push_back(j);
+      }
+    }
+    basis_.reset();
+    basis_ = std::make_unique<Basis>(problem_, form, sound_.lambda);
+    basis_->admit(columns);
+    for (Index s = 0; s < size_of(beta.index); ++s) basis_->hold(s, beta.value[s]);
+    basis_->anchored = basis_->beta;
+    anchor_ = std::make_unique<Anchor>(*basis_, residual);
+    // r / lambda changes slowly along a path, so that stands in for the derivative.
+    if (!beta.index.empty()) assumed_slope_ = true;
+    fresh_ = true;
+  }
+
+  // Brings the basis up to the data. In a fresh one, the support becomes the active set.
+  void correct() {
+    anchor_->correct(anchor_->select(products_));
+    if (!std::exchange(fresh_, false)) return;
+    Basis& b = *basis_;
+    for (Index s = 0; s < b.size() && !b.has_full_rank(); ++s) {
+      const Index j = b.slots.column[s];
+      if (b.beta[s] == 0 || b.beta[s] <= problem_.lower[j] || b.beta[s] >= problem_.upper[j])
+        continue;
+      const double* column = b.column(s);
+      if (column[s] > b.tableau->pivot_floor(s, column)) b.enter(s, true);
+    }
+  }
+
+  const Problem& problem_;
+  const Design& design_;
+  std::vector<char> duplicate_;
+  std::unique_ptr<Basis> basis_;
+  std::unique_ptr<Anchor> anchor_;
+  // A'r and A'v at the anchor, and room for a checkpoint's products.
+  Block products_, all_products_;
+  Solution sound_;
+  Violations missed_;
+  Outcome outcome_ = Outcome::kOptimal;
+  bool fresh_ = true, assumed_slope_ = false;
+  Index pivots_at_plan_ = 0;
+  // Runs of rounds with: hardly a pivot, missed columns, other failures, a worn tableau.
+  int idle_rounds_ = 0, setbacks_ = 0, strikes_ = 0, worn_rounds_ = 0;
+  int losses_ = 0;
+};
+
+}  // namespace interpolasso::lasso
+
+#endif  // INTERPOLASSO_LASSO_HOMOTOPY_H_

@@ -1,0 +1,215 @@
+// The path's limit at lambda = 0: the least-squares fit of smallest penalty. The basis's segment
+// reaches it if its end beta keeps every sign and, with r = y - A beta and v = dr / dlambda,
+//
+//   A_j'r = 0 and A_j'v lies in slopes(j, beta_j),  or else A_j'r pushes beta_j against a limit.
+//
+// v is then the dual certificate. The small multiples of eps here are those of rounding errors.
+#ifndef INTERPOLASSO_LASSO_LIMIT_H_
+#define INTERPOLASSO_LASSO_LIMIT_H_
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "interpolasso/lasso/anchor.h"
+
+namespace interpolasso::lasso {
+
+struct Limit {
+  Solution solution;
+  Vector dual;
+  bool interpolates = false;
+  // A lambda below the last knot.
+  double last_segment = 0;
+};
+
+class LimitTest {
+ public:
+  enum class Verdict {
+    kReached,
+    kMoreKnots,
+    // Least squares holds, but the violators show that a smaller penalty is possible.
+    kDualInfeasible,
+    // The basis is spoilt and must be rebuilt.
+    kLost
+  };
+
+  // The basis must be optimal on its working set.
+  explicit LimitTest(Basis& basis)
+      : b_(basis), problem_(basis.problem), design_(problem_.design), anchor_(basis, problem_.y) {
+    limit.last_segment = b_.lambda;
+    for (const Index j : b_.slots.column) {
+      uncentred_ = std::max(uncentred_, design_.magnitude(j) / design_.norm()[j]);
+    }
+  }
+
+  // A loose test that needs no data.
+  bool is_plausible(double residual_norm) const {
+    const double scale = residual_scale(problem_, b_.sparse(b_.beta.data()));
+    const double noise = 1e3 * orthogonality() * residual_norm + 1e-13 * scale;
+    for (Index s = 0; s < b_.size(); ++s) {
+      const double end = b_.value[s] - b_.lambda * b_.slope[s];
+      if (b_.is_active(s)) {
+        const double overshoot = Interval{b_.low[s], b_.high[s]}.distance(end);
+        if (overshoot > 1e-4 * std::abs(end - b_.value[s]) + 1e-13 * scale / b_.norm[s])
+          return false;
+      } else if (!is_pinned(b_.slots.column[s], b_.beta[s], end) &&
+                 std::abs(end) > 1e-4 * b_.lambda + noise * b_.norm[s]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // Unless the limit is reached or the basis lost, the basis is left as it was.
+  Verdict run() {
+    const Basis::Values beta = b_.beta, value = b_.value, slope = b_.slope, anchored = b_.anchored;
+    b_.set_lambda(0);
+    if (!solve_end()) return Verdict::kLost;
+    const Verdict verdict = keeps_signs() ? check_columns() : Verdict::kMoreKnots;
+    if (verdict == Verdict::kReached) return finish() ? verdict : Verdict::kLost;
+    b_.lambda = limit.last_segment;
+    b_.beta = beta;
+    b_.value = value;
+    b_.slope = slope;
+    b_.anchored = anchored;
+    return verdict;
+  }
+
+  Limit limit;
+  Violations violators;
+  // Whether r is orthogonal to every column, so that taking it from y leaves the path as it is.
+  bool residual_is_inert = false;
+
+ private:
+  // Correlations with r below this count as 0. lm() gives up on a column 1e5 times sooner.
+  double orthogonality() const { return 1e-12 + 4 * kEpsilon * uncentred_; }
+
+  bool is_pinned(Index j, double beta, double correlation) const {
+    return correlation > 0 ? beta >= problem_.upper[j] : beta <= problem_.lower[j];
+  }
+
+  // Solves the active set's least-squares problem to rounding, into the basis's beta.
+  bool solve_end() {
+    for (const Index s : b_.slots.where(true)) b_.beta[s] = b_.value[s];
+    limit.solution = b_.solution();
+    b_.anchored = b_.beta;
+    compute_residuals(problem_, {limit.solution}, anchor_.vectors.col(0));
+    anchor_.follow();
+    scale_ = residual_scale(problem_, limit.solution.beta);
+    const bool converged = anchor_.refine(anchor_.measure(), 1e-9 * kEpsilon * scale_).converged();
+    for (const Index s : b_.slots.where(true)) b_.value[s] = b_.beta[s] = b_.anchored[s];
+    residual_norm_ = anchor_.vectors.col(0).norm();
+    return converged || b_.form == Form::kOrthogonal;
+  }
+
+  // The rounding in the data as given, before centring.
+  double data_noise() const {
+    return 2 * kEpsilon * (uncentred_ * scale_ + std::abs(problem_.y_centre));
+  }
+  // A residual of this size is not worth fitting.
+  double noise() const {
+    return std::max(4 * kEpsilon * scale_, std::min(data_noise(), 1e-11 * problem_.y_norm));
+  }
+
+  // How far an active coefficient is inside its piece, and the nearer end.
+  std::pair<double, double> margin(Index s) const {
+    const double above = b_.value[s] - b_.low[s], below = b_.high[s] - b_.value[s];
+    return above < below ? std::pair{above, b_.low[s]} : std::pair{below, b_.high[s]};
+  }
+
+  // Whether moving a coefficient to the end of its piece changes the fit only by noise.
+  bool vanishes(Index s) {
+    const double inside = margin(s).first;
+    if (inside * b_.norm[s] > 1e-6 * scale_) return false;
+    const double inverse = std::abs(b_.column(s)[s]);
+    return std::abs(inside) <= noise() * std::sqrt(inverse) ||
+           (inside < 0 && -inside <= inverse * orthogonality() * residual_norm_ * b_.norm[s]);
+  }
+
+  bool keeps_signs() {
+    const Indices active = b_.slots.where(true);
+    return std::all_of(active.begin(), active.end(),
+                       [this](Index s) { return margin(s).first >= 0 || vanishes(s); });
+  }
+
+  bool is_dependent(Index slot) {
+    if (slot < 0 || b_.form != Form::kOrthogonal) return false;
+    const double* column = b_.column(slot);
+    return column[slot] <= b_.tableau->pivot_floor(slot, column);
+  }
+
+  Verdict check_columns() {
+    Block products(design_.cols(), 2);
+    design_.cross(design_.all_columns(), anchor_.vectors, products);
+    const bool exact = b_.has_full_rank() || residual_norm_ <= noise();
+    const double zero = exact ? kInfinity : orthogonality() * residual_norm_;
+    Violations off;
+    residual_is_inert = true;
+    for (Index j = 0; j < design_.cols(); ++j) {
+      if (problem_.is_excluded(j)) continue;
+      const Index slot = b_.slot_of(j);
+      const double beta = slot < 0 ? 0 : b_.beta[slot];
+      Interval slopes = problem_.slopes(j, beta);
+      if (slot >= 0 && b_.is_active(slot)) {
+        slopes = {b_.gradient[slot], b_.gradient[slot]};
+      } else if (std::abs(products(j, 0)) > zero * design_.norm()[j]) {
+        if (is_pinned(j, beta, products(j, 0))) {
+          residual_is_inert = false;
+          continue;
+        }
+        if (!is_dependent(slot)) return Verdict::kMoreKnots;
+      }
+      const double size = slopes.distance(products(j, 1));
+      if (size > 0) off.push_back({j, size});
+    }
+    limit.dual = anchor_.vectors.col(1);
+    const double unresolved = residual_is_inert ? 0 : residual_norm_ / limit.last_segment;
+    const double rounding = kRoundingLevel * (limit.dual.norm() + unresolved);
+    for (const Violation& violation : off) {
+      kkt_ = std::max(kkt_, violation.size);
+      if (violation.size > std::max(problem_.tol, rounding * design_.norm()[violation.column])) {
+        violators.push_back(violation);
+      }
+    }
+    return violators.empty() ? Verdict::kReached : Verdict::kDualInfeasible;
+  }
+
+  // Gives vanishing coefficients true zeros, and confirms from the data that the fit stayed.
+  bool finish() {
+    const Vector certified = anchor_.vectors.col(0);
+    const Index before = b_.pivots();
+    bool crossed = false;
+    for (Index seen = -1; seen != b_.pivots();) {
+      seen = b_.pivots();
+      for (const Index s : b_.slots.where(true)) {
+        if (!vanishes(s)) continue;
+        crossed = crossed || margin(s).first < 0;
+        b_.leave(s, margin(s).second);
+      }
+    }
+    if (b_.pivots() != before && !solve_end()) return false;
+    for (const Index s : b_.slots.where(true))
+      b_.beta[s] = std::clamp(b_.beta[s], b_.low[s], b_.high[s]);
+    limit.solution = b_.solution();
+    Vector residual(design_.rows());
+    compute_residuals(problem_, {limit.solution}, residual);
+    limit.solution.kkt = kkt_;
+    limit.solution.mean_square = residual.squaredNorm();
+    limit.interpolates = residual.norm() <= std::max(1e-10 * problem_.y_norm, 5 * data_noise());
+    const double allowed = noise() * (4 + std::sqrt(static_cast<double>(b_.pivots() - before)));
+    return (residual - certified).norm() <= allowed + (crossed ? 1e-6 * certified.norm() : 0);
+  }
+
+  Basis& b_;
+  const Problem& problem_;
+  const Design& design_;
+  Anchor anchor_;
+  // The largest ratio of a column's norm before centring to its norm after.
+  double uncentred_ = 1;
+  double scale_ = 0, residual_norm_ = 0, kkt_ = 0;
+};
+
+}  // namespace interpolasso::lasso
+
+#endif  // INTERPOLASSO_LASSO_LIMIT_H_

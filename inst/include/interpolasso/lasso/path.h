@@ -1,0 +1,130 @@
+// The entry points: from the data's scale to the design's, through an engine, and back.
+#ifndef INTERPOLASSO_LASSO_PATH_H_
+#define INTERPOLASSO_LASSO_PATH_H_
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "interpolasso/lasso/exact_ridge.h"
+#include "interpolasso/lasso/knots.h"
+#include "interpolasso/lasso/start.h"
+
+namespace interpolasso::lasso {
+
+inline void append_solution(const Problem& problem, const LassoOptions& options, Solution solution,
+                            LassoPath& path) {
+  const Design& design = problem.design;
+  double intercept = problem.y_centre;
+  for (Index k = 0; k < size_of(solution.beta.index); ++k) {
+    const Index j = solution.beta.index[k];
+    double& value = solution.beta.value[k];
+    // Scaling there and back must not move a coefficient off its limit.
+    if (value == problem.lower[j]) {
+      value = options.lower_limits[j];
+    } else {
+      value = value == problem.upper[j] ? options.upper_limits[j] : value * design.factor()[j];
+    }
+    intercept -= value * design.centre()[j];
+  }
+  path.lambda.push_back(solution.lambda);
+  path.intercept.push_back(intercept);
+  path.kkt.push_back(solution.kkt);
+  path.mean_square.push_back(solution.mean_square);
+  path.beta.push_back(std::move(solution.beta));
+}
+
+// Solves the rest of the path. Returns its limit where that is wanted.
+inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path) {
+  const double highest = start.iterate.solution.lambda;
+  if (problem.has_ridge()) {
+    while (!path.is_done()) {
+      solve_exact_ridge(problem, path.next_lambda(), start.iterate);
+      path.solutions.push_back(start.iterate.solution);
+    }
+    if (!path.ends_at_zero || path.is_cut_short()) return std::nullopt;
+    throw InputError("`lambda` = 0 needs `alpha` = 1.");
+  }
+  Homotopy homotopy(problem, start.iterate, std::move(start.duplicate));
+  follow_grid(homotopy, path);
+  if (!path.ends_at_zero || path.is_cut_short()) return std::nullopt;
+  return follow_to_zero(homotopy, path, highest);
+}
+
+inline Start cold_start(const Problem& problem) {
+  Start start = make_start(problem, fit_unpenalised(problem));
+  start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
+  return start;
+}
+
+inline bool has_useful_start(const Problem& problem, const LassoOptions& options) {
+  const Index support = size_of(options.start.beta.index);
+  return support > 0 && options.lambda.size() > 0 &&
+         (problem.has_ridge() || support <= 2 * problem.design.rows());
+}
+
+inline Start warm_start(const Problem& problem, const WarmStart& given) {
+  Start start = make_start(problem, rescale_start(problem, given));
+  if (!(given.lambda > 0)) start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
+  return start;
+}
+
+}  // namespace interpolasso::lasso
+
+namespace interpolasso {
+
+// Certified solutions at each lambda. Throws InputError, LimitError or ConvergenceError.
+inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOptions& options,
+                            Runtime& runtime) {
+  lasso::check_options(options, x.rows(), x.cols(), y.size());
+  const Design design(x, {options.standardize, options.intercept}, options.weights, runtime);
+  const lasso::Problem problem = lasso::make_problem(design, y, options);
+  lasso::Start start = lasso::has_useful_start(problem, options)
+                           ? lasso::warm_start(problem, options.start)
+                           : lasso::cold_start(problem);
+  const Vector grid = options.lambda.size() > 0
+                          ? options.lambda
+                          : lasso::default_grid(problem, options, start.iterate, x.rows());
+  const Index positive = (grid.array() > 0).count();
+  lasso::PathProgress progress{
+      {grid.data(), grid.data() + positive}, options.dfmax, positive < grid.size(), {}};
+  const std::optional<lasso::Limit> limit = lasso::solve_path(problem, std::move(start), progress);
+
+  LassoPath path;
+  path.null_mean_square = problem.y_norm * problem.y_norm;
+  for (lasso::Solution& solution : progress.solutions) {
+    lasso::append_solution(problem, options, std::move(solution), path);
+  }
+  if (!limit) return path;
+  for (Index k = positive; k < grid.size(); ++k) {
+    lasso::append_solution(problem, options, limit->solution, path);
+  }
+  path.dual = design.weigh_and_spread(limit->dual);
+  path.interpolates = limit->interpolates;
+  return path;
+}
+
+// Every knot of the path at or above `lowest`, in order of falling lambda.
+inline std::vector<Knot> lasso_knots(const Matrix& x, const VectorView& y,
+                                     const LassoOptions& options, double lowest, Runtime& runtime) {
+  lasso::check_options(options, x.rows(), x.cols(), y.size());
+  if (options.alpha < 1) throw InputError("Only a path with `alpha` = 1 is linear between knots.");
+  const Design design(x, {options.standardize, options.intercept}, options.weights, runtime);
+  lasso::Problem problem = lasso::make_problem(design, y, options);
+  problem.tol = std::min(problem.tol, 1e-8);
+  lasso::Start start = lasso::cold_start(problem);
+  const double highest = start.iterate.solution.lambda *= 1.01;
+  // Below the last knot there are only those of rounding errors.
+  if (lowest < 1e-6 * highest) {
+    lasso::PathProgress to_zero{{}, 0, true, {}};
+    lowest = std::max(lowest, lasso::solve_path(problem, start, to_zero)->last_segment);
+  }
+  lasso::Homotopy homotopy(problem, start.iterate, std::move(start.duplicate));
+  return lasso::trace_knots(homotopy, lowest);
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_LASSO_PATH_H_

@@ -1,0 +1,104 @@
+#include "lasso.h"
+
+#include <climits>
+#include <cstring>
+
+#include "interpolasso/lasso/path.h"
+
+namespace interpolasso::glue {
+namespace {
+
+SEXP field(const Rcpp::List& list, const char* name) {
+  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
+}
+
+double number(const Rcpp::List& list, const char* name, double otherwise) {
+  SEXP value = field(list, name);
+  return value == R_NilValue ? otherwise : Rcpp::as<double>(value);
+}
+
+WarmStart as_warm_start(const Rcpp::List& list) {
+  WarmStart start;
+  for (const int column : Rcpp::IntegerVector(field(list, "index"))) {
+    start.beta.index.push_back(column - 1);
+  }
+  start.beta.value = Rcpp::as<std::vector<double>>(field(list, "value"));
+  start.lambda = number(list, "lambda", 0);
+  return start;
+}
+
+}  // namespace
+
+LassoPath solve_lasso(const Matrix& x, const VectorView& y, const LassoOptions& options,
+                      Runtime& runtime) {
+  return lasso_path(x, y, options, runtime);
+}
+
+LassoOptions as_lasso_options(const Rcpp::List& list) {
+  LassoOptions options;
+  options.lambda = as_vector(field(list, "lambda"));
+  options.nlambda =
+      static_cast<Index>(number(list, "nlambda", static_cast<double>(options.nlambda)));
+  options.lambda_min_ratio = number(list, "lambda_min_ratio", options.lambda_min_ratio);
+  options.alpha = number(list, "alpha", options.alpha);
+  options.weights = as_vector(field(list, "weights"));
+  options.penalty_factor = as_vector(field(list, "penalty_factor"));
+  options.lower_limits = as_vector(field(list, "lower_limits"));
+  options.upper_limits = as_vector(field(list, "upper_limits"));
+  options.dfmax = static_cast<Index>(std::min<double>(number(list, "dfmax", INT_MAX), INT_MAX));
+  options.standardize = number(list, "standardize", 1) != 0;
+  options.intercept = number(list, "intercept", 1) != 0;
+  options.tol = number(list, "tol", options.tol);
+  if (field(list, "start") != R_NilValue) options.start = as_warm_start(field(list, "start"));
+  return options;
+}
+
+Rcpp::List to_r(const LassoPath& path) {
+  Index nonzeros = 0;
+  for (const SparseVector& beta : path.beta) nonzeros += size_of(beta.index);
+  if (nonzeros > INT_MAX) throw LimitError("The path has more nonzeros than a dgCMatrix holds.");
+  Rcpp::IntegerVector rows(Rcpp::no_init(nonzeros)), starts(size_of(path.beta) + 1);
+  Rcpp::NumericVector values(Rcpp::no_init(nonzeros));
+  for (Index k = 0; k < size_of(path.beta); ++k) {
+    const SparseVector& beta = path.beta[k];
+    std::copy(beta.index.begin(), beta.index.end(), rows.begin() + starts[k]);
+    std::copy(beta.value.begin(), beta.value.end(), values.begin() + starts[k]);
+    starts[k + 1] = starts[k] + static_cast<int>(beta.index.size());
+  }
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("lambda") = path.lambda, Named("intercept") = path.intercept, Named("kkt") = path.kkt,
+      Named("mean_square") = path.mean_square, Named("null_mean_square") = path.null_mean_square,
+      Named("i") = rows, Named("p") = starts, Named("x") = values, Named("dual") = to_r(path.dual),
+      Named("interpolates") = path.interpolates);
+}
+
+}  // namespace interpolasso::glue
+
+namespace glue = interpolasso::glue;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List lasso_path_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP progress) {
+  interpolasso::Runtime runtime(threads, glue::monitor(progress));
+  return glue::to_r(glue::solve_lasso(*glue::as_matrix(x), glue::as_vector(y),
+                                      glue::as_lasso_options(options), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List lasso_knots_cpp(SEXP x, SEXP y, const Rcpp::List& options, double lowest, int threads,
+                           SEXP progress) {
+  interpolasso::Runtime runtime(threads, glue::monitor(progress));
+  const std::vector<interpolasso::Knot> knots = interpolasso::lasso_knots(
+      *glue::as_matrix(x), glue::as_vector(y), glue::as_lasso_options(options), lowest, runtime);
+  const interpolasso::Index count = interpolasso::size_of(knots);
+  Rcpp::NumericVector lambda(count);
+  Rcpp::IntegerVector column(count);
+  Rcpp::LogicalVector enters(count);
+  for (interpolasso::Index k = 0; k < count; ++k) {
+    lambda[k] = knots[k].lambda;
+    column[k] = static_cast<int>(knots[k].column + 1);
+    enters[k] = static_cast<int>(knots[k].enters);
+  }
+  return Rcpp::List::create(Rcpp::Named("lambda") = lambda, Rcpp::Named("column") = column,
+                            Rcpp::Named("enters") = enters);
+}
