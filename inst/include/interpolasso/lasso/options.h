@@ -7,9 +7,11 @@
 #ifndef INTERPOLASSO_LASSO_OPTIONS_H_
 #define INTERPOLASSO_LASSO_OPTIONS_H_
 
+#include <functional>
 #include <limits>
 #include <vector>
 
+#include "interpolasso/design/matrix.h"
 #include "interpolasso/support/types.h"
 
 namespace interpolasso {
@@ -55,6 +57,10 @@ struct LassoPath {
   Vector dual;
   bool interpolates = false;
 };
+
+// lasso_path(), for algorithms that should not compile it again.
+using LassoSolver =
+    std::function<LassoPath(const Matrix&, const VectorView&, const LassoOptions&, Runtime&)>;
 
 struct Knot {
   double lambda;
