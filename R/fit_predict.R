@@ -65,13 +65,12 @@ coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ...) {
   if (!isS4(beta)) {
     return(`dimnames<-`(rbind(found$a0, beta), labels))
   }
-  starts <- beta@p + seq_along(beta@p) - 1L
-  first <- starts[-length(starts)] + 1L
-  rows <- integer(starts[length(starts)])
-  values <- double(length(rows))
-  rows[-first] <- beta@i + 1L
-  values[-first] <- beta@x
-  values[first] <- found$a0
+  stored <- found$a0 != 0
+  starts <- beta@p + c(0L, cumsum(unname(stored)))
+  is_slope <- replace(rep(TRUE, starts[length(starts)]), starts[which(stored)] + 1L, FALSE)
+  rows <- replace(integer(length(is_slope)), is_slope, beta@i + 1L)
+  values <- replace(double(length(rows)), is_slope, beta@x)
+  values[!is_slope] <- found$a0[stored]
   sparse_matrix(rows, starts, values, nrow(beta) + 1L, labels)
 }
 

@@ -23,7 +23,6 @@ tidy.interpolasso_fit <- function(x, s = NULL, return_zeros = FALSE, ...) {
   } else {
     nonzero_entries(coefficients)
   }
-  entries <- lapply(entries, `[`, return_zeros | entries$value != 0)
   term <- rownames(coefficients)[entries$row]
   if (!is_path(x)) {
     return(as_tidy(list(term = term, estimate = entries$value)))

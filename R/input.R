@@ -121,7 +121,10 @@ one_per_row <- function(value, name, n, rows_of = "x") {
     value <- if (is.data.frame(value)) value[[1]] else as.vector(value)
   }
   if (length(value) != n) {
-    abort_input("`", name, "` has ", length(value), " values, but `", rows_of, "` has ", n, " rows.")
+    abort_input(
+      "`", name, "` has ", count_of(length(value), "value"), ", but `", rows_of, "` has ",
+      count_of(n, "row"), "."
+    )
   }
   value
 }

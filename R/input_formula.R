@@ -23,7 +23,21 @@ fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NU
   rows$x <- structure(rows[c("x", "model", "call", "na.action")], class = "interpolasso_expanded")
   given <- c("x", "y", "intercept", names(extra)[lengths(rows[names(extra)]) > 0])
   arguments <- sapply(given, function(name) call("$", quote(rows), name), simplify = FALSE)
-  eval(as.call(c(quote(.fitter), arguments, quote(...))))
+  withCallingHandlers(
+    eval(as.call(c(quote(.fitter), arguments, quote(...)))),
+    interpolasso_input_error = function(error) refuse_bad_variable(rows$x$x, rows$y, formula[[2]])
+  )
+}
+
+# The fitter reports a bad value by its place in x and y, which the user has never seen.
+refuse_bad_variable <- function(x, y, response) {
+  refuse <- function(values, name) {
+    bad <- which(!is.finite(values))
+    if (length(bad) > 0) refuse_row(stats::setNames(values, rownames(x)), name, rownames(x)[bad[1]])
+  }
+  if (is.numeric(y) && length(y) == nrow(x)) refuse(as.vector(y), deparse1(response))
+  column <- which(!is.finite(colSums(x)))
+  if (length(column) > 0) refuse(x[, column[1]], gsub("^`|`$", "", names(column)[1]))
 }
 
 # As in lm(), an argument such as `weights` may name columns of the data. `value` is its promise.
@@ -47,6 +61,7 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
                          drop_levels = TRUE) {
   if (length(formula) != 3) abort_input("`formula` needs a response, as in `y ~ x`.")
   model <- split_formula(formula, data)
+  if (length(model$order) == 0) abort_input("`formula` has no predictors.")
   frame <- read_frame(model, model$core, data, "data")
   model$core <- attr(frame$core, "terms")
   model <- c(model, formula_scope(model, formula, data, nrow(frame$core)))
@@ -58,7 +73,6 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")
   model <- c(model, factor_codings(c(frame$core[-1], frame$simple), contrasts, drop_levels))
   rows <- frame_rows(model, frame)
-  if (ncol(rows$x) == 0) abort_input("`formula` has no predictors.")
   c(rows, list(model = model, intercept = attr(model$core, "intercept") == 1))
 }
 

@@ -8,6 +8,9 @@ split_formula <- function(formula, data) {
   operands <- list_operands(formula[[3]])
   dot <- setdiff(names(data), all.vars(formula[[2]]))
   if (any(operands$name %in% ".") || "." %in% variables_of(operands$call)) check_dot(data)
+  # A misspelt `- name` would leave the column in.
+  removed <- setdiff(operands$name[!operands$added], c(NA, ".", operands$name[operands$added]))
+  if ("." %in% operands$name) match_names(removed, names(data), "data")
   operands <- drop_removed(expand_dot(operands, dot))
   kind <- column_kinds(data, operands$name)
   simple <- !is.na(kind) & operands$added & !operands$name %in% variables_of(operands$call)

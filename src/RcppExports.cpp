@@ -12,6 +12,21 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cv_lasso_cpp
+Rcpp::List cv_lasso_cpp(SEXP x, SEXP y, const Rcpp::List& options, const Rcpp::List& folds, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_cv_lasso_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP foldsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cv_lasso_cpp(x, y, options, folds, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // probe_design_cpp
 Rcpp::List probe_design_cpp(SEXP x, SEXP weights, bool standardize, bool intercept, const std::vector<int>& columns, SEXP r, SEXP b, int threads);
 RcppExport SEXP _interpolasso_probe_design_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP standardizeSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP rSEXP, SEXP bSEXP, SEXP threadsSEXP) {
@@ -110,6 +125,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
