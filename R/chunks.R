@@ -1,6 +1,7 @@
 # An updated fit holds x as chunks, which it shares with the fit that it came from. The chunks form
-# bands of rows; a band is pieces side by side; and a piece is a matrix or a range of its rows.
+# bands of rows; a band is pieces side by side; and a piece is a matrix or ranges of its rows.
 # glue::as_matrix() reads list(rows = bands), list(columns = pieces) and list(part, from, to).
+# No matrix is in two pieces, since saveRDS() would write it twice.
 
 parts_of <- function(x, along) if (is_chunk(x, along)) x[[along]] else list(x)
 
@@ -8,7 +9,7 @@ is_chunk <- function(x, field) is.list(x) && !is.object(x) && !is.null(x[[field]
 
 chunk_dim <- function(x) {
   if (is_chunk(x, "part")) {
-    return(c(x$to - x$from + 1, ncol(x$part)))
+    return(c(sum(x$to - x$from + 1), ncol(x$part)))
   }
   if (!is_chunk(x, "columns")) {
     return(dim(x))
@@ -17,12 +18,20 @@ chunk_dim <- function(x) {
   c(sizes[1], sum(sizes[2, ]))
 }
 
+whole_of <- function(piece) if (is_chunk(piece, "part")) piece$part else piece
+
+rows_of <- function(piece) {
+  if (is_chunk(piece, "part")) sequence(piece$to - piece$from + 1, piece$from) else seq_len(nrow(piece))
+}
+
+on_disk <- function(x) inherits(x, "interpolasso_big")
+
 band_heights <- function(bands) vapply(bands, function(band) chunk_dim(band)[1], 0)
 
 chunk_row_names <- function(x) {
   names <- lapply(parts_of(x, "rows"), function(band) {
     piece <- parts_of(band, "columns")[[1]]
-    if (is_chunk(piece, "part")) rownames(piece$part)[piece$from:piece$to] else rownames(piece)
+    rownames(whole_of(piece))[rows_of(piece)]
   })
   if (all(lengths(names) > 0)) unlist(names)
 }
@@ -30,34 +39,31 @@ chunk_row_names <- function(x) {
 # How many numbers a copy would hold. Data on disk are never copied.
 copy_size <- function(band) {
   sum(vapply(parts_of(band, "columns"), function(piece) {
-    whole <- if (is_chunk(piece, "part")) piece$part else piece
+    whole <- whole_of(piece)
     size <- chunk_dim(piece)
     if (isS4(whole)) {
       return(length(whole@x) * size[1] / nrow(whole) + size[2])
     }
-    if (is.list(whole)) Inf else prod(size)
+    if (on_disk(whole)) Inf else prod(size)
   }, 0))
 }
 
-# Rows of a band, as one matrix.
-copy_rows <- function(band, rows = NULL) {
-  pieces <- lapply(parts_of(band, "columns"), function(piece) {
-    if (is_chunk(piece, "part")) {
-      return(piece$part[(piece$from:piece$to)[rows %||% TRUE], , drop = FALSE])
-    }
-    if (is.null(rows)) piece else piece[rows, , drop = FALSE]
-  })
-  as_predictors(Reduce(cbind, pieces))
+band_matrix <- function(band) {
+  Reduce(cbind, lapply(parts_of(band, "columns"), function(piece) {
+    if (is_chunk(piece, "part")) piece$part[rows_of(piece), , drop = FALSE] else piece
+  }))
 }
 
-view_rows <- function(band, from, to) {
-  if (from == 1 && to == chunk_dim(band)[1]) {
-    return(band)
+# Increasing rows of a matrix. Past `most_ranges` they are copied, as products slow on short ranges.
+new_piece <- function(whole, rows, most_ranges = 32) {
+  if (length(rows) == nrow(whole)) {
+    return(whole)
   }
-  as_chunks(along = "columns", lapply(parts_of(band, "columns"), function(piece) {
-    if (!is_chunk(piece, "part")) piece <- list(part = piece, from = 1)
-    list(part = piece$part, from = piece$from + from - 1, to = piece$from + to - 1)
-  }))
+  gaps <- diff(rows) > 1
+  if (sum(gaps) >= most_ranges && !on_disk(whole)) {
+    return(whole[rows, , drop = FALSE])
+  }
+  list(part = whole, from = rows[c(TRUE, gaps)], to = rows[c(gaps, TRUE)])
 }
 
 as_chunks <- function(parts, along) {
@@ -69,7 +75,7 @@ as_chunks <- function(parts, along) {
 append_part <- function(parts, new, along) {
   while (length(parts) > 0 && should_merge(parts[[length(parts)]], new, along)) {
     bind <- if (along == "rows") rbind else cbind
-    new <- as_predictors(bind(copy_rows(parts[[length(parts)]]), copy_rows(new)))
+    new <- as_predictors(bind(band_matrix(parts[[length(parts)]]), band_matrix(new)))
     parts <- parts[-length(parts)]
   }
   c(parts, list(new))
@@ -96,7 +102,7 @@ append_columns <- function(x, new) {
   bands <- parts_of(x, "rows")
   ends <- cumsum(band_heights(bands))
   widened <- Map(function(band, from, to) {
-    pieces <- append_part(parts_of(band, "columns"), view_rows(new, from, to), "columns")
+    pieces <- append_part(parts_of(band, "columns"), new_piece(new, from:to, 0), "columns")
     as_chunks(pieces, "columns")
   }, bands, c(0, ends[-length(ends)]) + 1, ends)
   as_chunks(widened, "rows")
@@ -109,18 +115,11 @@ keep_rows <- function(x, keep) {
   starts <- cumsum(heights) - heights
   kept <- list()
   for (k in seq_along(bands)) {
-    views <- kept_runs(bands[[k]], keep[starts[k] + seq_len(heights[k])])
-    for (view in views) kept <- append_part(kept, view, "rows")
+    own <- keep[starts[k] + seq_len(heights[k])]
+    if (!any(own)) next
+    pieces <- parts_of(bands[[k]], "columns")
+    pieces <- lapply(pieces, function(piece) new_piece(whole_of(piece), rows_of(piece)[own]))
+    kept <- append_part(kept, as_chunks(pieces, "columns"), "rows")
   }
   as_chunks(kept, "rows")
-}
-
-kept_runs <- function(band, keep) {
-  edges <- diff(c(FALSE, keep, FALSE))
-  from <- which(edges == 1)
-  most_views <- 16
-  if (length(from) > most_views && is.finite(copy_size(band))) {
-    return(list(copy_rows(band, which(keep))))
-  }
-  Map(function(from, to) view_rows(band, from, to), from, which(edges == -1) - 1)
 }

@@ -79,7 +79,7 @@ add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, uppe
   data <- updatable_data(fit, "add_columns")
   x <- as_predictors(x)
   omitted <- fit$na.action
-  if (!is.list(x) && nrow(x) == fit$nobs + length(omitted) && length(omitted) > 0) {
+  if (!on_disk(x) && nrow(x) == fit$nobs + length(omitted) && length(omitted) > 0) {
     x <- x[-omitted, , drop = FALSE]
   }
   if (nrow(x) != fit$nobs) abort_input("`x` has ", nrow(x), " rows, but the fit has ", fit$nobs, ".")
@@ -106,7 +106,7 @@ join_rows <- function(old, new) {
     )
   }
   # The solver would count rows from the fit's first, and would not see a row outside the window.
-  if (!is.list(new$x)) check_finite(new$x)
+  if (!on_disk(new$x)) check_finite(new$x)
   weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))
   list(
     x = append_rows(old$x, new$x), y = c(old$y, new$y),

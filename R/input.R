@@ -23,7 +23,7 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   y <- if (classes) as_labels(y, n) else as_row_values(y, "y", n)
   if (!is.null(offset)) offset <- as_row_values(offset, "offset", n)
   list(
-    x = x, given = if (is.list(x)) given else x,
+    x = x, given = if (on_disk(x)) given else x,
     y = y, target = if (is.null(offset)) y else y - offset,
     weights = as_weights(weights, n), offset = offset, n = n, p = size[2],
     intercept = check_flag(intercept, "intercept"),

@@ -67,7 +67,7 @@ more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) 
   }
   if (missing(x) || missing(y)) abort_input("Give both `x` and `y`, or `data` for a formula.")
   new <- new_columns(layout, x, "x")
-  if (!is.list(new$x)) x <- new$x
+  if (!on_disk(new$x)) x <- new$x
   x <- if (is.null(new$columns)) new$x else as_predictors(x[, new$columns, drop = FALSE])
   checked_rows(list(x = x, y = y, weights = weights, offset = add_offsets(new$offset, offset)))
 }

@@ -3,11 +3,12 @@
 //   a matrix of doubles or a dgCMatrix;
 //   the description that big_design() makes of a big.matrix;
 //   list(rows = list(part, ...)) or list(columns = list(part, ...)), the parts bound together;
-//   list(part = part, from =, to =), those rows of the part.
+//   list(part = part, from =, to =), those ranges of the part's rows.
 #include "glue.h"
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <utility>
 
@@ -104,26 +105,38 @@ Reading read_big(SEXP x, RowRange range) {
   return {map_big_matrix(layout), rows};
 }
 
-Reading read_range(SEXP x, RowRange range) {
-  const RowRange own{count_in(x, "from") - 1, count_in(x, "to")};
-  if (own.begin >= 0 && own.size() >= 0) {
-    Reading part = read(element(x, "part"), range.within(own.size()).moved(own.begin));
-    if (own.end <= part.all_rows) return {std::move(part.matrix), own.size()};
-  }
-  throw InputError("A range of rows lies outside its chunk of `x`.");
-}
-
-Reading read_rows(SEXP parts, RowRange range) {
+Reading stack_rows(Index count, RowRange range,
+                   const std::function<Reading(Index, RowRange)>& read_part) {
   Chunks chunks;
   Index rows = 0;
-  for (Index k = 0; k < Rf_xlength(parts); ++k) {
-    Reading part = read(VECTOR_ELT(parts, k), range.moved(-rows));
+  for (Index k = 0; k < count; ++k) {
+    Reading part = read_part(k, range.moved(-rows));
     rows += part.all_rows;
-    const bool last_chance = chunks.empty() && k + 1 == Rf_xlength(parts);
+    const bool last_chance = chunks.empty() && k + 1 == count;
     if (part.matrix->rows() > 0 || last_chance) chunks.push_back(std::move(part.matrix));
   }
   if (chunks.size() == 1) return {std::move(chunks[0]), rows};
   return {std::make_unique<RowStack>(std::move(chunks)), rows};
+}
+
+Reading read_ranges(SEXP x, RowRange range) {
+  // count_in() refuses an end that is absent.
+  for (const char* end : {"from", "to"}) count_in(x, end);
+  const Rcpp::IntegerVector from(element(x, "from")), to(element(x, "to"));
+  return stack_rows(std::min(from.size(), to.size()), range, [&](Index k, RowRange wanted) {
+    const RowRange own{Index{from[k]} - 1, to[k]};
+    if (own.begin >= 0 && own.size() >= 0) {
+      Reading part = read(element(x, "part"), wanted.within(own.size()).moved(own.begin));
+      if (own.end <= part.all_rows) return Reading{std::move(part.matrix), own.size()};
+    }
+    throw InputError("A range of rows lies outside its chunk of `x`.");
+  });
+}
+
+Reading read_rows(SEXP parts, RowRange range) {
+  return stack_rows(Rf_xlength(parts), range, [parts](Index k, RowRange wanted) {
+    return read(VECTOR_ELT(parts, k), wanted);
+  });
 }
 
 Reading read_columns(SEXP parts, RowRange range) {
@@ -143,7 +156,7 @@ Reading read(SEXP x, RowRange range) {
   if (Rf_isS4(x) && Rf_inherits(x, "dgCMatrix")) return read_sparse(x, range);
   if (TYPEOF(x) == VECSXP) {
     if (Rf_inherits(x, "interpolasso_big")) return read_big(x, range);
-    if (element(x, "part") != R_NilValue) return read_range(x, range);
+    if (element(x, "part") != R_NilValue) return read_ranges(x, range);
     SEXP rows = element(x, "rows"), columns = element(x, "columns");
     if (TYPEOF(rows) == VECSXP) return read_rows(rows, range);
     if (TYPEOF(columns) == VECSXP) return read_columns(columns, range);

@@ -105,6 +105,7 @@ test_that("large chunks are shared, on disk too, and released by a window", {
   fit <- update_all(first)
   expect_same_fit(fit, fresh)
   expect_identical(fit$data$x$rows[[1]]$columns[[1]]$part, first)
+  expect_lt(length(serialize(fit, NULL)), 1.1 * object.size(data$x))
   expect_lt(length(serialize(drop_rows(fit, 1:1089), NULL)), 0.4 * object.size(first))
   skip_if_not_installed("bigmemory")
   expect_same_fit(update_all(local_big_matrix(first)), fresh)
