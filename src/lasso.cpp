@@ -70,7 +70,7 @@ Rcpp::List to_r(const LassoPath& path) {
       Named("lambda") = path.lambda, Named("intercept") = path.intercept, Named("kkt") = path.kkt,
       Named("mean_square") = path.mean_square, Named("null_mean_square") = path.null_mean_square,
       Named("i") = rows, Named("p") = starts, Named("x") = values, Named("dual") = to_r(path.dual),
-      Named("interpolates") = path.interpolates);
+      Named("interpolates") = path.interpolates, Named("swept") = static_cast<double>(path.swept));
 }
 
 }  // namespace interpolasso::glue

@@ -20,6 +20,8 @@ struct PathProgress {
   bool ends_at_zero;
   // Solutions for the first values of lambda.
   std::vector<Solution> solutions;
+  // How many of them came from coordinate descent.
+  Index swept = 0;
 
   bool is_cut_short() const {
     return !solutions.empty() && size_of(solutions.back().beta.index) > dfmax;

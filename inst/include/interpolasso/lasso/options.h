@@ -51,6 +51,8 @@ struct LassoPath {
   // Weighted means of squared residuals: at each lambda, and with no column at all.
   std::vector<double> mean_square;
   double null_mean_square = 0;
+  // How many solutions came from coordinate descent, and not from the exact solver.
+  Index swept = 0;
 
   // The rest is set where the path ends at 0. The dual v has a value for each row; on the centred,
   // scaled X, |X'v| <= 1 and v'X beta = |beta|_1.

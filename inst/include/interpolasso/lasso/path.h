@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/lasso/exact_ridge.h"
 #include "interpolasso/lasso/knots.h"
 #include "interpolasso/lasso/start.h"
+#include "interpolasso/lasso/sweeps/sweep_path.h"
 
 namespace interpolasso::lasso {
 
@@ -39,12 +39,11 @@ inline void append_solution(const Problem& problem, const LassoOptions& options,
 // Solves the rest of the path. Returns its limit where that is wanted.
 inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path) {
   const double highest = start.iterate.solution.lambda;
+  if (problem.has_ridge() || sweeps::suits(problem, path)) {
+    sweeps::follow_grid(problem, start, path);
+    if (path.is_cut_short() || (path.is_done() && !path.ends_at_zero)) return std::nullopt;
+  }
   if (problem.has_ridge()) {
-    while (!path.is_done()) {
-      solve_exact_ridge(problem, path.next_lambda(), start.iterate);
-      path.solutions.push_back(start.iterate.solution);
-    }
-    if (!path.ends_at_zero || path.is_cut_short()) return std::nullopt;
     throw InputError("`lambda` = 0 needs `alpha` = 1.");
   }
   Homotopy homotopy(problem, start.iterate, std::move(start.duplicate));
@@ -93,6 +92,7 @@ inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOpt
   const std::optional<lasso::Limit> limit = lasso::solve_path(problem, std::move(start), progress);
 
   LassoPath path;
+  path.swept = progress.swept;
   path.null_mean_square = problem.y_norm * problem.y_norm;
   for (lasso::Solution& solution : progress.solutions) {
     lasso::append_solution(problem, options, std::move(solution), path);

@@ -20,9 +20,7 @@ class Panel {
   explicit Panel(Index rows = 0) : values_(rows * kPanelWidth) {}
   // The block fills the rows from `first` on, and the rest is 0.
   explicit Panel(const BlockView& block, Index first = 0) : Panel(first + block.rows()) {
-    for (Index i = 0; i < block.rows(); ++i) {
-      for (Index k = 0; k < block.cols(); ++k) values_[(first + i) * kPanelWidth + k] = block(i, k);
-    }
+    add(block, first);
   }
 
   Index rows() const { return size_of(values_) / kPanelWidth; }
@@ -39,6 +37,13 @@ class Panel {
   // New rows are 0.
   void resize(Index rows) { values_.resize(rows * kPanelWidth); }
   void set_zero() { std::fill(values_.begin(), values_.end(), 0.0); }
+
+  void add(const BlockView& block, Index first = 0) {
+    for (Index i = 0; i < block.rows(); ++i) {
+      double* row = data() + (first + i) * kPanelWidth;
+      for (Index k = 0; k < block.cols(); ++k) row[k] += block(i, k);
+    }
+  }
 
   // Adds the rows from `first` on, and as many columns as `block` has, to `block`.
   void add_to(BlockSpan block, Index first = 0) const {
