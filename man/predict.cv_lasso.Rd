@@ -21,9 +21,9 @@
 
 \method{residuals}{cv_lasso}(object, s = c("lambda.1se", "lambda.min"), ...)
 
-print.cv_lasso(x, digits = max(3, getOption("digits") - 3), ...)
+\method{print}{cv_lasso}(x, digits = max(3, getOption("digits") - 3), ...)
 
-summary.cv_lasso(object, s = c("lambda.1se", "lambda.min"), ...)
+\method{summary}{cv_lasso}(object, s = c("lambda.1se", "lambda.min"), ...)
 
 \method{plot}{cv_lasso}(x, sign.lambda = -1, ...)
 

@@ -6,16 +6,11 @@
 \alias{update.interpolasso_fit}
 \title{Print, summarise and refit}
 \usage{
-print.interpolasso_fit(
-  x,
-  digits = max(3, getOption("digits") - 3),
-  rows = 12,
-  ...
-)
+\method{print}{interpolasso_fit}(x, digits = max(3, getOption("digits") - 3), rows = 12, ...)
 
-summary.interpolasso_fit(object, s = NULL, ...)
+\method{summary}{interpolasso_fit}(object, s = NULL, ...)
 
-update.interpolasso_fit(object, formula., ..., evaluate = TRUE)
+\method{update}{interpolasso_fit}(object, formula., ..., evaluate = TRUE)
 }
 \arguments{
 \item{x, object}{A fit.}
