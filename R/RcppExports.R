@@ -33,6 +33,18 @@ lasso_knots_cpp <- function(x, y, options, lowest, threads, progress) {
     .Call(`_interpolasso_lasso_knots_cpp`, x, y, options, lowest, threads, progress)
 }
 
+bind_columns_cpp <- function(pieces, rows, columns, dimnames) {
+    .Call(`_interpolasso_bind_columns_cpp`, pieces, rows, columns, dimnames)
+}
+
+prepend_row_cpp <- function(first, matrix) {
+    .Call(`_interpolasso_prepend_row_cpp`, first, matrix)
+}
+
+is_plain_column_cpp <- function(columns) {
+    .Call(`_interpolasso_is_plain_column_cpp`, columns)
+}
+
 scores_cpp <- function(x, a0, beta, columns) {
     .Call(`_interpolasso_scores_cpp`, x, a0, beta, columns)
 }

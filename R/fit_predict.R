@@ -65,13 +65,8 @@ coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ...) {
   if (!isS4(beta)) {
     return(`dimnames<-`(rbind(found$a0, beta), labels))
   }
-  stored <- found$a0 != 0
-  starts <- beta@p + c(0L, cumsum(unname(stored)))
-  is_slope <- replace(rep(TRUE, starts[length(starts)]), starts[which(stored)] + 1L, FALSE)
-  rows <- replace(integer(length(is_slope)), is_slope, beta@i + 1L)
-  values <- replace(double(length(rows)), is_slope, beta@x)
-  values[!is_slope] <- found$a0[stored]
-  sparse_matrix(rows, starts, values, nrow(beta) + 1L, labels)
+  slots <- prepend_row_cpp(found$a0, beta)
+  sparse_matrix(slots$i, slots$p, slots$x, nrow(beta) + 1L, labels)
 }
 
 #' @rdname predict.interpolasso_fit

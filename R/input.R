@@ -76,7 +76,7 @@ s4_predictors <- function(x, name) {
 frame_predictors <- function(x, name) {
   columns <- as.list(x)
   labels <- names(columns)
-  for (j in which(!is_plain_column(columns))) {
+  for (j in which(!is_plain_column_cpp(columns))) {
     column <- columns[[j]]
     if (!is_numbers(column)) {
       abort_input(
@@ -90,11 +90,6 @@ frame_predictors <- function(x, name) {
   bind_columns(columns, nrow(x), if (.row_names_info(x) > 0) row.names(x), labels)
 }
 
-# Bare numbers: no factor, date or matrix.
-is_plain_column <- function(columns) {
-  vapply(columns, is.vector, NA, mode = "numeric", USE.NAMES = FALSE)
-}
-
 # Names the columns of a matrix inside a data frame, as as.matrix() does.
 spread_names <- function(label, column) {
   if (NCOL(column) == 1) label else paste0(label, ".", colnames(column) %||% seq_len(ncol(column)))
@@ -102,10 +97,7 @@ spread_names <- function(label, column) {
 
 bind_columns <- function(pieces, n, row_names, column_names) {
   require_memory(as.double(n) * length(column_names), "The design matrix")
-  x <- as.double(unlist(pieces, use.names = FALSE))
-  dim(x) <- c(n, length(column_names))
-  dimnames(x) <- list(row_names, column_names)
-  x
+  call_core(bind_columns_cpp(pieces, n, length(column_names), list(row_names, column_names)))
 }
 
 require_memory <- function(doubles, what) call_core(require_memory_cpp(doubles, what))

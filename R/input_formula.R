@@ -176,7 +176,7 @@ subset_rows <- function(subset, frame) {
 }
 
 factor_codings <- function(columns, contrasts, drop_levels) {
-  columns <- columns[!is_plain_column(columns)]
+  columns <- columns[!is_plain_column_cpp(columns)]
   columns <- columns[vapply(columns, is_categorical, NA)]
   unknown <- setdiff(names(contrasts), names(columns))
   if (length(unknown) > 0) abort_input("`contrasts` names no factor: ", quote_some(unknown), ".")

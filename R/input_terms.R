@@ -89,7 +89,7 @@ column_kinds <- function(data, names) {
   if (is.null(data)) {
     return(kinds)
   }
-  plain <- is_plain_column(columns)
+  plain <- is_plain_column_cpp(columns)
   kinds[plain] <- "numeric"
   kinds[!plain][vapply(columns[!plain], is_categorical, NA)] <- "factor"
   kinds

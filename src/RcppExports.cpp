@@ -110,6 +110,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// bind_columns_cpp
+Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& pieces, int rows, int columns, SEXP dimnames);
+RcppExport SEXP _interpolasso_bind_columns_cpp(SEXP piecesSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP dimnamesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    rcpp_result_gen = Rcpp::wrap(bind_columns_cpp(pieces, rows, columns, dimnames));
+    return rcpp_result_gen;
+END_RCPP
+}
+// prepend_row_cpp
+Rcpp::List prepend_row_cpp(const Rcpp::NumericVector& first, const Rcpp::S4& matrix);
+RcppExport SEXP _interpolasso_prepend_row_cpp(SEXP firstSEXP, SEXP matrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type matrix(matrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(prepend_row_cpp(first, matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
+// is_plain_column_cpp
+Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns);
+RcppExport SEXP _interpolasso_is_plain_column_cpp(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_plain_column_cpp(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // scores_cpp
 Rcpp::NumericMatrix scores_cpp(SEXP x, const std::vector<double>& a0, SEXP beta, SEXP columns);
 RcppExport SEXP _interpolasso_scores_cpp(SEXP xSEXP, SEXP a0SEXP, SEXP betaSEXP, SEXP columnsSEXP) {
@@ -133,6 +167,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_use_kernels_cpp", (DL_FUNC) &_interpolasso_use_kernels_cpp, 1},
     {"_interpolasso_lasso_path_cpp", (DL_FUNC) &_interpolasso_lasso_path_cpp, 5},
     {"_interpolasso_lasso_knots_cpp", (DL_FUNC) &_interpolasso_lasso_knots_cpp, 6},
+    {"_interpolasso_bind_columns_cpp", (DL_FUNC) &_interpolasso_bind_columns_cpp, 4},
+    {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
+    {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 1},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
     {NULL, NULL, 0}
 };

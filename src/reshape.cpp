@@ -1,0 +1,58 @@
+// Work on thousands of columns that R's own functions do several times more slowly.
+#include "glue.h"
+
+#include <algorithm>
+
+#include "interpolasso/support/errors.h"
+
+// The pieces are vectors or matrices of numbers, which fill the result's columns in turn.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& pieces, int rows, int columns,
+                                     SEXP dimnames) {
+  R_xlen_t entries = 0;
+  for (SEXP piece : pieces) entries += Rf_xlength(piece);
+  if (entries != R_xlen_t{rows} * columns) {
+    throw interpolasso::InputError("The columns do not have the size that the fit expects.");
+  }
+  Rcpp::NumericMatrix result = Rcpp::no_init(rows, columns);
+  double* out = result.begin();
+  for (SEXP piece : pieces) {
+    const Rcpp::NumericVector values(piece);
+    out = std::copy(values.begin(), values.end(), out);
+  }
+  result.attr("dimnames") = dimnames;
+  return result;
+}
+
+// The slots of a dgCMatrix that has `first` above the rows of `matrix`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List prepend_row_cpp(const Rcpp::NumericVector& first, const Rcpp::S4& matrix) {
+  const Rcpp::IntegerVector rows = matrix.slot("i"), starts = matrix.slot("p");
+  const Rcpp::NumericVector values = matrix.slot("x");
+  const R_xlen_t count = rows.size() + first.size() - std::count(first.begin(), first.end(), 0.0);
+  Rcpp::IntegerVector new_rows(count), new_starts(starts.size());
+  Rcpp::NumericVector new_values = Rcpp::no_init(count);
+  int at = 0;
+  for (R_xlen_t k = 0; k < first.size(); ++k) {
+    if (first[k] != 0) new_values[at++] = first[k];
+    const int begin = starts[k], end = starts[k + 1];
+    std::copy(values.begin() + begin, values.begin() + end, new_values.begin() + at);
+    std::transform(rows.begin() + begin, rows.begin() + end, new_rows.begin() + at,
+                   [](int row) { return row + 1; });
+    at += end - begin;
+    new_starts[k + 1] = at;
+  }
+  return Rcpp::List::create(Rcpp::Named("i") = new_rows, Rcpp::Named("p") = new_starts,
+                            Rcpp::Named("x") = new_values);
+}
+
+// Which columns are bare numbers: no factor, date or matrix.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns) {
+  Rcpp::LogicalVector plain(columns.size());
+  std::transform(columns.begin(), columns.end(), plain.begin(), [](SEXP column) {
+    const bool numbers = TYPEOF(column) == REALSXP || TYPEOF(column) == INTSXP;
+    return numbers && !Rf_isObject(column) && !Rf_isArray(column);
+  });
+  return plain;
+}
