@@ -131,12 +131,10 @@ class Design {
     const bool plain = weights_.size() == 0;
     x_.add_cross(selection, plain ? r : BlockView(weigh_and_spread(r)), out, runtime_);
     const double common = plain ? root_weight_[0] : 1;
+    const Vector factor = pick(factor_, columns), remainder = pick(remainder_, columns);
     for (Index k = 0; k < r.cols(); ++k) {
       const double sum = kernels::active().dot(rows(), root_weight_.data(), 0, r.col(k).data());
-      double* column = out.col(k).data();
-      for (Index i = 0; i < selection.count; ++i) {
-        column[i] = (common * column[i] - remainder_[columns[i]] * sum) * factor_[columns[i]];
-      }
+      out.col(k) = (common * out.col(k) - sum * remainder).cwiseProduct(factor);
     }
   }
 
@@ -144,23 +142,20 @@ class Design {
   void add_product(const Indices& columns, const BlockView& b, double alpha, BlockSpan out) const {
     Vector shifts;
     const Selection selection = select(columns, shifts);
-    Block scaled(b.rows(), b.cols());
-    Vector offset = Vector::Zero(b.cols());
+    const bool plain = weights_.size() == 0;
+    const Vector factor = (plain ? alpha * root_weight_[0] : alpha) * pick(factor_, columns);
+    const Vector remainder = pick(remainder_, columns);
+    const Block scaled = factor.asDiagonal() * b;
+    Block whole = Block::Zero(plain ? 0 : x_.rows(), b.cols());
+    x_.add_product(selection, scaled, plain ? out : BlockSpan(whole), runtime_);
     for (Index k = 0; k < b.cols(); ++k) {
-      double sum = 0;
-      for (Index i = 0; i < selection.count; ++i) {
-        scaled(i, k) = alpha * b(i, k) * factor_[columns[i]];
-        sum += scaled(i, k) * remainder_[columns[i]];
+      const double offset = remainder.dot(scaled.col(k));
+      if (plain) {
+        out.col(k).array() -= offset;
+      } else {
+        for (Index i = 0; i < rows(); ++i)
+          out(i, k) += root_weight_[i] * (whole(kept_[i], k) - offset);
       }
-      offset[k] = sum;
-    }
-    Block whole = Block::Zero(x_.rows(), b.cols());
-    x_.add_product(selection, scaled, whole, runtime_);
-    for (Index k = 0; k < b.cols(); ++k) {
-      if (!has_all_rows()) {
-        for (Index i = 0; i < rows(); ++i) whole(i, k) = whole(kept_[i], k);
-      }
-      out.col(k).array() += root_weight_.array() * (whole.col(k).head(rows()).array() - offset[k]);
     }
   }
 
@@ -218,10 +213,15 @@ class Design {
     norm_[j] = factor_[j] * (scaling_.intercept ? moments.spread : moments.root_mean_square());
   }
 
+  static Vector pick(const Vector& values, const Indices& columns) {
+    Vector picked(size_of(columns));
+    for (Index i = 0; i < picked.size(); ++i) picked[i] = values[columns[i]];
+    return picked;
+  }
+
   Selection select(const Indices& columns, Vector& shifts) const {
     if (!has_shifts_) return {columns.data(), nullptr, size_of(columns)};
-    shifts.resize(size_of(columns));
-    for (Index i = 0; i < shifts.size(); ++i) shifts[i] = shift_[columns[i]];
+    shifts = pick(shift_, columns);
     return {columns.data(), shifts.data(), size_of(columns)};
   }
 

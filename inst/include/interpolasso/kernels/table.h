@@ -53,6 +53,9 @@ struct Table {
   // C += alpha A'B, where A and B have `rows` rows. B is not shifted.
   void (*cross)(Index rows, const Columns& a, const Columns& b, double alpha, double* c,
                 Index c_stride);
+  // The same, and faster where A has many columns.
+  void (*cross_wide)(Index rows, const Columns& a, const Columns& b, double alpha, double* c,
+                     Index c_stride);
   // C += alpha AB, where A and C have `rows` rows.
   void (*combine)(Index rows, const Columns& a, const Strided& b, double alpha, double* c,
                   Index c_stride);

@@ -49,6 +49,25 @@ class Anchor {
     b_.problem.design.add_product(moved, change.topRows(size_of(moved)), -1, vectors);
   }
 
+  // Recomputes r and v from y, as a certificate will. Returns the residuals of `solutions`, of
+  // which the basis's is the last, and then v.
+  Block reset(const std::vector<Solution>& solutions) {
+    Basis::Values slope = b_.slope;
+    for (const Index s : b_.slots.where(false)) slope[s] = 0;
+    const SparseVector direction = b_.sparse(slope.data());
+    std::vector<const SparseVector*> betas;
+    betas.reserve(solutions.size() + 1);
+    for (const Solution& solution : solutions) betas.push_back(&solution.beta);
+    betas.push_back(&direction);
+    Block residuals(vectors.rows(), size_of(betas));
+    for (Index k = 0; k < size_of(solutions); ++k) residuals.col(k) = b_.problem.y;
+    residuals.rightCols(1).setZero();
+    subtract_fits(b_.problem.design, betas, residuals);
+    b_.anchored = b_.beta;
+    vectors = residuals.rightCols(2);
+    return residuals;
+  }
+
   // The products of r and v with each slot's column, from the data.
   Block measure() const {
     Block products(b_.size(), 2);

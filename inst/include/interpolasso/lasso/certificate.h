@@ -40,26 +40,34 @@ inline double residual_scale(const Problem& problem, const SparseVector& beta) {
 
 inline constexpr double kRoundingLevel = 10 * kEpsilon;
 
+// Column k of `out` loses A betas[k], all in one product.
+inline void subtract_fits(const Design& design, const std::vector<const SparseVector*>& betas,
+                          BlockSpan out) {
+  Indices support, merged;
+  for (const SparseVector* beta : betas) {
+    merged.clear();
+    std::set_union(support.begin(), support.end(), beta->index.begin(), beta->index.end(),
+                   std::back_inserter(merged));
+    support.swap(merged);
+  }
+  Block values = Block::Zero(size_of(support), size_of(betas));
+  for (Index k = 0; k < size_of(betas); ++k) {
+    for (Index i = 0, row = 0; i < size_of(betas[k]->index); ++i) {
+      while (support[row] != betas[k]->index[i]) ++row;
+      values(row, k) = betas[k]->value[i];
+    }
+  }
+  if (!support.empty()) design.add_product(support, values, -1, out);
+}
+
 // Column k of `out` becomes the residual of solutions[k].
 inline void compute_residuals(const Problem& problem, const std::vector<Solution>& solutions,
                               BlockSpan out) {
-  Indices support, merged;
-  for (const Solution& solution : solutions) {
-    merged.clear();
-    std::set_union(support.begin(), support.end(), solution.beta.index.begin(),
-                   solution.beta.index.end(), std::back_inserter(merged));
-    support.swap(merged);
-  }
-  Block values = Block::Zero(size_of(support), size_of(solutions));
-  for (Index k = 0; k < size_of(solutions); ++k) {
-    const SparseVector& beta = solutions[k].beta;
-    for (Index i = 0, row = 0; i < size_of(beta.index); ++i) {
-      while (support[row] != beta.index[i]) ++row;
-      values(row, k) = beta.value[i];
-    }
-    out.col(k) = problem.y;
-  }
-  if (!support.empty()) problem.design.add_product(support, values, -1, out);
+  std::vector<const SparseVector*> betas;
+  betas.reserve(solutions.size());
+  for (const Solution& solution : solutions) betas.push_back(&solution.beta);
+  out.colwise() = problem.y;
+  subtract_fits(problem.design, betas, out);
 }
 
 // Sets the kkt and mean_square of a solution with lambda > 0, given its residual r and A'r.

@@ -62,7 +62,7 @@ inline void follow_grid(Homotopy& homotopy, PathProgress& path) {
       solutions.push_back(homotopy.solve(path.lambda[k]));
       if (size_of(solutions.back().beta.index) > path.dfmax) break;
     }
-    if (solutions.empty()) homotopy.solve(reach);
+    if (solutions.empty()) homotopy.pass_through(reach);
     const std::vector<char> certified = homotopy.checkpoint(solutions);
     for (Index i = 0; i < size_of(solutions); ++i) {
       if (certified[i] != 0) solved[points[i]] = std::move(solutions[i]);
@@ -79,7 +79,7 @@ inline Limit follow_to_zero(Homotopy& homotopy, const PathProgress& path, double
   const Problem& problem = homotopy.basis().problem;
   std::vector<Solution> none;
   for (Index rounds = 0;; count_round(rounds, problem)) {
-    homotopy.solve(homotopy.plan(1e-150 * highest));
+    homotopy.pass_through(homotopy.plan(1e-150 * highest));
     if (std::optional<Limit> limit = homotopy.try_limit()) return std::move(*limit);
     homotopy.checkpoint(none);
     path.report(problem.design.runtime(), highest, homotopy.basis().lambda);

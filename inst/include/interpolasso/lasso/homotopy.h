@@ -44,7 +44,7 @@ class Homotopy {
     const double ratio = std::max(1e-4, std::pow(crowded ? 0.4 : 0.03, 1 + idle_rounds_));
     const double lowest = std::max(target, ratio * lambda);
     const bool repairing = strikes_ > 0 || size_of(missed_) > screening.pool();
-    const double horizon = lowest >= lambda ? lowest : screening.horizon(lowest, 0.4);
+    const double horizon = lowest >= lambda ? lowest : screening.horizon(lowest, 0.7);
     const double reach = repairing ? std::max(horizon, lambda) : horizon;
     Screening::Choice choice = screening.choose(reach);
     add_missed(choice, screening.pool());
@@ -56,23 +56,37 @@ class Homotopy {
     return reach;
   }
 
-  // Solves on the working set.
-  Solution solve(double lambda) {
+  // Moves to a lambda on the way, where no certificate is needed.
+  void pass_through(double lambda) {
     basis_->set_lambda(lambda);
     outcome_ = std::max(outcome_, Descent(*basis_, slack()).run());
+  }
+
+  // Solves on the working set, for the next checkpoint to certify.
+  Solution solve(double lambda) {
+    basis_->set_lambda(lambda);
+    Outcome outcome = Descent(*basis_, slack()).run();
+    for (int repeats = 0; careful_ && repeats < 4; ++repeats) {
+      anchor_->reset({basis_->solution()});
+      if (!anchor_->refine(anchor_->measure()).converged()) break;
+      anchor_->correct(anchor_->measure());
+      const Index pivots = basis_->pivots();
+      outcome = Descent(*basis_, slack()).run();
+      if (basis_->pivots() == pivots) break;
+    }
+    outcome_ = std::max(outcome_, outcome);
     return basis_->solution();
   }
 
   // Ends a round. Sets each solution's kkt, and returns which of them are certified.
   std::vector<char> checkpoint(std::vector<Solution>& solutions) {
     const Index count = size_of(solutions);
-    anchor_->follow();
-    Block residuals(design_.rows(), count + 2);
-    compute_residuals(problem_, solutions, residuals.leftCols(count));
-    residuals.rightCols(2) = anchor_->vectors;
-    if (all_products_.cols() < count + 2) all_products_.resize(design_.cols(), count + 2);
-    design_.cross(design_.all_columns(), residuals, all_products_.leftCols(count + 2));
-    products_ = all_products_.middleCols(count, 2);
+    if (count == 0) anchor_->follow();
+    const Block residuals = count == 0 ? anchor_->vectors : anchor_->reset(solutions);
+    const Index width = residuals.cols();
+    if (all_products_.cols() < width) all_products_.resize(design_.cols(), width);
+    design_.cross(design_.all_columns(), residuals, all_products_.leftCols(width));
+    products_ = all_products_.middleCols(width - 2, 2);
     std::vector<char> certified(count);
     bool inaccurate = outcome_ == Outcome::kStalled;
     for (Index k = 0; k < count; ++k) {
@@ -83,8 +97,9 @@ class Homotopy {
     }
     setbacks_ = missed_.empty() ? 0 : setbacks_ + 1;
     idle_rounds_ = basis_->pivots() - pivots_at_plan_ < 3 ? std::min(idle_rounds_ + 1, 10) : 0;
+    careful_ = careful_ || inaccurate;
     const bool unresolved = std::exchange(outcome_, Outcome::kOptimal) == Outcome::kUnresolved;
-    control_drift(inaccurate || (unresolved && count == 0 && basis_->form == Form::kSwept));
+    control_drift(inaccurate || (unresolved && basis_->form == Form::kSwept));
     return certified;
   }
 
@@ -176,8 +191,6 @@ class Homotopy {
     for (Index s = 0; s < size_of(beta.index); ++s) basis_->hold(s, beta.value[s]);
     basis_->anchored = basis_->beta;
     anchor_ = std::make_unique<Anchor>(*basis_, residual);
-    // r / lambda changes slowly along a path, so that stands in for the derivative.
-    if (!beta.index.empty()) assumed_slope_ = true;
     fresh_ = true;
   }
 
@@ -205,7 +218,9 @@ class Homotopy {
   Solution sound_;
   Violations missed_;
   Outcome outcome_ = Outcome::kOptimal;
-  bool fresh_ = true, assumed_slope_ = false;
+  bool fresh_ = true;
+  // Once the tableau alone has failed, every solution is refined against the data.
+  bool careful_ = false;
   Index pivots_at_plan_ = 0;
   // Runs of rounds with: hardly a pivot, missed columns, other failures, a worn tableau.
   int idle_rounds_ = 0, setbacks_ = 0, strikes_ = 0, worn_rounds_ = 0;

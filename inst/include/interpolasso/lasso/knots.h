@@ -21,7 +21,7 @@ inline Breakpoint next_breakpoint(const Basis& b, const Slack& slack) {
   Breakpoint next{0, 0};
   // A gap that closes at `rate` as lambda falls, and must reach -overshoot.
   const auto consider = [&](double gap, double rate, double overshoot) {
-    if (!(rate > 0) || std::isinf(gap)) return;
+    if (!(rate > 0) || std::isinf(gap) || gap < -overshoot) return;
     const double probe = b.lambda - (std::max(gap, 0.0) + overshoot) / rate;
     if (probe > next.probe) next = {b.lambda - gap / rate, probe};
   };
@@ -61,7 +61,7 @@ inline std::vector<Knot> trace_knots(Homotopy& homotopy, double lowest) {
   std::vector<Knot> knots;
   for (Index rounds = 0; last.lambda > lowest; count_round(rounds, problem)) {
     const double reach = std::min(homotopy.plan(lowest), last.lambda * (1 - 1e-3));
-    homotopy.solve(last.lambda);
+    homotopy.pass_through(last.lambda);
     std::vector<Solution> solutions;
     std::vector<double> exact;
     for (double lambda = last.lambda;
@@ -74,8 +74,8 @@ inline std::vector<Knot> trace_knots(Homotopy& homotopy, double lowest) {
     const std::vector<char> certified = homotopy.checkpoint(solutions);
     for (Index k = 0; k < size_of(solutions) && certified[k] != 0; ++k) {
       record_changes(last.beta.index, solutions[k].beta.index, exact[k], knots);
+      if (solutions[k].lambda < (1 - 1e-7) * last.lambda) rounds = 0;
       last = std::move(solutions[k]);
-      rounds = 0;
     }
     path.report(problem.design.runtime(), path.lambda.front(), last.lambda);
   }

@@ -93,9 +93,7 @@ class LimitTest {
   bool solve_end() {
     for (const Index s : b_.slots.where(true)) b_.beta[s] = b_.value[s];
     limit.solution = b_.solution();
-    b_.anchored = b_.beta;
-    compute_residuals(problem_, {limit.solution}, anchor_.vectors.col(0));
-    anchor_.follow();
+    anchor_.reset({limit.solution});
     scale_ = residual_scale(problem_, limit.solution.beta);
     const bool converged = anchor_.refine(anchor_.measure(), 1e-9 * kEpsilon * scale_).converged();
     for (const Index s : b_.slots.where(true)) b_.value[s] = b_.beta[s] = b_.anchored[s];

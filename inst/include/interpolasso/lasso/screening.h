@@ -32,8 +32,8 @@ class Screening {
     const double passes = 24 * (problem.design.stored() + 1e5) / per_slot;
     const double held = static_cast<double>(problem.design.cols() - size_of(open_));
     const double used = std::min(held, static_cast<double>(b_.size()));
-    pool_ = static_cast<Index>(48 + (std::sqrt(used * used + 4 * passes) - used) / 2 * 0.5 +
-                               0.03 * active);
+    pool_ = static_cast<Index>(40 + (std::sqrt(used * used + 4 * passes) - used) / 2 * 0.35 +
+                               0.12 * active);
   }
 
   Index pool() const { return pool_; }
@@ -70,7 +70,7 @@ class Screening {
       const double nearest = std::min(clearance(j, lambda), clearance(j, b_.lambda));
       ranked.emplace_back(nearest / b_.problem.design.norm()[j], j);
     }
-    const auto kept = ranked.begin() + std::min(size_of(ranked), static_cast<Index>(3 * pool_));
+    const auto kept = ranked.begin() + std::min(size_of(ranked), static_cast<Index>(1.5 * pool_));
     const auto wanted = ranked.begin() + std::min(size_of(ranked), pool_);
     std::nth_element(ranked.begin(), kept, ranked.end());
     std::nth_element(ranked.begin(), wanted, kept);

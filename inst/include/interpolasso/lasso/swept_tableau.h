@@ -25,9 +25,9 @@ class SweptTableau final : public Tableau {
     reserve(first);
     const Indices active = slots_.where(true);
     const bool refine = is_ill_conditioned(active);
-    const Index most = std::clamp<Index>(kBlockEntries / design_.rows(), 6, first > 0 ? 96 : 48);
+    const Index most = std::clamp<Index>(kBlockEntries / design_.rows(), 8, 72);
     const Index count = slots_.size() - first;
-    const Index width = round_up(ceil_divide(count, ceil_divide(count, most)), 6);
+    const Index width = round_up(ceil_divide(count, ceil_divide(count, most)), 8);
     for (Index begin = first; begin < slots_.size(); begin += width) {
       append(begin, std::min(slots_.size(), begin + width), active, refine);
     }

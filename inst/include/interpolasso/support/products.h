@@ -31,9 +31,9 @@ inline double product_cost(double entries, Index width) {
 inline void add_cross(const kernels::Columns& a, const BlockView& b, double alpha, BlockSpan c,
                       Runtime& runtime) {
   const double cost = product_cost(static_cast<double>(b.rows() * a.count), b.cols());
+  const auto cross = a.count >= 64 ? kernels::active().cross_wide : kernels::active().cross;
   runtime.split(a.count, kSplitUnit, cost, [&](Index begin, Index end) {
-    kernels::active().cross(b.rows(), a.slice(begin, end), columns_of(b), alpha, c.data() + begin,
-                            c.outerStride());
+    cross(b.rows(), a.slice(begin, end), columns_of(b), alpha, c.data() + begin, c.outerStride());
   });
 }
 

@@ -5,7 +5,9 @@
 
 #include "interpolasso/kernels/body/combine.h"
 #include "interpolasso/kernels/body/cross.h"
+#include "interpolasso/kernels/body/cross_wide.h"
 #include "interpolasso/kernels/body/panels.h"
 #include "interpolasso/kernels/body/vectors.h"
 
-inline constexpr Table kTable = {kName, cross, combine, sums, dot, axpy, gather, scatter};
+inline constexpr Table kTable = {kName, cross, cross_wide, combine, sums,
+                                 dot,   axpy,  gather,     scatter};

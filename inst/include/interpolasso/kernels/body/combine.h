@@ -127,14 +127,12 @@ INTERPOLASSO_TARGET inline void combine(Index rows, const Columns& a, const Stri
                                         double alpha, double* c, Index c_stride) {
   if (rows == 0 || a.count == 0 || b.columns == 0) return;
   if (b.columns <= kStreamWidth) return combine_narrow(rows, a, b, alpha, c, c_stride);
-  constexpr Index kMostDepth = 128, kPackedSize = 61440, kLine = 64;
+  constexpr Index kMostDepth = 128, kPackedSize = 61440;
   const Index block_depth = ceil_divide(a.count, ceil_divide(a.count, kMostDepth));
   const Index most_rows = kPackedSize / block_depth / kTileRows * kTileRows;
   const Index block_rows = round_up(ceil_divide(rows, ceil_divide(rows, most_rows)), kTileRows);
-  std::size_t space = sizeof(double) * block_rows * block_depth + kLine;
-  const std::unique_ptr<double[]> storage(new double[space / sizeof(double)]);
-  void* start = storage.get();
-  auto* packed = static_cast<double*>(std::align(kLine, space - kLine, start, space));
+  const Scratch storage(block_rows * block_depth);
+  double* packed = storage.data();
   double factors[kMostDepth * kTileColumns];
   for (Index first = 0; first < a.count; first += block_depth) {
     const Index depth = std::min(block_depth, a.count - first);

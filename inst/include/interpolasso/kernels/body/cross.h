@@ -30,30 +30,33 @@ INTERPOLASSO_INLINE void cross_step(const CrossPanel& a, const double* const* b,
   }
 }
 
-// Tiles take turns at fetching a column of the next panel. One that is `alone` fetches them all.
+template <Index kWidth, bool kShifted, Index kFetched>
+INTERPOLASSO_INLINE Index cross_rows(Index rows, const CrossPanel& a, const double* const* b,
+                                     const double* const* upcoming,
+                                     Lanes (&sum)[kWidth][kCrossHeight]) {
+  Index row = 0;
+  for (; row + kLanes <= rows; row += kLanes) {
+    INTERPOLASSO_UNROLL
+    for (Index i = 0; i < kFetched; ++i) __builtin_prefetch(upcoming[i] + row, 0, 2);
+    cross_step<kWidth, kShifted, false>(a, b, row, 0, sum);
+  }
+  return row;
+}
+
+// Meanwhile the tile fetches `fetched` columns of the next panel, from `upcoming` on.
 template <Index kWidth, bool kShifted>
 INTERPOLASSO_TARGET void cross_tile(Index rows, const CrossPanel& a, const double* const* b,
-                                    Index turn, bool alone, double alpha, double* c,
-                                    Index c_stride) {
+                                    const double* const* upcoming, Index fetched, double alpha,
+                                    double* c, Index c_stride) {
   Lanes sum[kWidth][kCrossHeight];
   INTERPOLASSO_UNROLL
   for (Index k = 0; k < kWidth * kCrossHeight; ++k) {
     sum[k / kCrossHeight][k % kCrossHeight] = Lanes{};
   }
   Index row = 0;
-  if (alone) {
-    for (; row + kLanes <= rows; row += kLanes) {
-      INTERPOLASSO_UNROLL
-      for (Index i = 0; i < kCrossHeight; ++i) __builtin_prefetch(a.upcoming[i] + row, 0, 2);
-      cross_step<kWidth, kShifted, false>(a, b, row, 0, sum);
-    }
-  } else {
-    const double* upcoming = a.upcoming[turn % kCrossHeight];
-    for (; row + kLanes <= rows; row += kLanes) {
-      __builtin_prefetch(upcoming + row, 0, 2);
-      cross_step<kWidth, kShifted, false>(a, b, row, 0, sum);
-    }
-  }
+  if (fetched == 4) row = cross_rows<kWidth, kShifted, 4>(rows, a, b, upcoming, sum);
+  if (fetched == 2) row = cross_rows<kWidth, kShifted, 2>(rows, a, b, upcoming, sum);
+  if (fetched == 1) row = cross_rows<kWidth, kShifted, 1>(rows, a, b, upcoming, sum);
   if (row < rows) cross_step<kWidth, kShifted, true>(a, b, rows - kLanes, rows - row, sum);
   INTERPOLASSO_UNROLL
   for (Index j = 0; j < kWidth; ++j) {
@@ -89,12 +92,13 @@ INTERPOLASSO_TARGET inline void cross_block(Index rows, const Columns& a, const 
       const Index width = std::min(kCrossWidth, b.count - begin);
       const double* right[kCrossWidth];
       for (Index j = 0; j < width; ++j) right[j] = b[begin + j];
-      const bool alone = tiles < kCrossHeight && tile == 0;
+      const Index fetched = tiles == 1 ? 4 : (tiles < 4 ? 2 : 1);
+      const double* const* next = panel.upcoming + tile * fetched % kCrossHeight;
       double* corner = c + first + begin * c_stride;
       if (a.shift != nullptr) {
-        cross_tile_of<true>(width, rows, panel, right, tile, alone, alpha, corner, c_stride);
+        cross_tile_of<true>(width, rows, panel, right, next, fetched, alpha, corner, c_stride);
       } else {
-        cross_tile_of<false>(width, rows, panel, right, tile, alone, alpha, corner, c_stride);
+        cross_tile_of<false>(width, rows, panel, right, next, fetched, alpha, corner, c_stride);
       }
       begin += width;
     }

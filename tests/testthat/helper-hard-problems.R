@@ -1,0 +1,45 @@
+# A seeded generator of small problems with the features that break solvers.
+
+hard_designs <- list(
+  gaussian = function(n, p) matrix(rnorm(n * p), n),
+  ties = function(n, p) matrix(sample(-1:1, n * p, TRUE), n),
+  binary = function(n, p) matrix(rbinom(n * p, 1, runif(1, 0.1, 0.6)), n),
+  low_rank = function(n, p) {
+    rank <- sample(min(n, p), 1)
+    matrix(rnorm(n * rank), n) %*% matrix(rnorm(rank * p), rank)
+  },
+  integer_low_rank = function(n, p) {
+    rank <- sample(min(n, p), 1)
+    matrix(sample(-2:2, n * rank, TRUE), n) %*% matrix(sample(-1:1, rank * p, TRUE), rank)
+  },
+  near_collinear = function(n, p) rnorm(n) + 10^-runif(1, 1, 7) * matrix(rnorm(n * p), n),
+  smooth = function(n, p) apply(matrix(rnorm(n * p), n), 1, function(v) cumsum(cumsum(v))) |>
+    matrix(n, byrow = TRUE),
+  wild_scales = function(n, p) matrix(rnorm(n * p), n) * rep(10^runif(p, -5, 5), each = n),
+  large_means = function(n, p) matrix(rnorm(n * p), n) + rep(10^runif(p, 0, 6), each = n)
+)
+
+hard_responses <- list(
+  noise = function(x) rnorm(nrow(x)),
+  small_integers = function(x) sample(-2:2, nrow(x), TRUE),
+  noiseless = function(x) drop(x %*% (sample(-2:2, ncol(x), TRUE) * (runif(ncol(x)) < 0.3))),
+  noisy = function(x) drop(x %*% (runif(ncol(x)) < 0.3)) + 0.1 * rnorm(nrow(x)),
+  constant = function(x) rep(sample(c(0, 0.1, 3), 1), nrow(x))
+)
+
+hard_problem <- function(seed, largest = 12, designs = names(hard_designs)) {
+  withr::local_seed(seed)
+  sometimes <- function() runif(1) < 0.2
+  n <- sample(largest, 1)
+  p <- if (sometimes()) n else sample(2 * largest, 1)
+  design <- designs[sample(length(designs), 1)]
+  x <- hard_designs[[design]](n, p) + 0
+  if (sometimes()) x[, sample(p, p %/% 3)] <- sample(c(-1, 1), 1) * x[, sample(p, p %/% 3, TRUE)]
+  if (sometimes()) x[sample(n, n %/% 3), ] <- x[sample(n, n %/% 3, TRUE), ]
+  if (sometimes()) x[, sample(p, 1)] <- sample(c(0, 0.1), 1)
+  response <- sample(names(hard_responses), 1, prob = c(3, 3, 3, 3, 1))
+  list(
+    x = x, y = hard_responses[[response]](x) + 0, design = design, response = response,
+    standardize = runif(1) < 0.5, intercept = runif(1) < 0.5
+  )
+}

@@ -1,0 +1,49 @@
+# Truth for the Lasso that owes nothing to the package: the optimality conditions in plain R, and
+# a linear program.
+
+# The centred, scaled problem. Its columns and response carry the roots of the weights.
+reference_problem <- function(x, y, standardize, intercept, weights = NULL) {
+  w <- if (is.null(weights)) rep(1 / nrow(x), nrow(x)) else weights / sum(weights)
+  centre <- function(m) {
+    m <- sweep(m, 2, m[which(w > 0)[1], ])
+    m <- sweep(m, 2, colSums(w * m))
+    sweep(m, 2, colSums(w * m))
+  }
+  spread <- sqrt(colSums(w * centre(x)^2))
+  dropped <- spread == 0 & (standardize || intercept)
+  scale <- ifelse(standardize & !dropped, spread, 1)
+  a <- sqrt(w) * sweep(if (intercept) centre(x) else x, 2, scale, "/")
+  a[, dropped] <- 0
+  list(a = a, b = sqrt(w) * drop(if (intercept) centre(cbind(y)) else y), scale = scale)
+}
+
+rounding_scale <- function(problem, beta) {
+  sqrt(sum(problem$b^2)) + sum(sqrt(colSums(problem$a^2)) * abs(beta))
+}
+
+# The largest violation as a share of what is allowed: 1e-8 of lambda, or the rounding level.
+kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf) {
+  slopes <- lambda * factor * cbind(ifelse(beta > 0, 1, -1), ifelse(beta < 0, -1, 1))
+  slopes[beta <= lower, 1] <- -Inf
+  slopes[beta >= upper, 2] <- Inf
+  beta <- beta * problem$scale
+  correlation <- drop(crossprod(problem$a, problem$b - problem$a %*% beta))
+  violation <- pmax(slopes[, 1] - correlation, correlation - slopes[, 2], 0)
+  rounding <- 10 * .Machine$double.eps * sqrt(colSums(problem$a^2)) * rounding_scale(problem, beta)
+  max(0, (violation / pmax(1e-8 * lambda, rounding))[violation > 0])
+}
+
+# The smallest l1 norm of any coefficients with these fitted values.
+smallest_l1_norm <- function(a, fitted) {
+  unit <- c(max(abs(a)), max(abs(fitted)))
+  if (any(unit == 0)) {
+    return(0)
+  }
+  independent <- with(qr(t(a), tol = 1e-11), pivot[seq_len(rank)])
+  a <- a[independent, , drop = FALSE] / unit[1]
+  program <- Rglpk::Rglpk_solve_LP(
+    rep(1, 2 * ncol(a)), cbind(a, -a), rep("==", nrow(a)), fitted[independent] / unit[2]
+  )
+  stopifnot(program$status == 0)
+  program$optimum * unit[2] / unit[1]
+}
