@@ -49,3 +49,35 @@ scores_cpp <- function(x, a0, beta, columns) {
     .Call(`_interpolasso_scores_cpp`, x, a0, beta, columns)
 }
 
+simulate_data_cpp <- function(model, n, p, design, seed) {
+    .Call(`_interpolasso_simulate_data_cpp`, model, n, p, design, seed)
+}
+
+simulate_risk_cpp <- function(jobs, plan, progress) {
+    .Call(`_interpolasso_simulate_risk_cpp`, jobs, plan, progress)
+}
+
+holdout_risk_cpp <- function(jobs, plan, progress) {
+    .Call(`_interpolasso_holdout_risk_cpp`, jobs, plan, progress)
+}
+
+state_evolution_cpp <- function(prior, delta, sigma, lambda, progress) {
+    .Call(`_interpolasso_state_evolution_cpp`, prior, delta, sigma, lambda, progress)
+}
+
+state_evolution_steps_cpp <- function(prior, delta, sigma, lambda, progress) {
+    .Call(`_interpolasso_state_evolution_steps_cpp`, prior, delta, sigma, lambda, progress)
+}
+
+phase_transition_cpp <- function(delta) {
+    .Call(`_interpolasso_phase_transition_cpp`, delta)
+}
+
+risk_curve_cpp <- function(model, gamma, estimator, lambda, progress) {
+    .Call(`_interpolasso_risk_curve_cpp`, model, gamma, estimator, lambda, progress)
+}
+
+turning_points_cpp <- function(model, estimator, lambda, lowest, highest, progress) {
+    .Call(`_interpolasso_turning_points_cpp`, model, estimator, lambda, lowest, highest, progress)
+}
+

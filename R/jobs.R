@@ -11,12 +11,17 @@ plan_workers <- function() {
 # Seeds for `count` replicates, which follow set.seed(): whole numbers that a double holds exactly.
 draw_seeds <- function(count) as.double(sample.int(2^50, count, replace = TRUE))
 
-# Evaluates `expr` with R's generator seeded, and then puts the generator back as it was. `kinds`
-# is RNGkind() of the user's process, which a worker need not share.
-with_job_seed <- function(seed, kinds, expr) {
-  state <- get0(".Random.seed", globalenv(), inherits = FALSE)
-  if (!is.null(state)) on.exit(assign(".Random.seed", state, globalenv()))
+# Seeds R's own generator for a job. `kinds` is RNGkind() of the user's process, which a worker need
+# not share. Its warnings about old kinds were given when the user chose them.
+set_job_seed <- function(seed, kinds) {
   suppressWarnings(set.seed(seed %% .Machine$integer.max, kinds[1], kinds[2], kinds[3]))
+}
+
+# Evaluates `expr`, and then puts R's generator back as it was.
+keeping_seed <- function(expr) {
+  global <- globalenv()
+  state <- global$.Random.seed
+  if (!is.null(state)) on.exit(global[[".Random.seed"]] <- state)
   expr
 }
 

@@ -157,6 +157,111 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// simulate_data_cpp
+Rcpp::List simulate_data_cpp(const Rcpp::List& model, int n, int p, SEXP design, double seed);
+RcppExport SEXP _interpolasso_simulate_data_cpp(SEXP modelSEXP, SEXP nSEXP, SEXP pSEXP, SEXP designSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< int >::type p(pSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(simulate_data_cpp(model, n, p, design, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// simulate_risk_cpp
+Rcpp::NumericMatrix simulate_risk_cpp(const Rcpp::List& jobs, const Rcpp::List& plan, SEXP progress);
+RcppExport SEXP _interpolasso_simulate_risk_cpp(SEXP jobsSEXP, SEXP planSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type jobs(jobsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(simulate_risk_cpp(jobs, plan, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// holdout_risk_cpp
+Rcpp::NumericMatrix holdout_risk_cpp(const Rcpp::List& jobs, const Rcpp::List& plan, SEXP progress);
+RcppExport SEXP _interpolasso_holdout_risk_cpp(SEXP jobsSEXP, SEXP planSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type jobs(jobsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(holdout_risk_cpp(jobs, plan, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// state_evolution_cpp
+Rcpp::NumericMatrix state_evolution_cpp(const Rcpp::List& prior, const Rcpp::NumericVector& delta, double sigma, const Rcpp::NumericVector& lambda, SEXP progress);
+RcppExport SEXP _interpolasso_state_evolution_cpp(SEXP priorSEXP, SEXP deltaSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type delta(deltaSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(state_evolution_cpp(prior, delta, sigma, lambda, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// state_evolution_steps_cpp
+Rcpp::NumericVector state_evolution_steps_cpp(const Rcpp::List& prior, double delta, double sigma, const Rcpp::NumericVector& lambda, SEXP progress);
+RcppExport SEXP _interpolasso_state_evolution_steps_cpp(SEXP priorSEXP, SEXP deltaSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(state_evolution_steps_cpp(prior, delta, sigma, lambda, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// phase_transition_cpp
+Rcpp::NumericVector phase_transition_cpp(const Rcpp::NumericVector& delta);
+RcppExport SEXP _interpolasso_phase_transition_cpp(SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(phase_transition_cpp(delta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// risk_curve_cpp
+Rcpp::NumericMatrix risk_curve_cpp(const Rcpp::List& model, const Rcpp::NumericVector& gamma, const std::vector<std::string>& estimator, const Rcpp::NumericVector& lambda, SEXP progress);
+RcppExport SEXP _interpolasso_risk_curve_cpp(SEXP modelSEXP, SEXP gammaSEXP, SEXP estimatorSEXP, SEXP lambdaSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type estimator(estimatorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(risk_curve_cpp(model, gamma, estimator, lambda, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// turning_points_cpp
+Rcpp::NumericMatrix turning_points_cpp(const Rcpp::List& model, const std::string& estimator, double lambda, double lowest, double highest, SEXP progress);
+RcppExport SEXP _interpolasso_turning_points_cpp(SEXP modelSEXP, SEXP estimatorSEXP, SEXP lambdaSEXP, SEXP lowestSEXP, SEXP highestSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< double >::type lowest(lowestSEXP);
+    Rcpp::traits::input_parameter< double >::type highest(highestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(turning_points_cpp(model, estimator, lambda, lowest, highest, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
@@ -171,6 +276,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
     {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 1},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
+    {"_interpolasso_simulate_data_cpp", (DL_FUNC) &_interpolasso_simulate_data_cpp, 5},
+    {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},
+    {"_interpolasso_holdout_risk_cpp", (DL_FUNC) &_interpolasso_holdout_risk_cpp, 3},
+    {"_interpolasso_state_evolution_cpp", (DL_FUNC) &_interpolasso_state_evolution_cpp, 5},
+    {"_interpolasso_state_evolution_steps_cpp", (DL_FUNC) &_interpolasso_state_evolution_steps_cpp, 5},
+    {"_interpolasso_phase_transition_cpp", (DL_FUNC) &_interpolasso_phase_transition_cpp, 1},
+    {"_interpolasso_risk_curve_cpp", (DL_FUNC) &_interpolasso_risk_curve_cpp, 5},
+    {"_interpolasso_turning_points_cpp", (DL_FUNC) &_interpolasso_turning_points_cpp, 6},
     {NULL, NULL, 0}
 };
 

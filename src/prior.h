@@ -1,12 +1,13 @@
-// Reads a prior made in R.
+// Reads a prior or a model made in R.
 #ifndef INTERPOLASSO_SRC_PRIOR_H_
 #define INTERPOLASSO_SRC_PRIOR_H_
 
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "glue.h"
-#include "interpolasso/theory/prior.h"
+#include "interpolasso/theory/model.h"
 
 namespace interpolasso::glue {
 
@@ -20,6 +21,14 @@ inline Prior as_prior(const Rcpp::List& prior) {
   std::vector<Prior::Component> components;
   for (Index i = 0; i < mean.size(); ++i) components.push_back({probability[i], mean[i], sd[i]});
   return Prior(std::move(components));
+}
+
+inline Model as_model(const Rcpp::List& model) {
+  return {as_prior(model["prior"]), model["r2"], model["sigma"], model["s_over_n"]};
+}
+
+inline Penalty as_penalty(const std::string& name) {
+  return name == "l1" ? Penalty::kL1 : Penalty::kL2;
 }
 
 }  // namespace interpolasso::glue

@@ -1,0 +1,125 @@
+# What simulate_risk() and empirical_risk_curve() share. A plan is the list that C++ reads: the
+# estimators and their settings, and the model or the data.
+
+new_plan <- function(estimator, lambda, threads, eigenvalue, ...) {
+  estimators <- as_estimators(estimator)
+  lambda <- check_scales(lambda, "lambda")
+  falling <- sort(unique(lambda), decreasing = TRUE)
+  # The fits that are reported, and where each stands among those that are computed.
+  own <- vapply(estimators, is.function, NA, USE.NAMES = FALSE)
+  before <- cumsum(c(0, ifelse(own, 1, length(falling))))
+  fits <- list(
+    estimator = rep(names(estimators), ifelse(own, 1, length(lambda))),
+    lambda = unlist(lapply(own, function(own) if (own) NA_real_ else lambda)),
+    place = unlist(lapply(seq_along(own), function(e) {
+      before[e] + if (own[e]) 1 else match(lambda, falling)
+    }))
+  )
+  list(
+    estimators = estimators, lambda = falling, fits = fits, computed = max(before),
+    threads = check_threads(threads), eigenvalue = check_flag(eigenvalue, "eigenvalue"), ...
+  )
+}
+
+# A named list of "l1", "l2" and functions.
+as_estimators <- function(estimator) {
+  estimators <- if (is.function(estimator)) list(estimator) else as.list(estimator)
+  if (length(estimators) == 0) abort_input("`estimator` must not be empty.")
+  estimators <- lapply(estimators, function(one) {
+    if (is.function(one)) one else check_choice(one, "estimator", c("l1", "l2"))
+  })
+  own <- vapply(estimators, is.function, NA)
+  labels <- ifelse(own, names_or(estimators, "custom"), estimators)
+  labels[own & labels %in% c("l1", "l2")] <- "custom"
+  stats::setNames(estimators, make.unique(unlist(labels), sep = " "))
+}
+
+checked_estimator <- function(estimator) {
+  force(estimator)
+  function(x, y) {
+    beta <- estimator(x, y)
+    if (isS4(beta) && methods::is(beta, "Matrix")) beta <- as.matrix(beta)
+    if (!is.numeric(beta) || !length(beta) %in% (ncol(x) + 0:1)) {
+      abort_input(
+        "`estimator` must return ", ncol(x), " coefficients, or an intercept and then those, ",
+        "but it returned ", describe(beta), "."
+      )
+    }
+    if (!all(is.finite(beta))) {
+      abort_input("`estimator` returned a missing or infinite coefficient at p = ", ncol(x), ".")
+    }
+    as.double(c(if (length(beta) == ncol(x)) 0, beta))
+  }
+}
+
+checked_design <- function(design) {
+  if (!is.function(design)) {
+    return(design)
+  }
+  function(n, p) {
+    x <- design(n, p)
+    if (is.data.frame(x) || isS4(x)) x <- as.matrix(x)
+    if (!is_numbers(x) || !identical(dim(x), as.integer(c(n, p)))) {
+      given <- if (is_numbers(x) && is.matrix(x)) paste(dim(x), collapse = " x ") else describe(x)
+      abort_input("`design` must return a numeric matrix of ", n, " x ", p, ", not ", given, ".")
+    }
+    if (!all(is.finite(x))) abort_input("`design` returned a missing or infinite value.")
+    x
+  }
+}
+
+# Runs the jobs, a list of vectors, through `core`, here or on the plan's workers. Returns a column
+# of scores for each job.
+run_experiment <- function(core, jobs, plan, label) {
+  plan$kinds <- RNGkind()
+  workers <- plan_workers()
+  if (workers == 0) {
+    return(run_share(jobs, core, plan, progress = progress_reporter(label)))
+  }
+  # Jobs are dealt in turn, since their cost grows along a sweep.
+  places <- split(seq_along(jobs$seed), (seq_along(jobs$seed) - 1) %% min(workers, 1e6))
+  shares <- lapply(places, function(place) lapply(jobs, `[`, place))
+  own <- unname(Filter(is.function, c(plan$estimators, plan["design"])))
+  scores <- do.call(map_jobs, c(list(shares, run_share, core, plan), own))
+  do.call(cbind, scores)[, order(unlist(places)), drop = FALSE]
+}
+
+# `...` repeats the user's functions, only for future to find their globals.
+run_share <- function(jobs, core, plan, ..., progress = NULL) {
+  own <- vapply(plan$estimators, is.function, NA)
+  plan$estimators[own] <- lapply(plan$estimators[own], checked_estimator)
+  plan["design"] <- list(checked_design(plan$design))
+  plan["seed_r"] <- list(NULL)
+  if (any(own) || is.function(plan$design)) {
+    plan$threads <- 1L
+    plan$seed_r <- function(seed) set_job_seed(seed, plan$kinds)
+  }
+  keeping_seed(call_core(do.call(core, list(jobs, plan, progress))))
+}
+
+# `scores` holds, fastest first, the measures of one fit, the cases and the replicates. Returns the
+# columns of the result, in which the cases vary fastest.
+summarise_scores <- function(scores, cases, plan) {
+  count <- length(cases$n)
+  reps <- length(scores) / count / (2 * plan$computed + 1)
+  dim(scores) <- c(2 * plan$computed + 1, count, reps)
+  means <- rowMeans(scores, dims = 2)
+  errors <- sqrt(rowSums((scores - as.vector(means))^2, dims = 2) / (reps - 1) / reps)
+  if (reps == 1) errors[] <- NA
+  by_fit <- function(table, rows) as.vector(t(table[rows, , drop = FALSE]))
+  fits <- plan$fits
+  times <- length(fits$place)
+  columns <- list(
+    p_over_n = rep(cases$p / cases$n, times),
+    estimator = rep(fits$estimator, each = count), lambda = rep(fits$lambda, each = count),
+    risk = by_fit(means, fits$place), se = by_fit(errors, fits$place),
+    train = by_fit(means, plan$computed + fits$place),
+    n = rep(as.integer(cases$n), times), p = rep(as.integer(cases$p), times)
+  )
+  if (plan$eigenvalue) columns$min_eigenvalue <- rep(means[nrow(means), ], times)
+  columns
+}
+
+check_sizes <- function(value, name, upper = .Machine$integer.max) {
+  check_numbers(value, name, lower = 1, upper = upper, whole = TRUE)
+}

@@ -1,0 +1,198 @@
+#' Simulate data from a model
+#'
+#' Draws \eqn{y = X\theta + z} on the theory's scale, where the entries of \eqn{X} have variance
+#' \eqn{1/n}. The result follows [set.seed()].
+#'
+#' @param model A model from [linear_model()] or [sparse_model()].
+#' @param n,p Whole numbers: the rows and the columns.
+#' @param design The law of the entries of \eqn{\sqrt{n} X}: `"gaussian"`, `"rademacher"` (1 or -1)
+#'   or `"t3"` (Student's t on 3 degrees of freedom, over \eqn{\sqrt{3}}). Or a `function(n, p)`
+#'   that returns \eqn{X} itself, which is used as it is: give its entries variance \eqn{1/n} for
+#'   the model's signal-to-noise ratio to hold.
+#' @return A list of the `n` by `p` matrix `x`, the response `y` and the true coefficients `theta`.
+#' @examples
+#' set.seed(1)
+#' data <- simulate_data(sparse_model(eps = 0.05, snr = 4), n = 100, p = 250)
+#' fit <- min_norm(data$x, data$y)
+#' 1 + sum((coef(fit) - data$theta)^2) / 100
+#' @export
+simulate_data <- function(model, n, p, design = "gaussian") {
+  n <- check_count(n, "n")
+  p <- check_count(p, "p")
+  design <- checked_design(check_design(design))
+  check_sample(check_model(model), n, p, copies = 2)
+  call_core(simulate_data_cpp(model, n, p, design, draw_seeds(1)))
+}
+
+#' Risk against p/n, by simulation
+#'
+#' For each size, draws `reps` data sets as [simulate_data()] does, fits each estimator exactly, and
+#' averages the risk \eqn{\sigma^2 + \|\hat\theta - \theta\|^2/n}. All estimators see the same data.
+#' The plot of the result shows the theory of [risk_curve()] as well.
+#'
+#' At `lambda = 0` and within a few columns of `p = n`, the risk has no finite mean or variance, so
+#' those averages and their standard errors do not settle as `reps` grows.
+#'
+#' With a `design` function, the error in the signal is measured on a second matrix from it, so the
+#' risk is right for rows of any covariance.
+#'
+#' @section Threads and clusters:
+#' The replicates run on `threads` threads, and on the workers of the [future::plan()] if one is
+#' set; `threads` then counts for each worker. A user's function runs on one thread. The result
+#' follows [set.seed()] and does not depend on the threads or the workers. A worker that fails gives
+#' an error of class `interpolasso_worker_error`. There is no progress bar while workers run.
+#'
+#' @inheritParams simulate_data
+#' @param n A vector of whole numbers: the rows.
+#' @param p_over_n,p Give one: a numeric vector of ratios, for `round(n * p_over_n)` columns and at
+#'   least 1, or a vector of whole numbers of columns. One `p` and several `n` sweep the sample size.
+#' @param estimator `"l1"`, `"l2"`, or a `function(x, y)` that returns the `p` coefficients, with or
+#'   without an intercept before them. A vector or a named list compares several.
+#' @param lambda A numeric vector of penalties for `"l1"` and `"l2"`, on the theory's scale (see
+#'   [convert_lambda()]). 0 is the minimum-norm fit.
+#' @param reps A whole number: the replicates of each size.
+#' @param eigenvalue `TRUE` to measure the smallest nonzero eigenvalue of the design as well. The
+#'   default does so for `"l2"` and in a sweep over `n`.
+#' @param threads A whole number.
+#' @return A data frame with a row for each combination of size, estimator and `lambda`, which has
+#'   [plot methods][plot.interpolasso_theory]:
+#'   * `p_over_n`, `n`, `p`: the size, with the ratio of the actual `p` and `n`.
+#'   * `estimator`, `lambda`, `design`: the setting. `lambda` is `NA` for a function.
+#'   * `risk`, `se`: the mean risk and its standard error.
+#'   * `train`: the mean squared residual.
+#'   * `min_eigenvalue`: if asked for, the mean of the smallest nonzero eigenvalue of \eqn{X^T X}.
+#' @examples
+#' set.seed(1)
+#' model <- sparse_model(eps = 0.05, snr = 4)
+#' plot(simulate_risk(model, n = 50, p_over_n = 10^seq(-1, 1.5, length.out = 12), reps = 10))
+#'
+#' # More rows can hurt, unless there is a penalty.
+#' plot(simulate_risk(model, n = seq(10, 100, 6), p = 43, estimator = "l2", lambda = c(0, 0.3)))
+#'
+#' # Your own estimator, on your own design.
+#' marginal <- function(x, y) crossprod(x, y) / 4
+#' uniform <- function(n, p) matrix(runif(n * p, -1, 1), n) * sqrt(3 / n)
+#' simulate_risk(model, 50, 2, estimator = list("l1", marginal = marginal), design = uniform)
+#' @export
+simulate_risk <- function(model, n, p_over_n = NULL, estimator = "l1", lambda = 0, reps = 30,
+                          design = "gaussian", p = NULL, eigenvalue = NULL,
+                          threads = getOption("interpolasso.threads", 1)) {
+  cases <- simulated_sizes(check_sizes(n, "n"), p_over_n, p)
+  reps <- check_count(reps, "reps")
+  plan <- new_plan(
+    estimator, lambda, threads, eigenvalue %||% wants_eigenvalue(estimator, n, p),
+    model = check_model(model), design = check_design(design),
+    standardize = FALSE, intercept = FALSE, theory_scale = TRUE
+  )
+  count <- as.double(reps) * length(cases$n)
+  copies <- min(plan$threads, count) * if (is.function(design)) 3 else 1
+  check_sample(model, cases$n, cases$p, copies, fits = plan$computed)
+  check_job_count(count, plan)
+  jobs <- c(lapply(cases, rep, reps), list(seed = draw_seeds(count)))
+  scores <- run_experiment("simulate_risk_cpp", jobs, plan, "Simulating")
+  columns <- summarise_scores(scores, cases, plan)
+  columns$design <- rep(if (is.function(design)) "custom" else plan$design, length(columns$n))
+  theory_table(columns, "simulation", models = list(model))
+}
+
+#' Held-out risk against the number of columns, on your own data
+#'
+#' Splits the rows at random into `n` for training and the rest for testing, fits each estimator to
+#' the first `p` columns, and averages the squared test error over `reps` splits. With
+#' `lambda = 0` the curve peaks where the fit first interpolates.
+#'
+#' Each thread holds one dense copy of the columns in use. The standard error is that of the mean
+#' over splits of this one data set, and leaves out the sampling of the data themselves.
+#'
+#' @inheritSection simulate_risk Threads and clusters
+#' @inheritParams simulate_risk
+#' @param x A numeric matrix, a sparse matrix or a data frame of numeric columns.
+#' @param y A numeric vector with a value for each row of `x`.
+#' @param p A vector of whole numbers of columns. The default is about 30, evenly spaced on a log
+#'   scale, or all columns in a sweep over `n`.
+#' @param lambda A numeric vector of penalties, on the scale of [lasso_path()] for `"l1"` and of
+#'   [ridge_path()] for `"l2"`. 0 is the minimum-norm fit.
+#' @param n A vector of whole numbers of training rows, each below `nrow(x)`. The default is three
+#'   quarters of the rows. Several sweep the sample size.
+#' @param reps A whole number: the splits.
+#' @param shuffle `TRUE` to add the columns in a new random order in each split, and `FALSE` to add
+#'   them in the order of `x`.
+#' @param standardize,intercept `TRUE` or `FALSE`, as in [min_norm()], for `"l1"` and `"l2"`.
+#' @return A data frame as for [simulate_risk()], without `design`, in increasing order of `p` and
+#'   `n`. `min_eigenvalue` refers to \eqn{X^T X / n} after any centring and scaling.
+#' @examples
+#' set.seed(1)
+#' data <- simulate_data(sparse_model(s_over_n = 0.1, snr = 10), n = 60, p = 300)
+#' plot(empirical_risk_curve(data$x, data$y, estimator = c("l1", "l2"), reps = 5))
+#' @export
+empirical_risk_curve <- function(x, y, p = NULL, estimator = "l1", lambda = 0, n = NULL, reps = 20,
+                                 shuffle = FALSE, standardize = FALSE, intercept = TRUE,
+                                 eigenvalue = NULL,
+                                 threads = getOption("interpolasso.threads", 1)) {
+  input <- fit_input(x, y, intercept = intercept)
+  if (input$n < 2) abort_input("`x` needs at least 2 rows, so that one can be held out.")
+  n <- sort(unique(check_sizes(n %||% floor(0.75 * input$n), "n", input$n - 1)))
+  p <- p %||% if (length(n) > 1) input$p else default_widths(input$p, n - input$intercept)
+  p <- sort(unique(check_sizes(p, "p", input$p)))
+  reps <- check_count(reps, "reps")
+  plan <- new_plan(
+    estimator, lambda, threads, eigenvalue %||% wants_eigenvalue(estimator, n, p),
+    x = input$x, y = input$y, n = n, p = p, shuffle = check_flag(shuffle, "shuffle"),
+    standardize = check_flag(standardize, "standardize"), intercept = input$intercept,
+    theory_scale = FALSE
+  )
+  cases <- cross_cases(p = p, n = n)
+  copies <- min(plan$threads, reps)
+  require_memory(copies * max(p) * (input$n + 2 * plan$computed), "A dense copy of `x`")
+  check_job_count(as.double(reps) * length(cases$n), plan)
+  scores <- run_experiment("holdout_risk_cpp", list(seed = draw_seeds(reps)), plan, "Holding out")
+  centre <- if (input$intercept) mean(input$y) else 0
+  theory_table(
+    summarise_scores(scores, cases, plan), "empirical_curve",
+    null_risk = mean((input$y - centre)^2)
+  )
+}
+
+check_design <- function(design) {
+  if (is.function(design)) design else check_choice(design, "design", design_names)
+}
+
+design_names <- c("gaussian", "rademacher", "t3")
+
+check_sample <- function(model, n, p, copies, fits = 0) {
+  s <- round(n * model$s_over_n)
+  if (model$s_over_n > 0 && any(s == 0)) {
+    abort_input("`s_over_n` is too small to give any nonzero coefficient at `n` = ", min(n), ".")
+  }
+  require_memory(copies * max(pmax(p, s) * (n + 1 + 2 * fits)), "The simulated design")
+}
+
+check_job_count <- function(count, plan) {
+  if (count > .Machine$integer.max) {
+    abort("limit", "`reps` times the number of sizes is ", count, ", over the limit of 2^31 - 1.")
+  }
+  require_memory(count * (8 * plan$computed + 16), "That number of `reps`")
+}
+
+simulated_sizes <- function(n, p_over_n, p) {
+  if (is.null(p_over_n) == is.null(p)) abort_input("Give exactly one of `p_over_n` and `p`.")
+  if (!is.null(p)) {
+    return(cross_cases(p = check_sizes(p, "p"), n = n))
+  }
+  cases <- cross_cases(p = check_ratios(p_over_n, "p_over_n"), n = n)
+  cases$p <- pmax(round(cases$p * cases$n), 1)
+  if (max(cases$p) > .Machine$integer.max) {
+    abort("limit", "`p_over_n` asks for ", max(cases$p), " columns, over the limit of 2^31 - 1.")
+  }
+  cases
+}
+
+wants_eigenvalue <- function(estimator, n, p) {
+  "l2" %in% names(as_estimators(estimator)) || (length(n) > 1 && length(p) == 1)
+}
+
+# Even on a log scale, with more points on both sides of the peak.
+default_widths <- function(columns, peak) {
+  widths <- round(c(columns^seq(0, 1, length.out = 26), peak * c(0.75, 0.9, 1.1, 1.3)))
+  widths[widths >= 1 & widths <= columns]
+}

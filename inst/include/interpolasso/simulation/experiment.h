@@ -1,0 +1,71 @@
+// What the experiments on risk share: the estimators that they compare, and what they measure.
+#ifndef INTERPOLASSO_SIMULATION_EXPERIMENT_H_
+#define INTERPOLASSO_SIMULATION_EXPERIMENT_H_
+
+#include <functional>
+#include <vector>
+
+#include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/design/design.h"
+
+namespace interpolasso {
+
+// One linear fit for each of an estimator's penalties, on the data's own scale.
+struct LinearFits {
+  Vector intercept;
+  Block beta;
+};
+
+// `earlier` is the estimator's last result if the data differ only by added columns, and else null.
+using Estimator = std::function<LinearFits(const Matrix& x, const VectorView& y,
+                                           const LinearFits* earlier, Runtime& runtime)>;
+
+struct Contest {
+  std::vector<Estimator> estimators;
+  // If set, the smallest nonzero eigenvalue of the design is measured too.
+  std::function<double(const Matrix& x, Runtime& runtime)> least_eigenvalue;
+};
+
+// `risk` and `train` have a mean squared error for each fit of each estimator.
+struct Scores {
+  std::vector<double> risk, train;
+  double least_eigenvalue = 0;
+};
+
+// The mean of (y - intercept - X beta)^2 for each fit. Only columns in use are read.
+inline Vector mean_square_errors(const Matrix& x, const VectorView& y, const LinearFits& fits,
+                                 Runtime& runtime) {
+  Indices used;
+  for (Index j = 0; j < fits.beta.rows(); ++j) {
+    if ((fits.beta.row(j).array() != 0).any()) used.push_back(j);
+  }
+  Block beta(size_of(used), fits.beta.cols()), errors(y.size(), fits.beta.cols());
+  for (Index k = 0; k < beta.cols(); ++k) {
+    for (Index i = 0; i < beta.rows(); ++i) beta(i, k) = fits.beta(used[i], k);
+    errors.col(k) = fits.intercept[k] - y.array();
+  }
+  x.add_product({used.data(), nullptr, size_of(used)}, beta, errors, runtime);
+  return errors.colwise().squaredNorm() / static_cast<double>(y.size());
+}
+
+// Fits every estimator, and scores it by risk_of(fits). `latest` holds each estimator's fits to
+// fewer columns of the same data, or nothing, and receives the new ones.
+inline Scores run_contest(const Contest& contest, const Matrix& x, const VectorView& y,
+                          const std::function<Vector(const LinearFits&)>& risk_of,
+                          std::vector<LinearFits>& latest, Runtime& runtime) {
+  const bool has_earlier = !latest.empty();
+  latest.resize(contest.estimators.size());
+  Scores scores;
+  for (Index e = 0; e < size_of(latest); ++e) {
+    latest[e] = contest.estimators[e](x, y, has_earlier ? &latest[e] : nullptr, runtime);
+    const Vector risk = risk_of(latest[e]), train = mean_square_errors(x, y, latest[e], runtime);
+    scores.risk.insert(scores.risk.end(), risk.data(), risk.data() + risk.size());
+    scores.train.insert(scores.train.end(), train.data(), train.data() + train.size());
+  }
+  if (contest.least_eigenvalue) scores.least_eigenvalue = contest.least_eigenvalue(x, runtime);
+  return scores;
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SIMULATION_EXPERIMENT_H_

@@ -1,0 +1,197 @@
+// Experiments on risk for R. With a user's function in play, R passes one thread and these call it.
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "decomposition.h"
+#include "glue.h"
+#include "interpolasso/simulation/holdout.h"
+#include "interpolasso/simulation/replicate.h"
+#include "interpolasso/spectral/filter.h"
+#include "lasso.h"
+#include "prior.h"
+
+using namespace interpolasso;
+
+namespace {
+
+struct FitSettings {
+  // Falling.
+  Vector lambda;
+  Scaling scaling;
+  // Whether lambda is on the theory's scale, for a design with entries of variance 1 / n.
+  bool theory_scale;
+
+  Vector lambda_for(const Matrix& x) const {
+    return lambda / (theory_scale ? static_cast<double>(x.rows()) : 1);
+  }
+};
+
+LinearFits fit_lasso(const FitSettings& settings, const Matrix& x, const VectorView& y,
+                     const LinearFits* earlier, Runtime& runtime) {
+  LassoOptions options;
+  options.lambda = settings.lambda_for(x);
+  options.standardize = settings.scaling.standardize;
+  options.intercept = settings.scaling.intercept;
+  if (earlier && std::getenv("WARM")) {
+    options.start.lambda = options.lambda[0];
+    for (Index j = 0; j < earlier->beta.rows(); ++j) {
+      if (earlier->beta(j, 0) == 0) continue;
+      options.start.beta.index.push_back(j);
+      options.start.beta.value.push_back(earlier->beta(j, 0));
+    }
+  }
+  const LassoPath path = glue::solve_lasso(x, y, options, runtime);
+  LinearFits fits{Vector(options.lambda.size()), Block::Zero(x.cols(), options.lambda.size())};
+  for (Index k = 0; k < fits.beta.cols(); ++k) {
+    const SparseVector& beta = path.beta.at(k);
+    fits.intercept[k] = path.intercept[k];
+    for (Index i = 0; i < size_of(beta.index); ++i) fits.beta(beta.index[i], k) = beta.value[i];
+  }
+  return fits;
+}
+
+LinearFits fit_ridge(const FitSettings& settings, const Matrix& x, const VectorView& y,
+                     Runtime& runtime) {
+  const Design design(x, settings.scaling, {}, runtime);
+  const Response response = design.response(y);
+  const Vector lambda = settings.lambda_for(x);
+  LinearFits fits{Vector(lambda.size()), {}};
+  if (lambda.size() == 1) {
+    fits.beta = glue::solve_ridge(design, response.values, lambda[0]);
+  } else {
+    const Decomposition svd = glue::decompose(design, response.values);
+    fits.beta = filtered_coefficients(design, svd, ridge_gains(svd.singular, lambda));
+  }
+  for (Index k = 0; k < lambda.size(); ++k) {
+    fits.beta.col(k).array() *= design.factor().array();
+    fits.intercept[k] = response.centre - design.centre().dot(fits.beta.col(k));
+  }
+  return fits;
+}
+
+Rcpp::NumericMatrix copy_to_r(const Matrix& x) {
+  Rcpp::NumericMatrix copy(Rcpp::no_init(x.rows(), x.cols()));
+  for (Index j = 0; j < x.cols(); ++j) x.copy_column(j, copy.begin() + j * x.rows());
+  return copy;
+}
+
+// `function` comes from checked_estimator(), and returns the intercept and then the slopes.
+LinearFits fit_in_r(SEXP function, const Matrix& x, const VectorView& y) {
+  const Rcpp::NumericVector fit = Rcpp::Function{function}(copy_to_r(x), glue::to_r(y));
+  const auto coefficients = glue::as_vector(fit);
+  return {coefficients.head(1), coefficients.tail(x.cols())};
+}
+
+Contest as_contest(const Rcpp::List& plan) {
+  const FitSettings settings{glue::as_vector(plan["lambda"]),
+                             {plan["standardize"], plan["intercept"]},
+                             plan["theory_scale"]};
+  Contest contest;
+  const Rcpp::List estimators = plan["estimators"];
+  for (const SEXP estimator : estimators) {
+    const bool in_r = Rf_isFunction(estimator);
+    const bool lasso = !in_r && Rcpp::as<std::string>(estimator) == "l1";
+    contest.estimators.push_back(
+        [=](const Matrix& x, const VectorView& y, const LinearFits* earlier, Runtime& runtime) {
+          if (in_r) return fit_in_r(estimator, x, y);
+          return lasso ? fit_lasso(settings, x, y, earlier, runtime)
+                       : fit_ridge(settings, x, y, runtime);
+        });
+  }
+  if (!Rcpp::as<bool>(plan["eigenvalue"])) return contest;
+  contest.least_eigenvalue = [settings](const Matrix& x, Runtime& runtime) {
+    const Vector singular = glue::singular_values(Design(x, settings.scaling, {}, runtime));
+    const double least = singular.size() == 0 ? 0 : singular[singular.size() - 1];
+    return least * least * (settings.theory_scale ? static_cast<double>(x.rows()) : 1);
+  };
+  return contest;
+}
+
+// `design` is the name of a law, or a function from checked_design().
+RandomDesign as_random_design(SEXP design) {
+  RandomDesign result;
+  if (Rf_isFunction(design)) {
+    result.custom = [design](BlockSpan x) {
+      const Rcpp::NumericMatrix drawn = Rcpp::Function{design}(x.rows(), x.cols());
+      x = Eigen::Map<const Block>(drawn.begin(), x.rows(), x.cols());
+    };
+    return result;
+  }
+  const auto name = Rcpp::as<std::string>(design);
+  if (name == "rademacher") result.law = EntryLaw::kRademacher;
+  if (name == "t3") result.law = EntryLaw::kStudent3;
+  return result;
+}
+
+// Runs job(i, random, runtime) for each seed. The result has a column for each job, in which each
+// of its scores gives its risks, its training errors and its eigenvalue.
+template <typename Job>
+Rcpp::NumericMatrix run_jobs(const Rcpp::List& plan, SEXP seeds, SEXP progress, const Job& job) {
+  const auto seed = glue::as_vector(seeds);
+  const SEXP seed_r = plan["seed_r"];
+  std::vector<std::vector<double>> columns(seed.size());
+  Runtime runtime(Rcpp::as<int>(plan["threads"]), glue::monitor(progress));
+  runtime.for_each_job(seed.size(), [&](Index i, Runtime& single) {
+    if (seed_r != R_NilValue) Rcpp::Function{seed_r}(seed[i]);
+    Random random(static_cast<std::uint64_t>(seed[i]));
+    for (const Scores& scores : job(i, random, single)) {
+      columns[i].insert(columns[i].end(), scores.risk.begin(), scores.risk.end());
+      columns[i].insert(columns[i].end(), scores.train.begin(), scores.train.end());
+      columns[i].push_back(scores.least_eigenvalue);
+    }
+  });
+  Rcpp::NumericMatrix table(columns.at(0).size(), columns.size());
+  auto out = table.begin();
+  for (const std::vector<double>& column : columns)
+    out = std::copy(column.begin(), column.end(), out);
+  return table;
+}
+
+Indices as_indices(SEXP values) {
+  const auto numbers = glue::as_vector(values);
+  return {numbers.data(), numbers.data() + numbers.size()};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List simulate_data_cpp(const Rcpp::List& model, int n, int p, SEXP design, double seed) {
+  Runtime runtime(1, glue::monitor(R_NilValue));
+  Random random(static_cast<std::uint64_t>(seed));
+  const Sample sample =
+      draw_sample(glue::as_model(model), n, p, as_random_design(design), random, runtime);
+  return Rcpp::List::create(Rcpp::Named("x") = copy_to_r(DenseMatrix(sample.x.data(), n, p)),
+                            Rcpp::Named("y") = glue::to_r(sample.y),
+                            Rcpp::Named("theta") = glue::to_r(sample.theta.head(p)));
+}
+
+// `jobs` has a seed, an n and a p for each replicate.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix simulate_risk_cpp(const Rcpp::List& jobs, const Rcpp::List& plan,
+                                      SEXP progress) {
+  const Model model = glue::as_model(plan["model"]);
+  const RandomDesign design = as_random_design(plan["design"]);
+  const Contest contest = as_contest(plan);
+  const Indices n = as_indices(jobs["n"]), p = as_indices(jobs["p"]);
+  return run_jobs(plan, jobs["seed"], progress, [&](Index i, Random& random, Runtime& runtime) {
+    return std::vector<Scores>{run_replicate(model, n[i], p[i], design, contest, random, runtime)};
+  });
+}
+
+// `jobs` has a seed for each split.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix holdout_risk_cpp(const Rcpp::List& jobs, const Rcpp::List& plan,
+                                     SEXP progress) {
+  const auto x = glue::as_matrix(plan["x"]);
+  const auto y = glue::as_vector(plan["y"]);
+  const Sweep sweep{as_indices(plan["n"]), as_indices(plan["p"]), plan["shuffle"]};
+  const Contest contest = as_contest(plan);
+  // A bad value is named by its place in the user's x, before any shuffle.
+  Runtime checking(1, glue::monitor(R_NilValue));
+  const Design checked(*x, {}, {}, checking);
+  return run_jobs(plan, jobs["seed"], progress, [&](Index, Random& random, Runtime& runtime) {
+    return run_holdout(*x, y, sweep, contest, random, runtime);
+  });
+}
