@@ -97,6 +97,6 @@ extend_path <- function(fit, input, lambda, threads) {
   grid <- list(lambda = lambda, dfmax = fit$settings$dfmax, start = warm_start(fit, lambda[1]))
   more <- solve_lasso(input, fit$settings, fit$standardize, grid, threads)
   path <- stored_path(fit)
-  path$mean_square <- (1 - fit$dev.ratio) * more$null_mean_square
+  path$mean_square <- fit$mean_square
   new_lasso_path(join_paths(path, more), input, fit$settings, fit$standardize, fit$call)
 }

@@ -58,6 +58,7 @@
 #'     nonzero coefficients and share of the null deviance explained.
 #'   * `beta`: a sparse p by `length(lambda)` matrix of coefficients.
 #'   * `nulldev` and `nobs`: the null deviance and n.
+#'   * `mean_square`: for each solution, the weighted mean of the squared residuals.
 #'   * `kkt`: for each solution, the largest violation of the optimality conditions of the centred,
 #'     scaled problem, divided by lambda. At lambda = 0 it comes from the dual certificate.
 #' @seealso [predict.interpolasso_fit()], [knots.lasso_path()], [plot.lasso_path()], [cv_lasso()],
@@ -112,7 +113,7 @@ new_lasso_path <- function(solved, input, settings, standardize, call, keep_data
     lambda = solved$lambda,
     dev.ratio = if (null > 0) 1 - solved$mean_square / null else double(length(labels)),
     nulldev = null * if (is.null(input$weights)) input$n else sum(input$weights),
-    kkt = solved$kkt, settings = settings
+    mean_square = solved$mean_square, kkt = solved$kkt, settings = settings
   )
   new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)
 }

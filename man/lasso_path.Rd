@@ -88,6 +88,7 @@ A list of class \code{"lasso_path"}, with glmnet's fields and a certificate:
 nonzero coefficients and share of the null deviance explained.
 \item \code{beta}: a sparse p by \code{length(lambda)} matrix of coefficients.
 \item \code{nulldev} and \code{nobs}: the null deviance and n.
+\item \code{mean_square}: for each solution, the weighted mean of the squared residuals.
 \item \code{kkt}: for each solution, the largest violation of the optimality conditions of the centred,
 scaled problem, divided by lambda. At lambda = 0 it comes from the dual certificate.
 }

@@ -3,15 +3,18 @@
 #ifndef INTERPOLASSO_SIMULATION_RANDOM_H_
 #define INTERPOLASSO_SIMULATION_RANDOM_H_
 
+#include <algorithm>
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/uniform_01.hpp>
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "interpolasso/support/runtime.h"
 #include "interpolasso/support/types.h"
+#include "interpolasso/theory/prior.h"
 
 namespace interpolasso {
 
@@ -50,6 +53,20 @@ class Random {
 
   boost::random::mt19937_64 engine_;
 };
+
+inline Vector draw_from(const Prior& prior, Index p, Random& random) {
+  std::vector<double> cumulative;
+  for (const Prior::Component& part : prior.components()) {
+    cumulative.push_back(part.probability + (cumulative.empty() ? 0 : cumulative.back()));
+  }
+  Vector theta(p);
+  for (Index j = 0; j < p; ++j) {
+    const auto found = std::upper_bound(cumulative.begin(), cumulative.end() - 1, random.uniform());
+    const Prior::Component& part = prior.components()[found - cumulative.begin()];
+    theta[j] = part.sd > 0 ? part.sd * random.normal() : part.mean;
+  }
+  return theta;
+}
 
 }  // namespace interpolasso
 

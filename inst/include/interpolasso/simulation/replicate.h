@@ -44,18 +44,7 @@ inline Vector draw_coefficients(const Model& model, Index n, Index p, Random& ra
     theta.head(static_cast<Index>(s)).setConstant(std::sqrt(model.signal * rows / s));
     return theta;
   }
-  const Prior prior = model.prior(static_cast<double>(p) / rows);
-  std::vector<double> cumulative;
-  for (const Prior::Component& part : prior.components()) {
-    cumulative.push_back(part.probability + (cumulative.empty() ? 0 : cumulative.back()));
-  }
-  Vector theta(p);
-  for (Index j = 0; j < p; ++j) {
-    const auto found = std::upper_bound(cumulative.begin(), cumulative.end() - 1, random.uniform());
-    const Prior::Component& part = prior.components()[found - cumulative.begin()];
-    theta[j] = part.sd > 0 ? part.sd * random.normal() : part.mean;
-  }
-  return theta;
+  return draw_from(model.prior(static_cast<double>(p) / rows), p, random);
 }
 
 inline Vector signal_of(const Block& x, const Vector& theta) {

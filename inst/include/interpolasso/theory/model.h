@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/support/penalty.h"
 #include "interpolasso/theory/prior.h"
 #include "interpolasso/theory/ridge_risk.h"
 #include "interpolasso/theory/state_evolution.h"
@@ -36,8 +37,6 @@ struct Model {
                                     : std::sqrt(signal / gamma) / std::sqrt(shape.mean_square()));
   }
 };
-
-enum class Penalty { kL1, kL2 };
 
 struct PenalisedRisk {
   double lambda, risk;
