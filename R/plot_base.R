@@ -95,29 +95,46 @@ draw_layer <- function(layer, lwd) {
   )
 }
 
-# The corner that covers the fewest points.
-emptiest_corner <- function(layers) {
-  layers <- Filter(function(layer) !attr(layer, "kind") %in% c("bands", "hlines", "vlines"), layers)
-  last_of <- function(axis) {
-    unlist(lapply(layers, function(layer) rev(layer[intersect(axis, names(layer))])[[1]]))
-  }
-  x <- graphics::grconvertX(last_of(axis_columns$x), to = "npc")
-  y <- graphics::grconvertY(last_of(axis_columns$y), to = "npc")
-  crowd <- colSums(na.rm = TRUE, cbind(
-    topright = x > 0.7 & y > 0.7, topleft = x < 0.3 & y > 0.7,
-    bottomright = x > 0.7 & y < 0.3, bottomleft = x < 0.3 & y < 0.3
-  ))
+# The place for a legend of this relative size that covers the least.
+emptiest_place <- function(layers, width, height) {
+  marks <- lapply(layers, function(layer) {
+    along <- function(axis, convert) {
+      column <- utils::tail(intersect(axis_columns[[axis]], names(layer)), 1)
+      if (length(column) > 0) convert(layer[[column]], to = "npc")
+    }
+    x <- along("x", graphics::grconvertX)
+    y <- along("y", graphics::grconvertY)
+    # A reference line counts most where its label is.
+    switch(attr(layer, "kind"),
+      bands = NULL,
+      hlines = cbind(rep(c(0, 0.5, rep(1, 20)), each = length(y)), y),
+      vlines = cbind(x, rep(c(0, 0.5, rep(1, 20)), each = length(x))),
+      cbind(x, y)
+    )
+  })
+  marks <- do.call(rbind, c(list(matrix(0, 0, 2)), marks))
+  x <- c(topright = 1, topleft = 0, bottomright = 1, bottomleft = 0, right = 1, left = 0, top = 0.5)
+  y <- c(1, 1, 0, 0, 0.5, 0.5, 1)
+  covers <- function(values, at, size) abs(values - (at * (1 - size) + size / 2)) < size / 2 + 0.03
+  crowd <- mapply(x, y, FUN = function(x, y) {
+    sum(covers(marks[, 1], x, width) & covers(marks[, 2], y, height), na.rm = TRUE)
+  })
   names(which.min(crowd))
 }
 
 draw_legend <- function(resolved, colours, lwd) {
   panel <- resolved$panels[[1]]
   filled <- key_has(resolved, c("bars", "ribbon"))
-  graphics::legend(
-    emptiest_corner(panel$layers),
-    legend = names(resolved$key), col = colours, title = panel$legend_title, lwd = lwd,
-    lty = key_has(resolved, "lines") + key_has(resolved, "lines", dashed = TRUE),
-    pch = ifelse(key_has(resolved, "points"), 16, ifelse(filled, 15, NA)),
-    bty = "n", cex = 0.85, inset = 0.01
-  )
+  legend <- function(place, plot) {
+    graphics::legend(
+      place,
+      legend = names(resolved$key), col = colours, title = panel$legend_title, lwd = lwd,
+      lty = key_has(resolved, "lines") + key_has(resolved, "lines", dashed = TRUE),
+      pch = ifelse(key_has(resolved, "points"), 16, ifelse(filled, 15, NA)),
+      bty = "n", cex = 0.85, inset = 0.01, plot = plot
+    )
+  }
+  box <- legend("center", plot = FALSE)$rect
+  size <- abs(c(box$w, box$h) / diff(graphics::par("usr"))[c(1, 3)])
+  legend(emptiest_place(panel$layers, size[1], size[2]), plot = TRUE)
 }

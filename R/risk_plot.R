@@ -2,7 +2,8 @@
 
 risk_figure <- function(x, what, log1p, theory = NULL) {
   along <- swept_column(x)
-  settings <- c("model", "estimator", if (!isTRUE(attr(x, "optimal"))) "lambda", "design")
+  fit <- c("model", "estimator", if (!isTRUE(attr(x, "optimal"))) "lambda")
+  settings <- c(if (what != "min_eigenvalue") fit, "design")
   if (along != "n") settings <- c(settings, "n")
   if (along == "lambda") settings <- c(settings, "p_over_n")
   x$group <- group_labels(x, setdiff(settings, along))
@@ -16,10 +17,11 @@ risk_figure <- function(x, what, log1p, theory = NULL) {
   # The pole is drawn as a line that leaves the frame.
   heights <- if (is_risk) pmin(curves$risk, 1e3 * limits[2]) else curves[[what]]
   measured <- if (experiment) experiment_layers(x, along, what, scale, joined = is.null(curves))
+  crosses_one <- min(x$p_over_n) < 1 && max(x$p_over_n) > 1
   layers <- list(
     if (is_risk && one_curve && along == "p_over_n") descent_bands(curves$p_over_n, curves$risk),
     if (is_risk) layer_hlines(scale(levels), names(levels)),
-    if (is.null(curves) && along == "p_over_n") layer_vlines(1[max(x$p_over_n) > 1], "p = n"),
+    if (is.null(curves) && along == "p_over_n" && crosses_one) layer_vlines(1, "p = n"),
     if (experiment && one_curve) {
       layer_curves(curves[[along]], scale(heights), rep("Theory", length(heights)), colour = "grey15")
     } else if (!is.null(curves)) {
@@ -30,7 +32,7 @@ risk_figure <- function(x, what, log1p, theory = NULL) {
   do.call(figure, quote = TRUE, c(layers, measured, list(
     xlab = axis_titles[[along]], ylim = if (is_risk) scale(limits),
     ylab = if (log1p && is_risk) "log(1 + risk)" else axis_titles[[what]],
-    log = paste0("", if (spans_decades(x[[along]])) "x", if (log_y) "y")
+    log = paste0("", if (spans(x[[along]], if (along == "p_over_n") 5 else 30)) "x", if (log_y) "y")
   )))
 }
 

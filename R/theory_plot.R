@@ -91,9 +91,10 @@ group_labels <- function(table, columns) {
   labels
 }
 
-spans_decades <- function(values) {
+# Whether the values are positive and vary by this factor, and so suit a log axis.
+spans <- function(values, factor = 30) {
   values <- values[is.finite(values)]
-  length(values) > 0 && min(values) > 0 && max(values) >= 30 * min(values)
+  length(values) > 0 && min(values) > 0 && max(values) >= factor * min(values)
 }
 
 # Lines, or points where each line would have only one.
@@ -111,7 +112,7 @@ fixed_point_figure <- function(x, what) {
   figure(
     layer_curves(x[[along]], x[[what]], group_labels(x, other)),
     xlab = axis_titles[[along]], ylab = axis_titles[[what]],
-    log = paste0("", if (spans_decades(x[[along]])) "x", if (spans_decades(x[[what]])) "y")
+    log = paste0("", if (spans(x[[along]])) "x", if (spans(x[[what]])) "y")
   )
 }
 

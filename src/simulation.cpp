@@ -28,13 +28,20 @@ struct FitSettings {
   }
 };
 
+// Near interpolation each new column displaces an old one, and many such exchanges cost more than
+// a fresh path.
+bool is_good_start(const LinearFits& earlier, const Matrix& x) {
+  const Index added = x.cols() - earlier.beta.rows();
+  return added <= 1 + x.cols() / 40 || (earlier.beta.col(0).array() != 0).count() <= x.rows() / 2;
+}
+
 LinearFits fit_lasso(const FitSettings& settings, const Matrix& x, const VectorView& y,
                      const LinearFits* earlier, Runtime& runtime) {
   LassoOptions options;
   options.lambda = settings.lambda_for(x);
   options.standardize = settings.scaling.standardize;
   options.intercept = settings.scaling.intercept;
-  if (earlier && std::getenv("WARM")) {
+  if (earlier && is_good_start(*earlier, x)) {
     options.start.lambda = options.lambda[0];
     for (Index j = 0; j < earlier->beta.rows(); ++j) {
       if (earlier->beta(j, 0) == 0) continue;
