@@ -5,6 +5,10 @@ cv_lasso_cpp <- function(x, y, options, folds, threads, progress) {
     .Call(`_interpolasso_cv_lasso_cpp`, x, y, options, folds, threads, progress)
 }
 
+descent_loss_cpp <- function(values, inverse, dim, eigenvalues, rate, method, progress) {
+    .Call(`_interpolasso_descent_loss_cpp`, values, inverse, dim, eigenvalues, rate, method, progress)
+}
+
 probe_design_cpp <- function(x, weights, standardize, intercept, columns, r, b, threads) {
     .Call(`_interpolasso_probe_design_cpp`, x, weights, standardize, intercept, columns, r, b, threads)
 }
@@ -59,6 +63,34 @@ simulate_risk_cpp <- function(jobs, plan, progress) {
 
 holdout_risk_cpp <- function(jobs, plan, progress) {
     .Call(`_interpolasso_holdout_risk_cpp`, jobs, plan, progress)
+}
+
+singular_values_cpp <- function(problem, progress) {
+    .Call(`_interpolasso_singular_values_cpp`, problem, progress)
+}
+
+decompose_cpp <- function(problem, progress) {
+    .Call(`_interpolasso_decompose_cpp`, problem, progress)
+}
+
+filter_path_cpp <- function(problem, decomposition, s, rate, with_loo, progress) {
+    .Call(`_interpolasso_filter_path_cpp`, problem, decomposition, s, rate, with_loo, progress)
+}
+
+min_l2_norm_cpp <- function(problem, progress) {
+    .Call(`_interpolasso_min_l2_norm_cpp`, problem, progress)
+}
+
+stream_add_cpp <- function(summary, x, y, weights, decay, threads, progress) {
+    .Call(`_interpolasso_stream_add_cpp`, summary, x, y, weights, decay, threads, progress)
+}
+
+stream_merge_cpp <- function(first, second, p) {
+    .Call(`_interpolasso_stream_merge_cpp`, first, second, p)
+}
+
+stream_stand_in_cpp <- function(summary, p, seen) {
+    .Call(`_interpolasso_stream_stand_in_cpp`, summary, p, seen)
 }
 
 state_evolution_cpp <- function(prior, delta, sigma, lambda, progress) {

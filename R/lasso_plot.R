@@ -45,14 +45,17 @@ lasso_figure <- function(fit, xvar, label, sign.lambda) {
     dev = list(at = fit$dev.ratio, label = "Share of deviance explained")
   )
   used <- sort(unique(fit$beta@i)) + 1L
-  beta <- as.matrix(fit$beta[used, , drop = FALSE])
+  top <- list(at = axis$at, labels = fit$df, title = "Nonzero coefficients")
+  path_figure(axis, as.matrix(fit$beta[used, , drop = FALSE]), label, top)
+}
+
+path_figure <- function(axis, beta, label, top) {
   draw <- if (ncol(beta) > 1) layer_lines else layer_points
-  labels <- if (check_flag(label, "label") && length(used) > 0) end_labels(axis$at, beta)
+  labels <- if (check_flag(label, "label") && nrow(beta) > 0) end_labels(axis$at, beta)
   figure(
     layer_hlines(0), axis$zero,
     draw(axis$at[col(beta)], c(beta), group = c(row(beta)), legend = FALSE), labels$layer,
-    xlab = axis$label, ylab = "Coefficient", xlim = labels$xlim %||% range(axis$at),
-    top = list(at = axis$at, labels = fit$df, title = "Nonzero coefficients")
+    xlab = axis$label, ylab = "Coefficient", xlim = labels$xlim %||% range(axis$at), top = top
   )
 }
 

@@ -27,6 +27,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// descent_loss_cpp
+std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, double dim, SEXP eigenvalues, double rate, int method, SEXP progress);
+RcppExport SEXP _interpolasso_descent_loss_cpp(SEXP valuesSEXP, SEXP inverseSEXP, SEXP dimSEXP, SEXP eigenvaluesSEXP, SEXP rateSEXP, SEXP methodSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< bool >::type inverse(inverseSEXP);
+    Rcpp::traits::input_parameter< double >::type dim(dimSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type eigenvalues(eigenvaluesSEXP);
+    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
+    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(descent_loss_cpp(values, inverse, dim, eigenvalues, rate, method, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // probe_design_cpp
 Rcpp::List probe_design_cpp(SEXP x, SEXP weights, bool standardize, bool intercept, const std::vector<int>& columns, SEXP r, SEXP b, int threads);
 RcppExport SEXP _interpolasso_probe_design_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP standardizeSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP rSEXP, SEXP bSEXP, SEXP threadsSEXP) {
@@ -195,6 +211,94 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// singular_values_cpp
+Rcpp::NumericVector singular_values_cpp(const Rcpp::List& problem, SEXP progress);
+RcppExport SEXP _interpolasso_singular_values_cpp(SEXP problemSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(singular_values_cpp(problem, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// decompose_cpp
+Rcpp::List decompose_cpp(const Rcpp::List& problem, SEXP progress);
+RcppExport SEXP _interpolasso_decompose_cpp(SEXP problemSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(decompose_cpp(problem, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// filter_path_cpp
+Rcpp::List filter_path_cpp(const Rcpp::List& problem, const Rcpp::List& decomposition, SEXP s, double rate, bool with_loo, SEXP progress);
+RcppExport SEXP _interpolasso_filter_path_cpp(SEXP problemSEXP, SEXP decompositionSEXP, SEXP sSEXP, SEXP rateSEXP, SEXP with_looSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type decomposition(decompositionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type s(sSEXP);
+    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_loo(with_looSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(filter_path_cpp(problem, decomposition, s, rate, with_loo, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// min_l2_norm_cpp
+Rcpp::List min_l2_norm_cpp(const Rcpp::List& problem, SEXP progress);
+RcppExport SEXP _interpolasso_min_l2_norm_cpp(SEXP problemSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(min_l2_norm_cpp(problem, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// stream_add_cpp
+Rcpp::List stream_add_cpp(const Rcpp::List& summary, SEXP x, SEXP y, SEXP weights, double decay, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_stream_add_cpp(SEXP summarySEXP, SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP decaySEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type decay(decaySEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(stream_add_cpp(summary, x, y, weights, decay, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// stream_merge_cpp
+Rcpp::List stream_merge_cpp(const Rcpp::List& first, const Rcpp::List& second, int p);
+RcppExport SEXP _interpolasso_stream_merge_cpp(SEXP firstSEXP, SEXP secondSEXP, SEXP pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< int >::type p(pSEXP);
+    rcpp_result_gen = Rcpp::wrap(stream_merge_cpp(first, second, p));
+    return rcpp_result_gen;
+END_RCPP
+}
+// stream_stand_in_cpp
+Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen);
+RcppExport SEXP _interpolasso_stream_stand_in_cpp(SEXP summarySEXP, SEXP pSEXP, SEXP seenSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< int >::type p(pSEXP);
+    Rcpp::traits::input_parameter< double >::type seen(seenSEXP);
+    rcpp_result_gen = Rcpp::wrap(stream_stand_in_cpp(summary, p, seen));
+    return rcpp_result_gen;
+END_RCPP
+}
 // state_evolution_cpp
 Rcpp::NumericMatrix state_evolution_cpp(const Rcpp::List& prior, const Rcpp::NumericVector& delta, double sigma, const Rcpp::NumericVector& lambda, SEXP progress);
 RcppExport SEXP _interpolasso_state_evolution_cpp(SEXP priorSEXP, SEXP deltaSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP, SEXP progressSEXP) {
@@ -265,6 +369,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
+    {"_interpolasso_descent_loss_cpp", (DL_FUNC) &_interpolasso_descent_loss_cpp, 7},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
@@ -279,6 +384,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_simulate_data_cpp", (DL_FUNC) &_interpolasso_simulate_data_cpp, 5},
     {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},
     {"_interpolasso_holdout_risk_cpp", (DL_FUNC) &_interpolasso_holdout_risk_cpp, 3},
+    {"_interpolasso_singular_values_cpp", (DL_FUNC) &_interpolasso_singular_values_cpp, 2},
+    {"_interpolasso_decompose_cpp", (DL_FUNC) &_interpolasso_decompose_cpp, 2},
+    {"_interpolasso_filter_path_cpp", (DL_FUNC) &_interpolasso_filter_path_cpp, 6},
+    {"_interpolasso_min_l2_norm_cpp", (DL_FUNC) &_interpolasso_min_l2_norm_cpp, 2},
+    {"_interpolasso_stream_add_cpp", (DL_FUNC) &_interpolasso_stream_add_cpp, 7},
+    {"_interpolasso_stream_merge_cpp", (DL_FUNC) &_interpolasso_stream_merge_cpp, 3},
+    {"_interpolasso_stream_stand_in_cpp", (DL_FUNC) &_interpolasso_stream_stand_in_cpp, 3},
     {"_interpolasso_state_evolution_cpp", (DL_FUNC) &_interpolasso_state_evolution_cpp, 5},
     {"_interpolasso_state_evolution_steps_cpp", (DL_FUNC) &_interpolasso_state_evolution_steps_cpp, 5},
     {"_interpolasso_phase_transition_cpp", (DL_FUNC) &_interpolasso_phase_transition_cpp, 1},

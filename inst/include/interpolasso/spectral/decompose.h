@@ -121,7 +121,7 @@ inline Decomposition from_triangle(const Design& design, const VectorView& b, bo
                                    const DenseSolvers& solvers) {
   constexpr double kWidestScales = 1e3;
   const Index side = short_side(design);
-  const double tolerance = kEpsilon * static_cast<double>(std::max<Index>(long_side(design), 8));
+  const double tolerance = kEpsilon * static_cast<double>(std::max<Index>(long_side(design), 32));
   Block r = triangular_factor(design, b);
   Vector rotated = Vector::Zero(side);
   if (r.cols() > side) rotated = r.col(side).head(side);

@@ -63,6 +63,19 @@ inline Block from_singular_basis(const Design& design, const Decomposition& svd,
   return cross(design, product(svd.vectors, scaled, design.runtime()));
 }
 
+// Uc, for c of rank() rows.
+inline Block left_product(const Design& design, const Decomposition& svd, const BlockView& c) {
+  if (is_wide(design)) return product(svd.vectors, c, design.runtime());
+  const Block scaled = svd.singular.cwiseInverse().asDiagonal() * c;
+  return product(design, product(svd.vectors, scaled, design.runtime()));
+}
+
+// The residual of least squares, b - UU'b.
+inline Vector unexplained(const Design& design, const Decomposition& svd, const VectorView& b) {
+  if (svd.rank() == design.rank_bound()) return Vector::Zero(design.rows());
+  return b - left_product(design, svd, svd.rotated);
+}
+
 }  // namespace interpolasso
 
 #endif  // INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_

@@ -30,6 +30,11 @@ inline Block descent_gains(const Vector& singular, double rate, const VectorView
   return gains;
 }
 
+// |b - A beta|^2 for each column of gains, less that of least squares.
+inline Vector excess_squares(const Decomposition& svd, const Block& gains) {
+  return (svd.rotated.asDiagonal() * (1 - gains.array()).matrix()).colwise().squaredNorm();
+}
+
 // The coefficients for each column of gains, on the design's scale.
 inline Block filtered_coefficients(const Design& design, const Decomposition& svd,
                                    const Block& gains) {

@@ -82,9 +82,14 @@ inline void absorb_rows(BlockSpan r, BlockSpan rows, Runtime& runtime) {
     Block t = Block::Zero(width, width);
     triangle::eliminate(r.block(first, first, width, width), rows.middleCols(first, width), t,
                         runtime);
-    if (rest == 0) return;
-    triangle::reflect(rows.middleCols(first, width), t, r.block(first, first + width, width, rest),
-                      rows.rightCols(rest), runtime);
+    const double cost = product_cost(static_cast<double>(rows.rows() * rest), 2 * width);
+    runtime.split(rest, kSplitUnit, cost, [&](Index begin, Index end) {
+      Runtime single;
+      const Index column = first + width + begin;
+      triangle::reflect(rows.middleCols(first, width), t,
+                        r.block(first, column, width, end - begin),
+                        rows.middleCols(column, end - begin), single);
+    });
   }
 }
 

@@ -1,0 +1,165 @@
+#' Training and test error along a path
+#'
+#' Gives the mean squared error at each lambda of a Lasso or ridge path, or at each number of steps
+#' of gradient descent.
+#'
+#' @inheritParams plot.lasso_path
+#' @param fit A fit from [lasso_path()], [ridge_path()] or [gd_path()].
+#' @param x Test rows: a matrix or data frame with the fit's columns, or a held-out [row_stream()].
+#'   For `plot()`, an error curve.
+#' @param y,weights,offset Numeric vectors with a value for each test row.
+#' @param data For a formula fit, a data frame of test rows, in place of `x` and `y`.
+#' @param s A numeric vector of values of lambda or of steps. The default is the fit's grid.
+#' @param object An error curve.
+#' @return A data frame of class `"error_curve"`, with `lambda` or `steps` and those errors that can
+#'   be had: `train` if the fit has its data or its stream, `loo` on a ridge path's own grid, and
+#'   `test` if there are test rows. Its plot marks the least test error, or else the least `loo`.
+#' @examples
+#' fit <- ridge_path(mpg ~ ., mtcars[1:16, ])
+#' errors <- error_curve(fit, data = mtcars[17:32, ])
+#' errors[which.min(errors$test), ]
+#' plot(errors)
+#' @export
+error_curve <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, data = NULL,
+                        s = NULL) {
+  if (!is_path(fit)) {
+    abort_input("`fit` must be a Lasso, ridge or gradient descent path, not ", describe(fit), ".")
+  }
+  if (is.null(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
+  data <- as_model_data(data, "data")
+  weights <- row_argument(substitute(weights), weights, data, parent.frame())
+  offset <- row_argument(substitute(offset), offset, data, parent.frame())
+  test <- test_rows(fit, x, y, weights, offset, data)
+  found <- solutions(fit, s)
+  curve <- as.list(fit_overview(fit)$table[1])
+  if (!is.null(s)) curve[[1]] <- as.double(s)
+  train <- if (is.null(fit[["stream"]])) fit[["data"]] else stream_rows(fit$stream, fit$layout)
+  if (!is.null(train)) curve$train <- mean_squared_error(found, train)
+  if (is.null(s)) curve$loo <- fit[["loo"]]
+  if (!is.null(test)) curve$test <- mean_squared_error(found, test)
+  if (length(curve) == 1) fit_data(fit, "Without test rows, `error_curve()`")
+  structure(list2DF(curve), class = c("error_curve", "data.frame"))
+}
+
+test_rows <- function(fit, x, y, weights, offset, data) {
+  given <- names(Filter(Negate(is.null), list(y = y, weights = weights, offset = offset, data = data)))
+  if (inherits(x, "row_stream")) {
+    if (length(given) > 0) refuse_for_stream(given[1])
+    check_same_offset(fit$offset, check_has_rows(x)$offset, "The fit", "the stream")
+    return(stream_rows(x, fit$layout))
+  }
+  if (is.null(x) && length(given) == 0) {
+    return(NULL)
+  }
+  if (is.null(data) && (is.null(x) || is.null(y))) abort_input("Test rows need both `x` and `y`.")
+  rows <- more_rows(fit$layout, x, y, weights, offset, data)
+  if (length(rows$y) == 0) abort_input("There are no test rows.")
+  as_weights(rows$weights, length(rows$y))
+  if (!is.list(rows$x)) check_finite(rows$x)
+  check_same_offset(fit$offset, !is.null(rows$offset), "The fit", "the test data")
+  rows
+}
+
+check_same_offset <- function(first, second, first_name, second_name) {
+  if (first && !second) abort_input(first_name, " has an `offset`, but ", second_name, " has none.")
+  if (second && !first) abort_input(first_name, " has no `offset`, but ", second_name, " has one.")
+}
+
+# `found` is from solutions(), and `rows` from more_rows() or stream_rows().
+mean_squared_error <- function(found, rows) {
+  residuals <- function(x, y, a0) y - call_core(scores_cpp(x, a0, found$beta, rows[["columns"]]))
+  if (!is.null(rows$mean)) {
+    last <- length(rows$mean)
+    spread <- residuals(rows$factor, rows$factor[, last], 0 * found$a0)
+    return(colSums(spread^2) + drop(residuals(t(rows$mean), rows$mean[last], found$a0))^2)
+  }
+  squares <- residuals(rows$x, rows$y - (rows$offset %||% 0), found$a0)^2
+  if (is.null(rows$weights)) colMeans(squares) else colSums(rows$weights * squares) / sum(rows$weights)
+}
+
+#' @rdname error_curve
+#' @export
+plot.error_curve <- function(x, sign.lambda = -1, ...) draw_figure(error_figure(x, sign.lambda), ...)
+
+#' @rdname error_curve
+#' @exportS3Method ggplot2::autoplot
+autoplot.error_curve <- function(object, sign.lambda = -1, ...) {
+  ggplot_figure(error_figure(object, sign.lambda), ...)
+}
+
+error_figure <- function(curve, sign.lambda) {
+  labels <- c(train = "Training", loo = "Leave-one-out", test = "Test")
+  kinds <- intersect(names(labels), names(curve))
+  if (length(kinds) == 0 || !names(curve)[1] %in% c("lambda", "steps")) {
+    abort_input("An error curve needs `lambda` or `steps` as its first column, and an error.")
+  }
+  curve <- curve[order(curve[[1]]), ]
+  axis <- grid_axis(curve, sign.lambda)
+  errors <- as.matrix(curve[kinds])
+  best <- if (!identical(kinds, "train")) which.min(errors[, length(kinds)])
+  draw <- if (nrow(errors) > 1) layer_lines else layer_points
+  figure(
+    axis$zero, draw(axis$at[row(errors)], errors, group = labels[kinds][col(errors)]),
+    layer_points(axis$at[best], unname(errors[best, length(kinds)]), colour = "black"),
+    xlab = axis$label, ylab = "Mean squared error"
+  )
+}
+
+#' Fitted against true coefficients
+#'
+#' Sets a fit's coefficients beside those that made its data, as in a simulation. In the plot, a
+#' perfect fit lies on the dashed diagonal.
+#'
+#' @param fit Any fit of this package.
+#' @param truth A numeric vector of the p true coefficients, without an intercept. Names, if it has
+#'   them, are matched to the fit's columns.
+#' @param s For a path, a numeric vector of values of lambda or of steps. The default is the end of
+#'   the path. For [cv_lasso()] it is as in [predict.cv_lasso()].
+#' @param x,object A result of `coef_recovery()`.
+#' @param ... For `plot()`, graphical parameters.
+#' @return A data frame of class `"coef_recovery"`, with `term`, `truth`, `estimate` and `error`, and
+#'   for a path `lambda` or `steps`.
+#' @examples
+#' set.seed(1)
+#' x <- matrix(rnorm(60 * 120), 60)
+#' truth <- c(rnorm(8, sd = 3), double(112))
+#' y <- drop(x %*% truth) + rnorm(60)
+#' plot(coef_recovery(min_norm(x, y, "l1"), truth))
+#' plot(coef_recovery(ridge_path(x, y), truth, s = c(2, 0)))
+#' @export
+coef_recovery <- function(fit, truth, s = NULL) {
+  if (inherits(fit, "cv_lasso")) {
+    return(coef_recovery(fit$glmnet.fit, truth, chosen_lambda(fit, s %||% "lambda.1se")))
+  }
+  if (!inherits(fit, "interpolasso_fit")) abort_input("`fit` must be a fit, not ", describe(fit), ".")
+  columns <- match_columns(fit$layout, names(truth), length(truth), "truth")
+  truth <- check_numbers(truth, "truth")[columns %||% TRUE]
+  grid <- if (is_path(fit)) fit_overview(fit)$table[1]
+  s <- s %||% utils::tail(grid[[1]], 1)
+  estimate <- as.matrix(solutions(fit, s)$beta)
+  result <- list(
+    term = column_names(fit$layout)[row(estimate)], truth = truth[row(estimate)],
+    estimate = c(estimate), error = c(estimate - truth)
+  )
+  if (is_path(fit)) result[[names(grid)]] <- as.double(s)[col(estimate)]
+  structure(list2DF(result), class = c("coef_recovery", "data.frame"))
+}
+
+#' @rdname coef_recovery
+#' @export
+plot.coef_recovery <- function(x, ...) draw_figure(recovery_figure(x), ...)
+
+#' @rdname coef_recovery
+#' @exportS3Method ggplot2::autoplot
+autoplot.coef_recovery <- function(object, ...) ggplot_figure(recovery_figure(object), ...)
+
+recovery_figure <- function(recovery) {
+  along <- intersect(c("lambda", "steps"), names(recovery))
+  s <- unlist(recovery[along], use.names = FALSE)
+  ends <- range(recovery$truth, recovery$estimate)
+  figure(
+    layer_lines(ends, ends, colour = "grey40", dashed = TRUE),
+    layer_points(recovery$truth, recovery$estimate, group = if (length(unique(s)) > 1) signif(s, 4)),
+    xlab = "True coefficient", ylab = "Fitted coefficient", legend_title = if (length(along)) along
+  )
+}

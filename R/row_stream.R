@@ -1,0 +1,191 @@
+#' Summarise any number of rows in fixed memory
+#'
+#' A stream takes rows a chunk at a time and keeps all that least squares needs of them, in
+#' (p + 1)^2 numbers. [lasso_path()], [ridge_path()] and others [fit from it][stream_fits] as they
+#' would from all the rows at once. It is plain R data, so it can be saved, or built on workers and
+#' merged.
+#'
+#' The stream holds the columns' means and a triangular QR factor of the centred rows. So it keeps its
+#' digits where a mean is 1e8 times the spread, or the design is ill-conditioned. A row costs
+#' O(p^2) time, at the speed of a matrix product in chunks of a few hundred rows or more.
+#'
+#' The first chunk sets the columns, and later ones are matched to them by name. A chunk with a
+#' missing or infinite value, or with the wrong columns, is refused whole. No call changes its
+#' argument, so the stream is then as it was.
+#'
+#' @section Formulas:
+#' With `add_rows(stream, formula, data)`, the first chunk also fixes the factor levels and the bases
+#' of terms such as `poly()`. Give a categorical column as a factor with all its levels, since a
+#' level that first appears later is an error. Later calls may repeat the formula or leave it out.
+#' Rows with missing values are dropped or refused according to `getOption("na.action")`.
+#'
+#' @param decay A number above 0 and at most 1. Each new row multiplies the weight of all earlier
+#'   rows by it, so a stream remembers about `1 / (1 - decay)` rows.
+#' @param fit A stream.
+#' @param x A numeric matrix, sparse matrix or data frame of rows, a vector for one row, or a formula.
+#'   For `merge()` and `print()`, a stream.
+#' @param y A numeric vector with a value for each row. For `merge()`, a stream with the same columns
+#'   and `decay`, whose rows count as coming after those of `x`.
+#' @param weights,offset Numeric vectors with a value for each row, which may be named among the
+#'   columns of `data`. Weights default to 1. Either every chunk has an offset or none has.
+#' @param data A data frame of rows for the formula.
+#' @param threads The number of threads. The result does not depend on it.
+#' @param ... For `merge()`, further streams.
+#' @return A list of class `"row_stream"`, whose `nobs` is the number of rows that it has seen.
+#' @seealso [stream_fits], and `vignette("streaming", "interpolasso")`.
+#' @examples
+#' x <- as.matrix(mtcars[-1])
+#' first <- add_rows(row_stream(), x[1:10, ], mtcars$mpg[1:10])
+#' first <- add_rows(first, x[11:20, ], mtcars$mpg[11:20])
+#' second <- add_rows(row_stream(), x[21:32, ], mtcars$mpg[21:32])
+#' stream <- merge(first, second)
+#' stream
+#' cbind(coef(lasso_path(stream), s = 0.5), coef(lasso_path(x, mtcars$mpg), s = 0.5))
+#'
+#' stream <- row_stream()
+#' for (chunk in split(iris, rep(1:3, each = 50))) stream <- add_rows(stream, Sepal.Width ~ ., chunk)
+#' coef(ridge_path(stream), s = 0)
+#' @export
+row_stream <- function(decay = 1) {
+  structure(list(
+    decay = check_number(decay, "decay", lower = 0, upper = 1, open = c(TRUE, FALSE)), nobs = 0,
+    layout = NULL, offset = FALSE, summary = NULL, format_version = 1L
+  ), class = "row_stream")
+}
+
+#' @rdname row_stream
+#' @export
+add_rows.row_stream <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, data = NULL,
+                                threads = getOption("interpolasso.threads", 1), ...) {
+  check_no_dots(...)
+  formula <- if (inherits(x, "formula")) x
+  if (!is.null(formula)) data <- data %||% y
+  if (is.null(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
+  data <- as_model_data(data, "data")
+  if (is.null(data) && (is.null(x) || is.null(y))) {
+    abort_input("Give both `x` and `y`, or a formula and `data`.")
+  }
+  weights <- row_argument(substitute(weights), weights, data, parent.frame())
+  offset <- row_argument(substitute(offset), offset, data, parent.frame())
+  if (is.null(fit$layout)) {
+    if (NROW(data %||% y) == 0 && NROW(data %||% x) == 0) {
+      return(fit)
+    }
+    fit$layout <- first_layout(x, y, formula, data, offset)
+  }
+  if (!is.null(formula) && !same_formula(formula, fit$layout$model$formula)) {
+    abort_input("The formula differs from the one that the stream began with.")
+  }
+  absorb_chunk(fit, more_rows(fit$layout, x, y, weights, offset, data), check_threads(threads))
+}
+
+first_layout <- function(x, y, formula, data, offset) {
+  if (!is.null(formula)) {
+    rows <- formula_rows(formula, data, list(offset = offset), drop_levels = FALSE)
+    return(list(p = ncol(rows$x), names = colnames(rows$x), model = rows$model))
+  }
+  if (!is.null(data)) abort_input("The first chunk of `data` needs a formula.")
+  if (is.null(dim(x)) && is_numbers(x) && length(y) == 1) x <- t(x)
+  x <- as_predictors(x)
+  if (ncol(x) == 0) abort_input("`x` has no columns.")
+  list(p = ncol(x), names = dimnames(x)[[2]], model = NULL)
+}
+
+same_formula <- function(first, second) identical(`attributes<-`(first, NULL), `attributes<-`(second, NULL))
+
+# Of the columns of x, and then y.
+empty_summary <- function(p) {
+  require_memory(4 * (p + 1)^2, "A stream of this many columns")
+  list(weight = 0, mean = double(p + 1), remainder = double(p + 1), factor = matrix(0, p + 1, p + 1))
+}
+
+absorb_chunk <- function(stream, rows, threads) {
+  if (length(rows$y) == 0) {
+    return(stream)
+  }
+  if (stream$nobs == 0) {
+    stream$offset <- !is.null(rows$offset)
+    stream$summary <- empty_summary(stream$layout$p)
+  }
+  check_same_offset(stream$offset, !is.null(rows$offset), "The stream", "this chunk")
+  target <- if (stream$offset) rows$y - rows$offset else rows$y
+  progress <- progress_reporter("Adding rows")
+  stream$summary <- call_core(
+    stream_add_cpp(stream$summary, rows$x, target, rows$weights, stream$decay, threads, progress)
+  )
+  stream$nobs <- stream$nobs + length(target)
+  stream
+}
+
+#' @rdname row_stream
+#' @export
+merge.row_stream <- function(x, y, ...) Reduce(merge_streams, list(y, ...), x)
+
+merge_streams <- function(first, second) {
+  if (!inherits(second, "row_stream")) {
+    abort_input("A stream merges only with streams, not with ", describe(second), ".")
+  }
+  if (first$decay != second$decay) {
+    abort_input("The streams differ in `decay`: ", first$decay, " and ", second$decay, ".")
+  }
+  if (first$nobs == 0 || second$nobs == 0) {
+    return(if (first$nobs == 0) second else first)
+  }
+  earlier <- first$summary
+  earlier$weight <- earlier$weight * first$decay^second$nobs
+  later <- align_stream(second, first)$summary
+  first$summary <- call_core(stream_merge_cpp(earlier, later, first$layout$p))
+  first$nobs <- first$nobs + second$nobs
+  first
+}
+
+# The stream with its columns in the order of the model's.
+align_stream <- function(stream, model) {
+  check_same_offset(model$offset, stream$offset, "One stream", "another")
+  p <- model$layout$p
+  if (stream$layout$p != p) abort_input("The streams have ", p, " and ", stream$layout$p, " columns.")
+  columns <- stream_columns(stream, model$layout, "y")
+  stream$layout <- model$layout
+  if (!is.null(columns)) {
+    order <- c(columns, p + 1)
+    moved <- stream$summary
+    moved[-1] <- list(moved$mean[order], moved$remainder[order], moved$factor[, order])
+    # Adding the reordered factor to nothing makes it triangular again.
+    stream$summary <- call_core(stream_merge_cpp(empty_summary(p), moved, p))
+  }
+  stream
+}
+
+# The stream's columns that stand for a layout's, or NULL if all do, in order.
+stream_columns <- function(stream, layout, name) {
+  meaning <- function(model) {
+    by_name <- function(values) values[order(as.character(names(values)))]
+    terms <- attributes(model$core)[c("predvars", "intercept")]
+    list(terms, by_name(model$levels), by_name(model$contrasts), model$constants)
+  }
+  both_formulas <- !is.null(layout$model) && !is.null(stream$layout$model)
+  if (both_formulas && !isTRUE(all.equal(meaning(layout$model), meaning(stream$layout$model), 0))) {
+    abort_input(
+      "The two were built with different formulas, factor levels or bases of terms such as poly(). ",
+      "Give the levels in full, and use terms that do not depend on the data."
+    )
+  }
+  match_columns(layout, stream$layout$names, stream$layout$p, name)
+}
+
+#' @rdname row_stream
+#' @export
+print.row_stream <- function(x, ...) {
+  cat("Row stream: ", count_of(x$nobs, "row"), sep = "")
+  if (x$nobs > 0) cat(" and ", count_of(x$layout$p, "column"), sep = "")
+  if (x$decay < 1) cat(", decay", format(x$decay, digits = 15))
+  if (x$nobs > 0 && x$summary$weight != x$nobs) {
+    cat(", total weight", format(x$summary$weight, digits = 4))
+  }
+  cat("\n")
+  if (x$nobs > 0) cat("Columns: ", quote_some(column_names(x$layout), 6), "\n", sep = "")
+  invisible(x)
+}
+
+#' @export
+nobs.row_stream <- function(object, ...) object$nobs

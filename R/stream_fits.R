@@ -1,0 +1,193 @@
+#' Fit and cross-validate from streams
+#'
+#' A fit from a [row_stream()] is the fit to all its rows, with the weights that `decay` has left
+#' them. Its cost does not depend on their number. It holds the stream, so it is exact at any `s`,
+#' and a Lasso has its certificate and its knots.
+#'
+#' The rows themselves are gone. So the fit has no fitted values or residuals, ridge has no `loo`, and
+#' `min_norm()` has no `dual`. To choose lambda, deal the rows into several streams and give the list
+#' to `cv_lasso()`, which holds out each in turn. [error_curve()] gives the error of any path on a
+#' held-out stream.
+#'
+#' @param x A stream. For `cv_lasso()`, a list of two or more without decay, one for each fold.
+#' @param intercept Whether to fit an intercept. The default is that of the stream's formula, or else
+#'   that of the default method.
+#' @param lambda,lambda.min.ratio,threads As in [lasso_path()].
+#' @param type.measure Must be `"mse"`, which is all that a stream can measure.
+#' @param ... Other arguments of the default method, or for `cv_lasso()` of [lasso_path()]. Weights
+#'   and offsets go to [add_rows()][add_rows.row_stream()] instead, and `exclude` cannot be a
+#'   function.
+#' @return As for the default method.
+#' @examples
+#' folds <- lapply(split(mtcars, rep(1:4, 8)), function(rows) add_rows(row_stream(), mpg ~ ., rows))
+#' cv <- cv_lasso(folds)
+#' coef(cv, s = "lambda.min")
+#'
+#' fit <- ridge_path(merge(folds[[1]], folds[[2]], folds[[3]]))
+#' plot(error_curve(fit, folds[[4]]))
+#' @name stream_fits
+NULL
+
+#' @rdname stream_fits
+#' @export
+lasso_path.row_stream <- function(x, lambda = NULL, ..., lambda.min.ratio = NULL, intercept = NULL) {
+  ratio <- lambda.min.ratio %||% if (check_has_rows(x)$nobs < x$layout$p) 0.01 else 1e-4
+  fit_stream(
+    lasso_path.default, x, match.call(), stream_intercept(x, intercept, TRUE),
+    lambda = lambda, lambda.min.ratio = ratio, ...
+  )
+}
+
+#' @rdname stream_fits
+#' @export
+ridge_path.row_stream <- function(x, ..., intercept = NULL) {
+  fit_stream(ridge_path.default, x, match.call(), stream_intercept(x, intercept, TRUE), ...)
+}
+
+#' @rdname stream_fits
+#' @export
+gd_path.row_stream <- function(x, ..., intercept = NULL) {
+  fit_stream(gd_path.default, x, match.call(), stream_intercept(x, intercept, FALSE), ...)
+}
+
+#' @rdname stream_fits
+#' @export
+min_norm.row_stream <- function(x, ..., intercept = NULL) {
+  fit_stream(min_norm.default, x, match.call(), stream_intercept(x, intercept, FALSE), ...)
+}
+
+check_has_rows <- function(stream) {
+  if (stream$nobs == 0) abort_input("The stream has no rows yet.")
+  if (stream$summary$weight == 0) abort_input("The stream has no rows with `weights` above 0.")
+  stream
+}
+
+refuse_for_stream <- function(name) {
+  abort_input("`", name, "` does not apply to a stream. Give it to add_rows() with each chunk.")
+}
+
+stream_intercept <- function(stream, intercept, default) {
+  if (!is.null(intercept)) intercept <- check_flag(intercept, "intercept")
+  if (is.null(stream$layout$model)) {
+    return(intercept %||% default)
+  }
+  own <- attr(stream$layout$model$core, "intercept") == 1
+  if (!is.null(intercept) && intercept != own) abort_input("The stream's formula decides `intercept`.")
+  own
+}
+
+# At most p + 2 rows with the stream's covariance. They are left centred where there is an
+# intercept, since adding a large mean would round their digits away.
+stand_in <- function(stream, intercept) {
+  p <- check_has_rows(stream)$layout$p
+  require_memory(6 * (p + 1)^2, "A fit from this stream")
+  rows <- call_core(stream_stand_in_cpp(stream$summary, p, stream$nobs))
+  if (!intercept) rows <- rows + rep(stream$summary$mean, each = nrow(rows))
+  list(x = `colnames<-`(rows[, seq_len(p), drop = FALSE], stream$layout$names), y = rows[, p + 1])
+}
+
+# For mean_squared_error().
+stream_rows <- function(stream, layout) {
+  c(stream$summary[c("mean", "factor")], list(columns = stream_columns(stream, layout, "x")))
+}
+
+# Fits the stand-in rows, and then makes the result speak of the stream.
+fit_stream <- function(.fitter, .stream, .call, .intercept, ...) {
+  given <- list(...)
+  misplaced <- intersect(names(given), c("y", "weights", "offset"))
+  if (length(misplaced) > 0) refuse_for_stream(misplaced[1])
+  if (is.function(given[["exclude"]])) {
+    abort_input("`exclude` cannot be a function here, since a stream has no rows to give it.")
+  }
+  rows <- stand_in(.stream, .intercept)
+  fit <- .fitter(x = rows$x, y = rows$y, intercept = .intercept, ...)
+  .call[[1]] <- as.name(class(fit)[1])
+  fit$a0[] <- stream_a0(.stream, .intercept, fit$beta)
+  if (!is.null(fit[["nulldev"]])) fit$nulldev <- fit$nulldev / fit$nobs * .stream$summary$weight
+  fit[c("loo", "lambda.min", "dual")] <- NULL
+  fit[c("nobs", "layout", "offset", "call", "stream", "data")] <- list(
+    .stream$nobs, .stream$layout, .stream$offset, .call, if (!is.null(fit$data)) .stream, NULL
+  )
+  class(fit) <- c("stream_fit", class(fit))
+  fit
+}
+
+stream_a0 <- function(stream, intercept, beta) {
+  zeros <- double(NCOL(beta))
+  if (!intercept) {
+    return(zeros)
+  }
+  mean <- stream$summary$mean
+  if (is.null(dim(beta))) beta <- matrix(beta)
+  mean[length(mean)] - drop(call_core(scores_cpp(t(mean), zeros, beta, NULL)))
+}
+
+with_stand_in <- function(fit) {
+  if (!is.null(fit[["stream"]])) fit$data <- stand_in(fit$stream, fit$intercept)
+  class(fit) <- class(fit)[-1]
+  fit
+}
+
+#' @export
+solve_at.stream_fit <- function(fit, s) {
+  found <- solve_at(with_stand_in(fit), s)
+  if (!is.null(fit[["stream"]])) found$a0 <- stream_a0(fit$stream, fit$intercept, found$beta)
+  found
+}
+
+#' @export
+knots.stream_fit <- function(Fn, ...) { # nolint: object_name_linter. The generic's name.
+  stats::knots(with_stand_in(Fn), ...)
+}
+
+#' @rdname stream_fits
+#' @export
+cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
+                          threads = getOption("interpolasso.threads", 1)) {
+  check_fold_streams(x)
+  check_choice(type.measure, "type.measure", c("mse", "default", "deviance"))
+  count <- length(x)
+  streams <- lapply(x, align_stream, x[[1]])
+  before <- Reduce(merge_streams, streams, row_stream(), accumulate = TRUE)
+  after <- Reduce(merge_streams, streams, row_stream(), accumulate = TRUE, right = TRUE)
+  folds <- lapply(seq_len(count), function(k) {
+    list(train = merge_streams(before[[k]], after[[k + 1]]), test = streams[[k]])
+  })
+  weights <- vapply(x, function(stream) stream$summary$weight, 0)
+  fit_all <- function(lambda) lasso_path(before[[count + 1]], ..., lambda = lambda, threads = threads)
+  fit <- fit_all(lambda)
+  own <- c(fit[c("settings", "standardize", "intercept")], threads = check_threads(threads))
+  mse <- matrix(0, count, 0)
+  repeat {
+    fresh <- fit$lambda[seq_along(fit$lambda) > ncol(mse)]
+    mse <- cbind(mse, do.call(rbind, map_jobs(folds, stream_fold_error, fresh, own)))
+    errors <- fold_errors(sqrt(mse), weights, folds, "mse", grouped = FALSE)
+    if (!is.null(lambda) || !wants_longer_grid(fit, errors$cvm)) break
+    fit <- fit_all(c(fit$lambda, next_lambdas(fit$lambda)))
+  }
+  call <- match.call()
+  call[[1]] <- quote(cv_lasso)
+  fit$call <- path_call(call)
+  fit$call$x <- call("Reduce", quote(merge), call$x)
+  new_cv_lasso(fit, errors, "mse", call, NULL)
+}
+
+check_fold_streams <- function(streams) {
+  if (length(streams) < 2 || !all(vapply(streams, inherits, NA, "row_stream"))) {
+    abort_input("A list given as `x` must hold two streams or more, one for each fold.")
+  }
+  for (stream in streams) {
+    if (check_has_rows(stream)$decay < 1) {
+      abort_input("Streams with `decay` cannot be folds, since the order of their rows is lost.")
+    }
+  }
+}
+
+stream_fold_error <- function(fold, lambda, own) {
+  rows <- stand_in(fold$train, own$intercept)
+  input <- fit_input(rows$x, rows$y, intercept = own$intercept)
+  solved <- solve_lasso(input, own$settings, own$standardize, list(lambda = lambda), own$threads)
+  beta <- sparse_matrix(solved$i, solved$p, solved$x, input$p)
+  found <- list(a0 = stream_a0(fold$train, own$intercept, beta), beta = beta)
+  mean_squared_error(found, fold$test$summary)
+}

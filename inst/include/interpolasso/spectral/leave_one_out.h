@@ -1,0 +1,97 @@
+// Ridge's exact leave-one-out error, with the columns' scales and the total penalty held fixed.
+//
+// With c = U'b and w = 1 / (d^2 + lambda), the error on row i is its residual over 1 - leverage,
+//
+//   (rho_i + lambda sum_j U_ij c_j w_j) / (nu_i + lambda sum_j U_ij^2 w_j),
+//
+// where rho and nu are those two quantities for least squares. Both are 0 on a row that least
+// squares must fit exactly. There lambda cancels, which gives the limit at lambda = 0.
+#ifndef INTERPOLASSO_SPECTRAL_LEAVE_ONE_OUT_H_
+#define INTERPOLASSO_SPECTRAL_LEAVE_ONE_OUT_H_
+
+#include <algorithm>
+#include <cmath>
+
+#include "interpolasso/spectral/decomposition.h"
+
+namespace interpolasso {
+namespace leave_one_out {
+
+// rho and nu for some rows.
+struct Slack {
+  Vector residual, freedom;
+};
+
+// `u` holds the rows of U from `first` on.
+inline Slack slack_of(const Design& design, const Decomposition& svd, const Vector& residual,
+                      Index first, const BlockView& u, const BlockView& u_squared) {
+  Slack slack{residual.segment(first, u.rows()), Vector::Zero(u.rows())};
+  if (svd.rank() == design.rank_bound()) return slack;
+  const Vector& mean = design.root_weight();
+  const double intercept = design.rank_bound() < design.rows() ? 1 : 0;
+  slack.freedom = 1 - intercept * mean.segment(first, u.rows()).array().square() -
+                  product(u_squared, Vector::Ones(svd.rank()), design.runtime()).array();
+
+  // A small nu has lost its digits in that subtraction. It is also the squared distance from the
+  // row's indicator to the span of the design, which keeps them.
+  constexpr double kSmall = 0.01;
+  constexpr Index kGroup = 8;
+  Indices small;
+  for (Index i = 0; i < u.rows(); ++i) {
+    if (slack.freedom[i] < kSmall) small.push_back(i);
+  }
+  for (Index begin = 0; begin < size_of(small); begin += kGroup) {
+    design.runtime().poll();
+    Block rows(svd.rank(), std::min(kGroup, size_of(small) - begin));
+    for (Index k = 0; k < rows.cols(); ++k) rows.col(k) = u.row(small[begin + k]);
+    const Block projected = left_product(design, svd, rows);
+    for (Index k = 0; k < rows.cols(); ++k) {
+      const Index i = small[begin + k];
+      Vector outside = -projected.col(k) - intercept * mean[first + i] * mean;
+      outside[first + i] += 1;
+      const double rounding = static_cast<double>(100 + svd.rank()) * std::max(svd.error, kEpsilon);
+      slack.freedom[i] = outside.norm() > std::min(rounding, 1e-3) ? outside.squaredNorm() : 0;
+      slack.residual[i] = outside.dot(residual);
+    }
+  }
+  return slack;
+}
+
+}  // namespace leave_one_out
+
+// The weighted mean squared error for each lambda. `residual` is from unexplained().
+inline Vector leave_one_out_error(const Design& design, const Decomposition& svd,
+                                  const Vector& residual, const VectorView& lambda) {
+  Runtime& runtime = design.runtime();
+  Block w(svd.rank(), lambda.size());
+  for (Index k = 0; k < w.cols(); ++k) w.col(k) = 1 / (svd.singular.array().square() + lambda[k]);
+  const Block cw = svd.rotated.asDiagonal() * w;
+  Vector total = Vector::Zero(lambda.size());
+  const auto add_rows = [&](Index first, const BlockView& u) {
+    const Block squared = u.cwiseAbs2();
+    const auto slack = leave_one_out::slack_of(design, svd, residual, first, u, squared);
+    const Block above = product(u, cw, runtime), below = product(squared, w, runtime);
+    for (Index k = 0; k < lambda.size(); ++k) {
+      for (Index i = 0; i < u.rows(); ++i) {
+        const double error = slack.freedom[i] == 0
+                                 ? above(i, k) / below(i, k)
+                                 : (slack.residual[i] + lambda[k] * above(i, k)) /
+                                       (slack.freedom[i] + lambda[k] * below(i, k));
+        total[k] += error * error;
+      }
+    }
+  };
+  if (is_wide(design)) {
+    add_rows(0, svd.vectors);
+    return total;
+  }
+  const Block to_u = svd.vectors * svd.singular.cwiseInverse().asDiagonal();
+  for_each_panel(design, 0, [&](Index first, const BlockView& panel) {
+    add_rows(first, product(panel, to_u, runtime));
+  });
+  return total;
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SPECTRAL_LEAVE_ONE_OUT_H_

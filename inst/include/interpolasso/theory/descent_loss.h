@@ -1,0 +1,124 @@
+// The loss of gradient descent on a quadratic with curvatures h, from unit error in each direction:
+//
+//   L(s) = sum h |1 - rate h|^(2s) / sum h.
+//
+// For h_i = 1 / i with i <= dim, H = sum h and x = 2 rate s / dim, H L is about E1(x), which is
+// -log(x) - gamma early on and exp(-x) / x late.
+#ifndef INTERPOLASSO_THEORY_DESCENT_LOSS_H_
+#define INTERPOLASSO_THEORY_DESCENT_LOSS_H_
+
+#include <algorithm>
+#include <boost/math/constants/constants.hpp>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/expint.hpp>
+#include <boost/math/special_functions/lambert_w.hpp>
+#include <cmath>
+#include <utility>
+
+#include "interpolasso/support/errors.h"
+#include "interpolasso/support/runtime.h"
+#include "interpolasso/support/types.h"
+
+namespace interpolasso {
+
+// The root of a falling convex function, from a start below it, which Newton's method cannot
+// overshoot. `function` returns the value and the slope.
+template <typename Function>
+double root_of_convex(double start, const Function& function) {
+  constexpr int kMostSteps = 500;
+  for (int step = 0; step < kMostSteps; ++step) {
+    const auto [value, slope] = function(start);
+    if (value <= 0 || value <= -4 * kEpsilon * start * slope) return start;
+    start -= value / slope;
+  }
+  throw ConvergenceError("The number of steps was not found.");
+}
+
+class DescentLoss {
+ public:
+  // The curvatures are positive, and rate h < 2 for each.
+  DescentLoss(Vector curvatures, double rate, Runtime& runtime)
+      : share_(std::move(curvatures)), runtime_(runtime) {
+    decay_ = share_.unaryExpr([rate](double h) {
+      return 2 * (rate * h < 1 ? std::log1p(-rate * h) : std::log(rate * h - 1));
+    });
+    slowest_ = decay_.maxCoeff();
+    share_ /= share_.sum();
+  }
+
+  double operator()(double steps) const {
+    if (steps == 0) return 1;
+    return std::isinf(slowest_) ? 0 : std::exp(log_loss(steps).first);
+  }
+
+  // The first step can remove a whole direction, so it reaches every loss that it passes.
+  double steps_to(double loss) const {
+    if (loss >= 1) return 0;
+    if (std::isinf(slowest_)) return 1;
+    return root_of_convex(1, [&](double steps) {
+      const auto [value, slope] = log_loss(steps);
+      return std::pair(value - std::log(loss), slope);
+    });
+  }
+
+ private:
+  // log L and its slope. Terms are taken relative to the slowest, so that not all underflow.
+  std::pair<double, double> log_loss(double steps) const {
+    constexpr double kUnderflow = -700;
+    constexpr Index kPollEvery = 1 << 16;
+    double sum = 0, slope = 0;
+    for (Index i = 0; i < share_.size(); ++i) {
+      if (i % kPollEvery == 0) runtime_.poll();
+      const double exponent = steps * (decay_[i] - slowest_);
+      if (exponent < kUnderflow) continue;
+      const double term = share_[i] * std::exp(exponent);
+      sum += term;
+      slope += term * decay_[i];
+    }
+    return {steps * slowest_ + std::log(sum), slope / sum};
+  }
+
+  Vector share_, decay_;
+  double slowest_;
+  Runtime& runtime_;
+};
+
+enum class LossRegime { kIntegral, kEarly, kLate };
+
+class HarmonicLoss {
+ public:
+  HarmonicLoss(double dim, double rate, LossRegime regime)
+      : harmonic_(boost::math::digamma(dim + 1) + kEuler),
+        unit_(dim / (2 * rate)),
+        regime_(regime) {}
+
+  double operator()(double steps) const {
+    const double x = steps / unit_;
+    if (x == 0) return kInfinity;
+    if (regime_ == LossRegime::kEarly) return (-std::log(x) - kEuler) / harmonic_;
+    if (regime_ == LossRegime::kLate) return std::exp(-x) / x / harmonic_;
+    return boost::math::expint(1, x) / harmonic_;
+  }
+
+  double steps_to(double loss) const {
+    const double target = loss * harmonic_;
+    if (regime_ == LossRegime::kLate) return unit_ * boost::math::lambert_w0(1 / target);
+    // E1 lies above its early form, so this is also a start below E1's root.
+    const double early = std::exp(-target - kEuler);
+    if (regime_ == LossRegime::kEarly || early < kEpsilon) return unit_ * early;
+    return unit_ * root_of_convex(early, [&](double x) {
+             const double integral = boost::math::expint(1, x);
+             return std::pair(std::log(integral / target), -std::exp(-x) / (x * integral));
+           });
+  }
+
+ private:
+  static constexpr double kEuler = boost::math::double_constants::euler;
+
+  double harmonic_, unit_;
+  LossRegime regime_;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_THEORY_DESCENT_LOSS_H_
