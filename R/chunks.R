@@ -21,7 +21,8 @@ chunk_dim <- function(x) {
 whole_of <- function(piece) if (is_chunk(piece, "part")) piece$part else piece
 
 rows_of <- function(piece) {
-  if (is_chunk(piece, "part")) sequence(piece$to - piece$from + 1, piece$from) else seq_len(nrow(piece))
+  if (!is_chunk(piece, "part")) piece <- list(from = 1, to = nrow(piece))
+  sequence(piece$to - piece$from + 1, piece$from)
 }
 
 on_disk <- function(x) inherits(x, "interpolasso_big")

@@ -1,8 +1,8 @@
 #' Cross-validate the Lasso
 #'
 #' Chooses lambda for [lasso_path()] by K-fold cross-validation, with the fields of
-#' `glmnet::cv.glmnet()` and the same folds for a given seed. Every fold is solved exactly on the one
-#' grid, without a copy of `x`.
+#' `glmnet::cv.glmnet()` and the same folds for a given seed. Every fold is solved exactly on the
+#' one grid, without a copy of `x`.
 #'
 #' While the smallest error lies at the end of an automatic grid, the grid grows by a factor of ten,
 #' down to 1e-6 of its start and then to 0. It does not grow past `dfmax`, nor if `lambda` or `pmax`
@@ -16,7 +16,8 @@
 #' @param foldid A vector of length n that gives each row's fold, in place of random ones.
 #' @param type.measure `"mse"` or `"mae"`. `"default"` and `"deviance"` mean `"mse"`.
 #' @param keep Whether to keep the held-out predictions and the folds.
-#' @param exclude As in [lasso_path()]. A function runs again on a copy of each fold's training rows.
+#' @param exclude As in [lasso_path()]. A function runs again on a copy of each fold's training
+#'   rows.
 #' @param grouped Whether the standard error is that of the folds' means, or of single rows. As in
 #'   glmnet, rows are used when folds have fewer than 3 on average.
 #' @param alignment Must be `"lambda"`, since all folds share one grid.
@@ -24,8 +25,8 @@
 #' @param ... Other arguments of [lasso_path()], such as `alpha` and `weights`.
 #' @return A list of class `"cv_lasso"`:
 #'
-#'   * `lambda`, `cvm`, `cvsd`, `cvup`, `cvlo` and `nzero`: for each lambda, the mean held-out error,
-#'     its standard error, their sum and difference, and the number of nonzero coefficients.
+#'   * `lambda`, `cvm`, `cvsd`, `cvup`, `cvlo` and `nzero`: for each lambda, the mean held-out
+#'     error, its standard error, their sum and difference, and the number of nonzero coefficients.
 #'   * `lambda.min`, where `cvm` is smallest; `lambda.1se`, the largest lambda within one standard
 #'     error of that; and `index`, their positions.
 #'   * `glmnet.fit`: the [lasso_path()] fit to all rows.
@@ -45,7 +46,8 @@ cv_lasso <- function(x, ...) UseMethod("cv_lasso")
 cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "mse", keep = FALSE,
                              lambda = NULL, exclude = NULL, grouped = TRUE, alignment = "lambda",
                              parallel = FALSE, gamma = NULL,
-                             threads = getOption("interpolasso.threads", 1), keep.data = TRUE, ...) {
+                             threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
+                             ...) {
   input <- fit_input(x, y)
   measure <- check_choice(type.measure, "type.measure", c("default", "mse", "deviance", "mae"))
   check_choice(alignment, "alignment", "lambda")

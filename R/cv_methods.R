@@ -10,9 +10,9 @@
 #' @param digits The number of significant digits.
 #' @param ... Passed to the method of the same name for the path, or for `plot()`, graphical
 #'   parameters.
-#' @return As for the path: see [predict.interpolasso_fit()] and [print.interpolasso_fit()]. `tidy()`
-#'   gives a tibble of `lambda`, `estimate` (the error), `std.error`, `conf.low`, `conf.high` and
-#'   `nzero`. `glance()` gives one of `lambda.min`, `lambda.1se` and `nobs`.
+#' @return As for the path: see [predict.interpolasso_fit()] and [print.interpolasso_fit()].
+#'   `tidy()` gives a tibble of `lambda`, `estimate` (the error), `std.error`, `conf.low`,
+#'   `conf.high` and `nzero`. `glance()` gives one of `lambda.min`, `lambda.1se` and `nobs`.
 #' @examples
 #' set.seed(1)
 #' cv <- cv_lasso(mpg ~ ., mtcars, nfolds = 5)

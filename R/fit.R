@@ -1,6 +1,6 @@
 # What all fits share. A fit is a list with `a0` and `beta` on the data's own scale: a number and a
-# vector for a single fit, or a vector and a matrix (dense or dgCMatrix) for a path. It inherits every
-# method, given fit_overview() and, for a path, solve_at().
+# vector for a single fit, or a vector and a matrix (dense or dgCMatrix) for a path. It inherits
+# every method, given fit_overview() and, for a path, solve_at().
 
 # `class` starts with the name of the fitting function, and has "interpolasso_path" for a path.
 # `input` is from fit_input(), or for a fit without data list(n, intercept, layout).
@@ -23,8 +23,8 @@ name_beta <- function(beta, layout) {
   if (isS4(beta)) {
     return(beta)
   }
-  if (is.matrix(beta)) rownames(beta) <- column_names(layout) else names(beta) <- column_names(layout)
-  beta
+  name <- if (is.matrix(beta)) `rownames<-` else `names<-`
+  name(beta, column_names(layout))
 }
 
 # A list of the `title`, a data frame `table` with a row for each solution, and any `notes`. The

@@ -9,8 +9,8 @@
 #' coefficient is not 0 is predicted as `NA`.
 #'
 #' @param object A fit.
-#' @param newx,newdata A numeric matrix, sparse matrix or data frame of new rows, or a vector for one
-#'   row. Give one of the two. Without either, the result is the fitted values.
+#' @param newx,newdata A numeric matrix, sparse matrix or data frame of new rows, or a vector for
+#'   one row. Give one of the two. Without either, the result is the fitted values.
 #' @param s For a path, a numeric vector of values of lambda, or of steps for gradient descent. The
 #'   default is the whole grid.
 #' @param type `"link"` or `"response"` for predictions, which are the same; `"coefficients"`; or
@@ -20,10 +20,11 @@
 #' @param exact Accepted as in glmnet. The result is always exact.
 #' @param ... With `exact = TRUE`, the data that glmnet would need again, which are not used. Any
 #'   other argument is an error.
-#' @return For a path, `coef()` gives a (p + 1) by `length(s)` matrix with the intercept first, sparse
-#'   for the Lasso, and the others give a matrix with a column for each `s`. For a single fit they
-#'   give vectors, and `coef()` has an intercept only where one was fitted. `type = "nonzero"` gives
-#'   a list with an integer vector for each `s`, or one vector for a single fit.
+#' @return For a path, `coef()` gives a (p + 1) by `length(s)` matrix with the intercept first,
+#'   sparse for the Lasso, and the others give a matrix with a column for each `s`. For a single fit
+#'   they give vectors, and `coef()` has an intercept only where one was fitted. `type = "nonzero"`
+#'   gives a list with an integer vector for each `s`, or one vector for a single fit. `deviance()`
+#'   gives the weighted residual sum of squares of each solution.
 #' @examples
 #' fit <- lasso_path(mpg ~ wt + hp + factor(cyl), mtcars)
 #' coef(fit, s = c(1, 0))
@@ -44,7 +45,8 @@ predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
   if (!is.null(newx) && !is.null(newdata)) abort_input("Give `newx` or `newdata`, not both.")
   if (is.null(newx %||% newdata)) {
     if (!is.null(newoffset)) abort_input("`newoffset` needs `newx`.")
-    return(stats::napredict(object$na.action, training_scores(object, s, "Predicting without `newx`")))
+    fitted <- training_scores(object, s, "Predicting without `newx`")
+    return(stats::napredict(object$na.action, fitted))
   }
   name <- if (is.null(newx)) "newdata" else "newx"
   new <- new_columns(object$layout, newx %||% newdata, name)

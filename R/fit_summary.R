@@ -12,8 +12,8 @@
 #' @param formula. Changes to the formula, as in [stats::update.formula()].
 #' @param evaluate `FALSE` returns the new call in place of the new fit.
 #' @param ... For `update()`, the arguments to change. `NULL` removes one.
-#' @return `summary()` gives a list with the `table` of solutions, the nonzero `coefficients` at `s`,
-#'   largest first, and the `residuals` there if the fit has its data.
+#' @return `summary()` gives a list with the `table` of solutions, the nonzero `coefficients` at
+#'   `s`, largest first, and the `residuals` there if the fit has its data.
 #' @examples
 #' fit <- lasso_path(mpg ~ ., mtcars)
 #' fit
@@ -93,7 +93,8 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
 
 #' @rdname print.interpolasso_fit
 #' @export
-update.interpolasso_fit <- function(object, formula., ..., evaluate = TRUE) {
+update.interpolasso_fit <- function(object, formula., # nolint: object_name_linter. As in stats.
+                                    ..., evaluate = TRUE) {
   call <- object$call
   if (as.character(call[[1]]) %in% c("add_rows", "drop_rows", "add_columns")) {
     abort_input("`update()` cannot repeat a fit that `", call[[1]], "()` made. Call that again.")
@@ -118,7 +119,9 @@ update.cv_lasso <- update.interpolasso_fit
 
 # update.formula() would call terms(), which needs the data for `.` and fails on wide ones.
 changed_formula <- function(old, new) {
-  if (!inherits(new, "formula")) abort_input("`formula.` must be a formula, not ", describe(new), ".")
+  if (!inherits(new, "formula")) {
+    abort_input("`formula.` must be a formula, not ", describe(new), ".")
+  }
   fill <- function(side, dot) do.call(substitute, list(side, list(. = dot)))
   left <- if (length(new) == 3) fill(new[[2]], old[[2]]) else old[[2]]
   call("~", left, fill(new[[length(new)]], old[[3]]))

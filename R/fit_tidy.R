@@ -7,8 +7,8 @@
 #' @param return_zeros Whether coefficients that are 0 get a row.
 #' @param ... Not used.
 #' @return A tibble. `tidy()` has a row for each coefficient, with its `term` and `estimate`. For a
-#'   path it also has the `step` along it, the value of `s` under its own name, such as `lambda`, and
-#'   on a Lasso's grid `dev.ratio`. `glance()` has one row, which describes the whole fit.
+#'   path it also has the `step` along it, the value of `s` under its own name, such as `lambda`,
+#'   and on a Lasso's grid `dev.ratio`. `glance()` has one row, which describes the whole fit.
 #' @examplesIf requireNamespace("generics", quietly = TRUE)
 #' fit <- lasso_path(mpg ~ ., mtcars)
 #' generics::tidy(fit, s = 1)

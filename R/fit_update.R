@@ -1,8 +1,8 @@
 #' Update a fit when its data change
 #'
-#' Adds rows, drops rows or adds columns, and solves again from the fit's own solution. Means, scales
-#' and n all follow the data. The result agrees with a fresh fit under the same certificate, in
-#' objective and fitted values, and in coefficients where these are unique.
+#' Adds rows, drops rows or adds columns, and solves again from the fit's own solution. Means,
+#' scales and n all follow the data. The result agrees with a fresh fit under the same certificate,
+#' in objective and fitted values, and in coefficients where these are unique.
 #'
 #' Each returns a new fit and leaves its argument as it was. The two share their data: only small
 #' chunks are copied, to be merged, and chunks that a window has left are released. The saving is
@@ -13,8 +13,8 @@
 #'
 #' @param fit A fit from [lasso_path()] or [min_norm()] that has its data. `add_rows()` also takes a
 #'   [row_stream()].
-#' @param x For `add_rows()`, a matrix or data frame of new rows, or a vector for one row, matched to
-#'   the fit's columns as in [predict.interpolasso_fit()]. For `add_columns()`, a numeric matrix,
+#' @param x For `add_rows()`, a matrix or data frame of new rows, or a vector for one row, matched
+#'   to the fit's columns as in [predict.interpolasso_fit()]. For `add_columns()`, a numeric matrix,
 #'   data frame or vector with a row for each of the fit's. A formula fit needs them named.
 #' @param y A numeric vector with a value for each new row.
 #' @param weights,offset Numeric vectors with a value for each new row, which may be named among the
@@ -82,7 +82,9 @@ add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, uppe
   if (!on_disk(x) && nrow(x) == fit$nobs + length(omitted) && length(omitted) > 0) {
     x <- x[-omitted, , drop = FALSE]
   }
-  if (nrow(x) != fit$nobs) abort_input("`x` has ", nrow(x), " rows, but the fit has ", fit$nobs, ".")
+  if (nrow(x) != fit$nobs) {
+    abort_input("`x` has ", nrow(x), " rows, but the fit has ", fit$nobs, ".")
+  }
   if (ncol(x) > 0) {
     fit$settings <- widen_settings(fit, ncol(x), penalty.factor, lower.limits, upper.limits)
     fit$layout <- widen_layout(fit$layout, dimnames(x)[[2]], ncol(x))
@@ -120,7 +122,7 @@ check_finite <- function(x) {
     return(invisible())
   }
   at <- Matrix::which(is.na(x) | is.infinite(x), arr.ind = TRUE)
-  if (nrow(at) > 0) refuse_row(x[, at[1, 2]], "x", at[1, 1], paste0(", column ", at[1, 2]))
+  if (nrow(at) > 0) refuse_value(x[at[1, 1], at[1, 2]], "x", paste(at[1, ], collapse = ", column "))
 }
 
 select_rows <- function(data, keep) {
@@ -161,9 +163,13 @@ widen_layout <- function(layout, names, count) {
 
 # The new columns become simple variables that follow all others.
 widen_model <- function(model, names) {
-  if (!is_unambiguous(names)) abort_input("A formula fit needs a distinct name for each new column.")
+  if (!is_unambiguous(names)) {
+    abort_input("A formula fit needs a distinct name for each new column.")
+  }
   taken <- intersect(names, c(model$required, model$response))
-  if (length(taken) > 0) abort_input("The formula already has the variable ", quote_some(taken), ".")
+  if (length(taken) > 0) {
+    abort_input("The formula already has the variable ", quote_some(taken), ".")
+  }
   before <- length(model$simple)
   model$order <- c(model$order + length(names) * (model$order > before), before + seq_along(names))
   model$simple <- c(model$simple, names)

@@ -1,5 +1,6 @@
-# What every fitting function does with its data. Its default method starts with fit_input() and ends
-# with new_fit(), and its formula method is one call of fit_formula(). min_norm() is a short example.
+# What every fitting function does with its data. Its default method starts with fit_input() and
+# ends with new_fit(), and its formula method is one call of fit_formula(). min_norm() is a short
+# example.
 
 # Returns a list of
 #   x        what glue::as_matrix() reads. Its values are not scanned here, since Design does that.
@@ -129,9 +130,11 @@ as_row_values <- function(value, name, n, rows_of = "x", finite = TRUE) {
   value
 }
 
-refuse_row <- function(value, name, row, where = "") {
-  kind <- if (is.na(value[row])) "a missing" else "an infinite"
-  abort_input("`", name, "` has ", kind, " value in row ", row, where, ".")
+refuse_row <- function(values, name, row) refuse_value(values[row], name, row)
+
+refuse_value <- function(value, name, place) {
+  kind <- if (is.na(value)) "a missing" else "an infinite"
+  abort_input("`", name, "` has ", kind, " value in row ", place, ".")
 }
 
 as_labels <- function(y, n) {

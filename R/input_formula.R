@@ -33,7 +33,7 @@ fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NU
 refuse_bad_variable <- function(x, y, response) {
   refuse <- function(values, name) {
     bad <- which(!is.finite(values))
-    if (length(bad) > 0) refuse_row(stats::setNames(values, rownames(x)), name, rownames(x)[bad[1]])
+    if (length(bad) > 0) refuse_value(values[bad[1]], name, rownames(x)[bad[1]])
   }
   if (is.numeric(y) && length(y) == nrow(x)) refuse(as.vector(y), deparse1(response))
   column <- which(!is.finite(colSums(x)))
@@ -54,8 +54,8 @@ as_model_data <- function(data, name) {
   data
 }
 
-# Returns x, y, the extra columns, `intercept`, `na.action` (the rows left out) and `model`. A layout
-# for more_rows() is list(p = ncol(x), names = colnames(x), model = model).
+# Returns x, y, the extra columns, `intercept`, `na.action` (the rows left out) and `model`. A
+# layout for more_rows() is list(p = ncol(x), names = colnames(x), model = model).
 formula_rows <- function(formula, data, extra = list(), subset = NULL,
                          na.action = getOption("na.action", "na.omit"), contrasts = NULL,
                          drop_levels = TRUE) {
@@ -128,20 +128,29 @@ new_frame <- function(model, data, name, response) {
   terms <- if (response) model$core else stats::delete.response(model$core)
   environment(terms) <- list2env(model$constants, parent = environment(model$core))
   frame <- read_frame(model, terms, data, name)
-  numeric <- setdiff(model$simple, names(model$levels))
   classes <- attr(model$core, "dataClasses")[-1]
-  numeric <- c(numeric, names(classes)[classes == "numeric" | startsWith(classes, "nmatrix")])
-  columns <- c(frame$core, frame$simple)[numeric]
-  wrong <- which(!vapply(columns, is_numbers, NA))
+  classes <- classes[classes == "numeric" | startsWith(classes, "nmatrix")]
+  numeric <- !model$simple %in% names(model$levels)
+  check_numeric(c(frame$core[names(classes)], frame$simple[numeric]), name)
+  for (column in names(classes)) {
+    width <- as.integer(sub("numeric", "1", sub("nmatrix.", "", classes[[column]], fixed = TRUE)))
+    if (NCOL(frame$core[[column]]) != width) {
+      abort_input("`", column, "` must have ", count_of(width, "column"), ", as it has in the fit.")
+    }
+    # A column of nothing but NA is logical, and would be coded as a factor.
+    storage.mode(frame$core[[column]]) <- "double"
+  }
+  frame
+}
+
+check_numeric <- function(columns, name) {
+  wrong <- Filter(Negate(is_numbers), columns[!is_plain_column_cpp(columns)])
   if (length(wrong) > 0) {
     abort_input(
-      "`", numeric[wrong[1]], "` is numeric in the fit, but of class ",
-      class(columns[[wrong[1]]])[1], " in `", name, "`."
+      "`", names(wrong)[1], "` is numeric in the fit, but of class ", class(wrong[[1]])[1],
+      " in `", name, "`."
     )
   }
-  # A column of nothing but NA is logical, and would be coded as a factor.
-  for (column in intersect(names(frame$core), numeric)) storage.mode(frame$core[[column]]) <- "double"
-  frame
 }
 
 # Takes the subset and applies `na.action`, to the extra columns too.
@@ -175,30 +184,6 @@ subset_rows <- function(subset, frame) {
   rows
 }
 
-factor_codings <- function(columns, contrasts, drop_levels) {
-  columns <- columns[!is_plain_column_cpp(columns)]
-  columns <- columns[vapply(columns, is_categorical, NA)]
-  unknown <- setdiff(names(contrasts), names(columns))
-  if (length(unknown) > 0) abort_input("`contrasts` names no factor: ", quote_some(unknown), ".")
-  levels <- lapply(columns, function(column) {
-    if (is.logical(column)) {
-      return(c("FALSE", "TRUE"))
-    }
-    levels(if (drop_levels) droplevels(as.factor(column)) else as.factor(column))
-  })
-  single <- names(levels)[lengths(levels) < 2]
-  if (length(single) > 0) {
-    abort_input("A factor needs two levels or more, but ", quote_some(single), " has only one.")
-  }
-  defaults <- unname(getOption("contrasts"))
-  codings <- Map(function(column, levels, given) {
-    if (is.function(given)) given <- given(levels)
-    own <- if (nlevels(column) == length(levels)) attr(column, "contrasts")
-    given %||% own %||% defaults[1 + is.ordered(column)]
-  }, columns, levels, as.list(contrasts)[names(columns)])
-  list(levels = levels, contrasts = codings)
-}
-
 frame_rows <- function(model, frame) {
   rows <- list(x = expand_frame(model, frame), y = frame$core[[1]], na.action = frame$na.action)
   rows[c("weights", "offset", "foldid")] <- list(
@@ -206,54 +191,4 @@ frame_rows <- function(model, frame) {
     frame$extra$foldid
   )
   rows
-}
-
-# The model matrix, without its column of ones.
-expand_frame <- function(model, frame) {
-  pieces <- frame$simple
-  labels <- as.list(backquote(model$simple))
-  coding <- match(model$simple, names(model$levels))
-  for (j in which(!is.na(coding))) {
-    levels <- model$levels[[coding[j]]]
-    contrast <- model$contrasts[[coding[j]]]
-    require_memory(as.double(nrow(frame$core)) * length(levels), "The design matrix")
-    if (is.character(contrast)) contrast <- match.fun(contrast)(levels)
-    contrast <- as.matrix(contrast)
-    pieces[[j]] <- contrast[as.integer(as_fitted_factor(pieces[[j]], levels, model$simple[j])), ]
-    labels[[j]] <- paste0(labels[[j]], colnames(contrast) %||% seq_len(ncol(contrast)))
-  }
-  terms <- seq_along(attr(model$core, "term.labels"))
-  if (length(terms) > 0) {
-    core <- core_matrix(model, frame$core)
-    by_term <- split(seq_len(ncol(core)), factor(attr(core, "assign"), terms))
-    pieces <- c(pieces, lapply(by_term, function(j) core[, j]))
-    labels <- c(labels, lapply(by_term, function(j) colnames(core)[j]))
-  }
-  labels <- unlist(labels[model$order], use.names = FALSE)
-  bind_columns(pieces[model$order], nrow(frame$core), row.names(frame$core), labels)
-}
-
-core_matrix <- function(model, core) {
-  factors <- intersect(names(core), names(model$levels))
-  for (name in factors) core[[name]] <- as_fitted_factor(core[[name]], model$levels[[name]], name)
-  contrasts <- if (length(factors) > 0) model$contrasts[factors]
-  with_input_errors(
-    stats::model.matrix(attr(core, "terms"), core, contrasts.arg = contrasts),
-    "The formula cannot be expanded"
-  )
-}
-
-as_fitted_factor <- function(column, levels, name) {
-  codes <- match(as.character(column), levels)
-  new <- unique(as.character(column)[is.na(codes) & !is.na(column)])
-  if (length(new) > 0) {
-    abort_input("`", name, "` has a level that the fit has not seen: ", quote_some(new), ".")
-  }
-  structure(codes, levels = levels, class = "factor")
-}
-
-backquote <- function(names) {
-  odd <- make.names(names) != names
-  names[odd] <- encodeString(names[odd], quote = "`")
-  names
 }

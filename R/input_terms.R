@@ -2,8 +2,8 @@
 # variables, so it gets only the "core": the response, transformations and interactions. A "simple"
 # variable is a column of the data that appears only as a main effect, and is coded directly.
 
-# Returns the `core` terms, the names of the `simple` variables, and the `order` that puts the simple
-# variables and then the core's terms where model.matrix() would have them.
+# Returns the `core` terms, the names of the `simple` variables, and the `order` that puts the
+# simple variables and then the core's terms where model.matrix() would have them.
 split_formula <- function(formula, data) {
   operands <- list_operands(formula[[3]])
   dot <- setdiff(names(data), all.vars(formula[[2]]))

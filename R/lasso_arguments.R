@@ -17,18 +17,21 @@ lasso_settings <- function(input, alpha = 1, penalty.factor = NULL, exclude = NU
 }
 
 column_settings <- function(p, penalty.factor, lower.limits, upper.limits) {
-  per_column <- function(value, name, default, ..., recycled = TRUE) {
+  per_column <- function(value, name, default, ..., single = TRUE) {
     if (is.null(value) || identical(value, default)) {
       return(NULL)
     }
     value <- check_numbers(value, name, ..., finite = FALSE)
-    if (length(value) != p && !(recycled && length(value) == 1)) {
-      abort_input("`", name, "` has ", count_of(length(value), "value"), ", but `x` has ", p, " columns.")
+    if (length(value) != p && !(single && length(value) == 1)) {
+      abort_input(
+        "`", name, "` has ", count_of(length(value), "value"), ", but `x` has ",
+        count_of(p, "column"), "."
+      )
     }
     rep_len(value, p)
   }
   list(
-    penalty_factor = per_column(penalty.factor, "penalty.factor", NULL, lower = 0, recycled = FALSE),
+    penalty_factor = per_column(penalty.factor, "penalty.factor", NULL, lower = 0, single = FALSE),
     lower_limits = per_column(lower.limits, "lower.limits", -Inf, upper = 0),
     upper_limits = per_column(upper.limits, "upper.limits", Inf, lower = 0)
   )

@@ -82,6 +82,8 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
                                dfmax = NULL, standardize = TRUE, intercept = TRUE, tol = 1e-8,
                                threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
                                ...) {
+  # glmnet's third argument is the family.
+  if (identical(lambda, "gaussian")) lambda <- NULL
   input <- fit_input(x, y, weights, offset, intercept)
   settings <- lasso_settings(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol)
   glmnet <- if (...length() > 0) glmnet_arguments(settings$alpha, ...)

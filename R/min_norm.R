@@ -36,7 +36,8 @@ min_norm <- function(x, ...) UseMethod("min_norm")
 #' @export
 min_norm.default <- function(x, y, norm = c("l1", "l2"), standardize = FALSE, intercept = FALSE,
                              weights = NULL, offset = NULL,
-                             threads = getOption("interpolasso.threads", 1), keep.data = TRUE, ...) {
+                             threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
+                             ...) {
   check_no_dots(...)
   input <- fit_input(x, y, weights, offset, intercept)
   norm <- check_choice(norm, "norm", c("l1", "l2"))
@@ -63,6 +64,14 @@ min_norm_fields <- function(input, norm, standardize, threads, start = NULL) {
     interpolates = solved$interpolates, dual = solved$dual, kkt = solved$kkt, norm = norm,
     settings = settings
   )
+}
+
+#' @rdname predict.interpolasso_fit
+#' @export
+deviance.min_norm <- function(object, ...) {
+  check_no_dots(...)
+  residuals <- fit_data(object, "`deviance()`")$y - training_scores(object, NULL, "`deviance()`")
+  sum((object$data$weights %||% 1) * residuals^2)
 }
 
 #' @export

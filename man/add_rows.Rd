@@ -45,8 +45,8 @@ add_columns(
 
 \item{...}{Not used.}
 
-\item{x}{For \code{add_rows()}, a matrix or data frame of new rows, or a vector for one row, matched to
-the fit's columns as in \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}. For \code{add_columns()}, a numeric matrix,
+\item{x}{For \code{add_rows()}, a matrix or data frame of new rows, or a vector for one row, matched
+to the fit's columns as in \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}. For \code{add_columns()}, a numeric matrix,
 data frame or vector with a row for each of the fit's. A formula fit needs them named.}
 
 \item{y}{A numeric vector with a value for each new row.}
@@ -72,9 +72,9 @@ with a value for each.}
 A fit of the same class.
 }
 \description{
-Adds rows, drops rows or adds columns, and solves again from the fit's own solution. Means, scales
-and n all follow the data. The result agrees with a fresh fit under the same certificate, in
-objective and fitted values, and in coefficients where these are unique.
+Adds rows, drops rows or adds columns, and solves again from the fit's own solution. Means,
+scales and n all follow the data. The result agrees with a fresh fit under the same certificate,
+in objective and fitted values, and in coefficients where these are unique.
 }
 \details{
 Each returns a new fit and leaves its argument as it was. The two share their data: only small

@@ -47,7 +47,8 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 \item{lambda}{A numeric vector of penalties, each at least 0. It is sorted to decrease. The
 default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0.}
 
-\item{exclude}{As in \code{\link[=lasso_path]{lasso_path()}}. A function runs again on a copy of each fold's training rows.}
+\item{exclude}{As in \code{\link[=lasso_path]{lasso_path()}}. A function runs again on a copy of each fold's training
+rows.}
 
 \item{grouped}{Whether the standard error is that of the folds' means, or of single rows. As in
 glmnet, rows are used when folds have fewer than 3 on average.}
@@ -66,8 +67,8 @@ only its own grid, and cannot be updated.}
 \value{
 A list of class \code{"cv_lasso"}:
 \itemize{
-\item \code{lambda}, \code{cvm}, \code{cvsd}, \code{cvup}, \code{cvlo} and \code{nzero}: for each lambda, the mean held-out error,
-its standard error, their sum and difference, and the number of nonzero coefficients.
+\item \code{lambda}, \code{cvm}, \code{cvsd}, \code{cvup}, \code{cvlo} and \code{nzero}: for each lambda, the mean held-out
+error, its standard error, their sum and difference, and the number of nonzero coefficients.
 \item \code{lambda.min}, where \code{cvm} is smallest; \code{lambda.1se}, the largest lambda within one standard
 error of that; and \code{index}, their positions.
 \item \code{glmnet.fit}: the \code{\link[=lasso_path]{lasso_path()}} fit to all rows.
@@ -76,8 +77,8 @@ error of that; and \code{index}, their positions.
 }
 \description{
 Chooses lambda for \code{\link[=lasso_path]{lasso_path()}} by K-fold cross-validation, with the fields of
-\code{glmnet::cv.glmnet()} and the same folds for a given seed. Every fold is solved exactly on the one
-grid, without a copy of \code{x}.
+\code{glmnet::cv.glmnet()} and the same folds for a given seed. Every fold is solved exactly on the
+one grid, without a copy of \code{x}.
 }
 \details{
 While the smallest error lies at the end of an automatic grid, the grid grows by a factor of ten,

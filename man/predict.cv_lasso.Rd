@@ -48,9 +48,9 @@ parameters.}
 \item{sign.lambda}{-1 plots -log(lambda), as glmnet 5 does, and 1 plots log(lambda).}
 }
 \value{
-As for the path: see \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}} and \code{\link[=print.interpolasso_fit]{print.interpolasso_fit()}}. \code{tidy()}
-gives a tibble of \code{lambda}, \code{estimate} (the error), \code{std.error}, \code{conf.low}, \code{conf.high} and
-\code{nzero}. \code{glance()} gives one of \code{lambda.min}, \code{lambda.1se} and \code{nobs}.
+As for the path: see \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}} and \code{\link[=print.interpolasso_fit]{print.interpolasso_fit()}}.
+\code{tidy()} gives a tibble of \code{lambda}, \code{estimate} (the error), \code{std.error}, \code{conf.low},
+\code{conf.high} and \code{nzero}. \code{glance()} gives one of \code{lambda.min}, \code{lambda.1se} and \code{nobs}.
 }
 \description{
 These methods apply the fit to all rows, \code{glmnet.fit}, at the chosen lambda. The plot shows the

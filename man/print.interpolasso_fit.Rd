@@ -29,8 +29,8 @@ end of the path.}
 \item{evaluate}{\code{FALSE} returns the new call in place of the new fit.}
 }
 \value{
-\code{summary()} gives a list with the \code{table} of solutions, the nonzero \code{coefficients} at \code{s},
-largest first, and the \code{residuals} there if the fit has its data.
+\code{summary()} gives a list with the \code{table} of solutions, the nonzero \code{coefficients} at
+\code{s}, largest first, and the \code{residuals} there if the fit has its data.
 }
 \description{
 \code{print()} shows the size of a fit, whether it has an intercept and is standardised, and a line

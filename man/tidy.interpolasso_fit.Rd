@@ -20,8 +20,8 @@ glance.interpolasso_fit(x, ...)
 }
 \value{
 A tibble. \code{tidy()} has a row for each coefficient, with its \code{term} and \code{estimate}. For a
-path it also has the \code{step} along it, the value of \code{s} under its own name, such as \code{lambda}, and
-on a Lasso's grid \code{dev.ratio}. \code{glance()} has one row, which describes the whole fit.
+path it also has the \code{step} along it, the value of \code{s} under its own name, such as \code{lambda},
+and on a Lasso's grid \code{dev.ratio}. \code{glance()} has one row, which describes the whole fit.
 }
 \description{
 Methods for the \code{tidy()} and \code{glance()} of the generics and broom packages.

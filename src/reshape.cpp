@@ -2,8 +2,25 @@
 #include "glue.h"
 
 #include <algorithm>
+#include <memory>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "interpolasso/support/errors.h"
+
+namespace {
+
+// Faulting fresh memory in by small pages takes longer than filling it. This is only a hint.
+void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21;
+  if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) madvise(data, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace
 
 // The pieces are vectors or matrices of numbers, which fill the result's columns in turn.
 // [[Rcpp::export(rng = false)]]
@@ -16,6 +33,7 @@ Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& pieces, int rows, int col
   }
   Rcpp::NumericMatrix result = Rcpp::no_init(rows, columns);
   double* out = result.begin();
+  prefer_huge_pages(out, entries * sizeof(double));
   for (SEXP piece : pieces) {
     const Rcpp::NumericVector values(piece);
     out = std::copy(values.begin(), values.end(), out);

@@ -28,7 +28,8 @@ calls <- list(
 )
 for (name in names(calls)) {
   compare(
-    paste0(name, ", 500 x 2500"), calls[[name]], list("our plain call" = function() lasso_path(x, y)),
+    paste0(name, ", 500 x 2500"), calls[[name]],
+    list("our plain call" = function() lasso_path(x, y)),
     target = 1 / 1.3, accuracy = function(fit) max(fit$kkt), rounds = 15
   )
 }

@@ -3,7 +3,15 @@
 stopifnot(available("glmnet"))
 
 # Each time is the mean of 50 updates in a row, or of fresh fits along the way.
-compare_rows <- function(n, p, window, target) {
+jobs <- list(
+  list(n = 1000, p = 5000, target = c(5, 3)),
+  list(n = 1000, p = 5000, window = 1000, target = c(5, 3)),
+  list(n = 50, p = 20, window = 50, target = c(NA, NA))
+)
+for (job in jobs) {
+  n <- job$n
+  p <- job$p
+  window <- job$window
   steps <- 50
   data <- gaussian_regression(n + steps, p)
   first <- lasso_path(data$x[1:n, ], data$y[1:n], nlambda = 2, lambda.min.ratio = 0.1)
@@ -18,8 +26,9 @@ compare_rows <- function(n, p, window, target) {
     fit
   }
   ours <- measure_once(run)
-  ours <- list(seconds = measure_batch(run) / steps, memory = ours$memory, accuracy = error(ours$value))
-  job <- paste(if (is.null(window)) "Add one row," else "Roll the window by one,", n, "x", p)
+  ours$seconds <- measure_batch(run) / steps
+  ours$accuracy <- error(ours$value)
+  name <- paste(if (is.null(window)) "Add one row," else "Roll the window by one,", n, "x", p)
   peers <- list("glmnet refit" = glmnet::glmnet, "our refit" = lasso_path)
   for (k in seq_along(peers)) {
     refits <- lapply(seq(10, steps, by = 10), function(step) {
@@ -29,12 +38,9 @@ compare_rows <- function(n, p, window, target) {
     })
     seconds <- mean(vapply(refits, `[[`, 0, "seconds"))
     theirs <- list(seconds = seconds, accuracy = error(refits[[5]]$value))
-    record(job, ours, names(peers)[k], theirs, target[k])
+    record(name, ours, names(peers)[k], theirs, job$target[k])
   }
 }
-
-for (window in list(NULL, 1000)) compare_rows(1000, 5000, window, target = c(5, 3))
-compare_rows(50, 20, 50, target = c(NA, NA))
 
 for (size in list(c(20, 50), c(500, 2500))) {
   n <- size[1]

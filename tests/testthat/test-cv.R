@@ -16,7 +16,7 @@ test_that("cross-validation equals converged cv.glmnet on one grid, with its fol
     set.seed(case)
     reference <- do.call(converged, c(glmnet::cv.glmnet, arguments))
     fields <- c(cv_fields, "foldid", "fit.preval", "nzero")
-    expect_equal(cv[fields], reference[fields], tolerance = 1e-6, ignore_attr = "names", info = case)
+    expect_equal(cv[fields], reference[fields], tolerance = 1e-6, ignore_attr = "names")
     expect_equal(plain(coef(cv)), plain(coef(reference)), tolerance = 1e-6)
   }
 })
@@ -49,9 +49,8 @@ test_that("a fold with constant y fits only an intercept", {
 })
 
 test_that("an automatic grid grows while the minimum is at its end", {
-  run <- function(...) {
-    cv_lasso(rbind(hadamard, hadamard, hadamard), rep(hadamard_y, 3), foldid = rep(1:3, each = 4), ...)
-  }
+  x <- rbind(hadamard, hadamard, hadamard)
+  run <- function(...) cv_lasso(x, rep(hadamard_y, 3), foldid = rep(1:3, each = 4), ...)
   cv <- run()
   expect_identical(cv$lambda.min, 0)
   expect_coef(cv, c(10, 3, 2, 0.5), s = "lambda.min")
@@ -69,7 +68,7 @@ test_that("folds and weights are dropped with incomplete rows", {
   data <- transform(airquality, fold = rep_len(c("a", "b", "c"), 153))
   cv <- cv_lasso(Ozone ~ Wind + Temp, data, foldid = fold, weights = Day, nlambda = 10)
   rows <- data[!is.na(data$Ozone), ]
-  direct <- with(rows, cv_lasso(cbind(Wind, Temp), Ozone, foldid = fold, weights = Day, nlambda = 10))
+  direct <- cv_lasso(rows[3:4], rows$Ozone, foldid = rows$fold, weights = rows$Day, nlambda = 10)
   expect_equal(cv[cv_fields], direct[cv_fields])
   expect_equal(plain(predict(cv, newdata = rows)), plain(fitted(direct)))
   expect_identical(nobs(cv), nrow(rows))

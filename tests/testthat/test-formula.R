@@ -19,7 +19,8 @@ test_that("formulas mean what they mean to lm", {
   expect_equal(coef(min_norm(y ~ .^2, data[c(1:3, 8)])), coef(lm(y ~ .^2, data[c(1:3, 8)])))
   sums <- list(g = "contr.sum", o = contr.helmert)
   expect_equal(
-    coef(min_norm(y ~ g + o * a, data, contrasts = sums)), coef(lm(y ~ g + o * a, data, contrasts = sums))
+    coef(min_norm(y ~ g + o * a, data, contrasts = sums)),
+    coef(lm(y ~ g + o * a, data, contrasts = sums))
   )
 })
 
@@ -41,7 +42,7 @@ test_that("predict keeps the fit's levels and names what it cannot read", {
   for (fit in list(lasso_path(y ~ g + z, lambda = 0), lasso_path(y ~ ., data.frame(g, z, y), 0))) {
     expect_equal(plain(predict(fit, data.frame(g = "b", z = 1))), 7)
     expect_equal(plain(predict(fit, data.frame(g = "b", z = NA))), NA_real_)
-    expect_refused(predict(fit, data.frame(g = "d", z = 1)), "`g` has a level that the fit has not seen: `d`")
+    expect_refused(predict(fit, data.frame(g = "d", z = 1)), "has not seen: `d`")
     expect_refused(predict(fit, data.frame(g = "b")), "no column `z`")
     expect_refused(predict(fit, data.frame(g = "b", z = "1")), "`z` is numeric in the fit")
   }
@@ -60,7 +61,7 @@ test_that("thousands of columns with odd names fit and predict", {
   expect_error(lasso_path(y ~ .^2, data), "too many", class = "interpolasso_limit_error")
   long <- reformulate(paste0("V", 1:3000), "V0")
   names(data) <- paste0("V", 0:20000)
-  expect_equal(plain(lasso_path(long, data, 0.5)$beta), plain(lasso_path(x[, 1:3000], data$V0, 0.5)$beta))
+  expect_coef(lasso_path(long, data, 0.5), plain(coef(lasso_path(x[, 1:3000], data$V0, 0.5))))
 })
 
 test_that("a fit keeps the formula's constants and not its environment", {
@@ -98,4 +99,18 @@ test_that("bad formulas and data are refused", {
   expect_refused(lasso_path(y ~ ., data, na.action = na.fail), "`a` has missing values")
   data$w[7] <- Inf
   expect_refused(lasso_path(y ~ ., data), "`w` has an infinite value in row 7")
+})
+
+test_that("matrix columns, dates and a column called weights are read", {
+  set.seed(5)
+  data <- data.frame(y = rnorm(20), m = I(matrix(rnorm(40), 20)), weights = runif(20))
+  data$day <- as.Date("2020-01-01") + sample(20)
+  data$y[2] <- NA
+  fit <- min_norm(y ~ ., data, weights = weights)
+  reference <- lm(y ~ ., data, weights = weights)
+  expect_equal(coef(fit), coef(reference))
+  expect_equal(predict(fit, data[3, ]), predict(reference, data[3, ]))
+  expect_length(predict(fit, data[0, ]), 0)
+  data$m <- matrix(0, 20, 3)
+  expect_refused(predict(fit, data), "`m` must have 2 columns")
 })

@@ -70,6 +70,7 @@ test_that("glmnet's idioms work, and what is not supported is refused by name", 
   expect_coef(fit(family = gaussian, thresh = 1e-3, maxit = 1), c(10, 2, 1, 0))
   expect_coef(fit(upper = 1.5, control = list(thresh = 1e-3)), c(10, 1.5, 1, 0))
   expect_coef(fit(), c(10, 1, 0, 0), s = 2, exact = TRUE, x = hadamard, y = hadamard_y)
+  expect_length(lasso_path(hadamard, hadamard_y, "gaussian")$lambda, 100)
   expect_refused(fit(family = "binomial"), "`family`")
   expect_refused(fit(family = gaussian("log")), "`family`")
   expect_refused(fit(family = gaussian(), alpha = 0.5), "`family = gaussian()`")

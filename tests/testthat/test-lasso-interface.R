@@ -90,7 +90,7 @@ test_that("print and summary say what was fitted", {
   path <- lasso_path(hadamard, hadamard_y)
   expect_output(print(path), "4 rows and 3 columns, with an intercept, standardised")
   expect_length(capture.output(print(path, rows = Inf)), 105)
-  expect_output(print(min_norm(diag(2), 1:2)), "l1-norm interpolator.*no intercept, not standardised")
+  expect_output(print(min_norm(diag(2), 1:2)), "interpolator.*no intercept, not standardised")
   expect_equal(summary(path, s = 1)$coefficients, c(a = 2, b = 1))
   expect_output(print(summary(min_norm(hadamard, hadamard_y))), "least-squares.*Residuals")
   inlined <- do.call(lasso_path, regression_data(50, 20))
@@ -104,6 +104,7 @@ test_that("min_norm has an intercept only where one was fitted", {
     reference <- lm(mpg ~ wt + hp + offset(drat), mtcars, weights = gear)
     expect_equal(coef(fit), coef(reference))
     expect_equal(residuals(fit), residuals(reference))
+    expect_equal(deviance(fit), deviance(reference))
     expect_equal(predict(fit, mtcars[1:3, ]), predict(reference, mtcars[1:3, ]))
   }
 })
@@ -122,7 +123,9 @@ test_that("every plot draws, for paths that reach 0 or have no coefficient too",
     lasso_path(hadamard, hadamard_y, lambda = 0)
   )
   for (fit in fits) {
-    for (xvar in c("lambda", "norm", "dev")) expect_silent(plot(fit, xvar, label = TRUE, main = "a"))
+    for (xvar in c("lambda", "norm", "dev")) {
+      expect_silent(plot(fit, xvar, label = TRUE, main = "a"))
+    }
   }
   expect_silent(plot(min_norm(hadamard, hadamard_y)))
   skip_if_not_installed("ggplot2")

@@ -17,11 +17,13 @@ test_that("tidy and glance give the fit's numbers", {
 })
 
 test_that("caret's resampled errors are those of cv_lasso", {
+  # Loading caret asks the system for its time zone, which some cannot tell.
+  withr::local_timezone("UTC")
   skip_if_not_installed("caret")
   foldid <- rep(1:4, 8)
   control <- caret::trainControl("cv", index = lapply(1:4, function(fold) which(foldid != fold)))
   train <- function(...) {
-    suppressMessages(caret::train(mpg ~ ., mtcars, method = caret_lasso(), trControl = control, ...))
+    caret::train(mpg ~ ., mtcars, method = caret_lasso(), trControl = control, ...)
   }
   lambda <- c(0.1, 0.5, 2)
   tuned <- train(tuneGrid = expand.grid(alpha = c(1, 0.5), lambda = lambda))
