@@ -133,7 +133,7 @@ test_that("a formula codes every chunk alike", {
   truth <- lm(formula, data, weights = w)
   expect_equal(nobs(stream), 89)
   expect_equal(plain(predict(lasso_path(stream), data[1:9, ], s = 0)), plain(fitted(truth)[1:9]))
-  expect_refused(add_rows(stream, transform(data, h = "new", `b c` = 1, check.names = FALSE)), "`new`")
+  expect_refused(add_rows(stream, replace(data, "h", "new")), "`new`")
   expect_refused(add_rows(stream, y ~ a, data), "formula differs")
   expect_refused(lasso_path(stream, intercept = FALSE), "formula decides")
   curved <- function(rows) add_rows(row_stream(), y ~ poly(w, 2), data[rows, ])
