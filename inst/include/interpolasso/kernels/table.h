@@ -69,6 +69,8 @@ struct Table {
   void (*gather)(const Entries& column, const double* panel, double* out);
   // panel += column factors'.
   void (*scatter)(const Entries& column, const double* factors, double* panel);
+  // panel += A factors, where `factors` is a panel too. A is not shifted.
+  void (*spread)(Index rows, const Columns& a, const double* factors, double* panel);
 };
 
 }  // namespace interpolasso::kernels

@@ -10,4 +10,4 @@
 #include "interpolasso/kernels/body/vectors.h"
 
 inline constexpr Table kTable = {kName, cross, cross_wide, combine, sums,
-                                 dot,   axpy,  gather,     scatter};
+                                 dot,   axpy,  gather,     scatter, spread};

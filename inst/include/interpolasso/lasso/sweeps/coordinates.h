@@ -25,13 +25,15 @@ struct Coordinates {
   PanelRow rounding;
   // The largest violation of the optimality conditions that minimise() has met, beyond rounding.
   PanelRow violation;
+  // Above 1, each move stops short of the minimum.
+  double damping = 1;
 
   Index size() const { return size_of(column); }
 
   // Minimises over coordinate j, where `pull` is A_j'A (beta - base). Returns whether it moved.
   bool minimise(Index j, const PanelRow& pull, PanelRow& change) {
     const Coordinate& c = column[j];
-    const double square = c.norm * c.norm;
+    const double square = c.norm * c.norm * damping;
     const PanelRow kink = c.weight * threshold;
     const PanelRow target = (base_correlation[j] - pull) + square * beta[j];
     const PanelRow curvature = square + c.ridge * lambda;

@@ -37,6 +37,7 @@ class Engine {
   bool solve(const std::vector<Stop>& stops) {
     set_stops(stops);
     spent_ = 0;
+    steps_ = 0;
     bool complete = predict();
     // Sums over the rows lose their digits as the error falls, so those sweeps go in stages.
     const bool direct = complete && !surprised_ && set_.sweeper().images_are_gram_products();
@@ -226,6 +227,10 @@ class Engine {
     x_.rounding = 0.2 * kRoundingLevel * scale;
     Iteration iteration(set_.sweeper(), x_);
     for (; spent_ < 1; spent_ += 1 / affordable_steps()) {
+      // The test takes passes over X, which sweeps that end soon would not repay.
+      if (++steps_ == 6 && !coupled_)
+        coupled_ = are_coupled(problem_, set_.columns(), x_.lambda[0]);
+      if (coupled_) iteration.shuffle_and_damp();
       if (iteration.step(caution_ * aim * x_.lambda)) return true;
       design_.runtime().poll();
     }
@@ -280,8 +285,10 @@ class Engine {
   double caution_ = 0.5;
   // Whether the last working set lacked a column.
   bool surprised_ = false;
+  bool coupled_ = false;
   // The share of affordable_steps() that these stops have used.
   double spent_ = 0;
+  Index steps_ = 0;
 };
 
 }  // namespace interpolasso::lasso::sweeps

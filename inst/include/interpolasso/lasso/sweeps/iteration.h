@@ -15,7 +15,9 @@ namespace interpolasso::lasso::sweeps {
 class Iteration {
  public:
   // Starts from coordinates.beta.
-  Iteration(const Sweeper& sweeper, Coordinates& coordinates) : sweeper_(sweeper), x_(coordinates) {
+  Iteration(const Sweeper& sweeper, Coordinates& coordinates)
+      : sweeper_(sweeper), x_(coordinates), order_(coordinates.size()) {
+    x_.damping = 1;
     for (Motion* motion : {&travelled_, &swept_, &previous_}) {
       motion->change = Panel(x_.size());
       motion->image = Panel(sweeper.image_rows());
@@ -27,13 +29,21 @@ class Iteration {
     sweeper_.add_image(changes_, travelled_.image);
   }
 
+  // For columns that share directions, where full moves mostly undo each other.
+  void shuffle_and_damp() {
+    order_.shuffle_from_now();
+    x_.damping = 2.5;
+  }
+
   // Returns true, without extrapolating, once no lane's violation is above its target.
   bool step(const PanelRow& target) {
     swept_.change = x_.beta;
     swept_.image = travelled_.image;
-    sweeper_.sweep(x_, true, travelled_.image);
-    x_.violation.setZero();
-    sweeper_.sweep(x_, false, travelled_.image);
+    for (int pass = 0; pass < 2; ++pass) {
+      x_.violation.setZero();
+      sweeper_.sweep(x_, order_, travelled_.image);
+      order_.advance();
+    }
     if ((x_.violation <= target).all()) return true;
     for (Index j = 0; j < x_.size(); ++j) {
       swept_.change[j] = x_.beta[j] - swept_.change[j];
@@ -186,6 +196,7 @@ class Iteration {
 
   const Sweeper& sweeper_;
   Coordinates& x_;
+  Order order_;
   // From the base to beta; the last two sweeps; and the whole step before them.
   Motion travelled_, swept_, previous_;
   Panel landing_;

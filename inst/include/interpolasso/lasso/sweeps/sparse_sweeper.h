@@ -16,7 +16,7 @@ class SparseSweeper final : public Sweeper {
  public:
   explicit SparseSweeper(const Design& design) : design_(design) {}
 
-  void revise(const Indices& kept, const Indices& added) override {
+  void revise(const Indices& kept, const Indices& columns) override {
     Index count = 0, end = 0;
     for (const Index j : kept) {
       const Column old = columns_[j];
@@ -31,8 +31,8 @@ class SparseSweeper final : public Sweeper {
     row_.resize(end);
     value_.resize(end);
     SparseVector column;
-    for (const Index j : added) {
-      const double mean = design_.sparse_column(j, column);
+    for (Index k = count; k < size_of(columns); ++k) {
+      const double mean = design_.sparse_column(columns[k], column);
       columns_.push_back({size_of(row_), size_of(column.index), mean});
       row_.insert(row_.end(), column.index.begin(), column.index.end());
       value_.insert(value_.end(), column.value.begin(), column.value.end());
@@ -44,18 +44,20 @@ class SparseSweeper final : public Sweeper {
     return static_cast<double>(50 * size_of(row_) + 1000 * size_of(columns_) + 200 * image_rows());
   }
 
-  void sweep(Coordinates& coordinates, bool forward, Panel& image) const override {
+  void sweep(Coordinates& coordinates, const Order& order, Panel& image) const override {
     const kernels::Table& kernel = kernels::active();
-    const Index count = size_of(columns_);
     PanelRow mean = image[design_.rows()], pull, change;
-    for (Index k = 0; k < count; ++k) {
-      const Index j = forward ? k : count - 1 - k;
-      const kernels::Entries column = entries(j);
-      kernel.gather(column, image.data(), pull.data());
-      if (!coordinates.minimise(j, pull - columns_[j].mean * mean, change)) continue;
-      kernel.scatter(column, change.data(), image.data());
-      mean += columns_[j].mean * change;
-    }
+    order.for_each_block([&](Index first, Index count) {
+      for (const Index i : order.within()) {
+        if (i >= count) continue;
+        const Index j = first + i;
+        const kernels::Entries column = entries(j);
+        kernel.gather(column, image.data(), pull.data());
+        if (!coordinates.minimise(j, pull - columns_[j].mean * mean, change)) continue;
+        kernel.scatter(column, change.data(), image.data());
+        mean += columns_[j].mean * change;
+      }
+    });
     image[design_.rows()] = mean;
   }
 

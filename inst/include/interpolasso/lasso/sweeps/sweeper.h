@@ -4,6 +4,7 @@
 #define INTERPOLASSO_LASSO_SWEEPS_SWEEPER_H_
 
 #include "interpolasso/lasso/sweeps/coordinates.h"
+#include "interpolasso/lasso/sweeps/order.h"
 
 namespace interpolasso::lasso::sweeps {
 
@@ -24,8 +25,8 @@ class Sweeper {
  public:
   virtual ~Sweeper() = default;
 
-  // Keeps these positions of the working set, which increase, and appends columns of the design.
-  virtual void revise(const Indices& kept, const Indices& added) = 0;
+  // The working set becomes `columns`, which begin with the old set's increasing positions `kept`.
+  virtual void revise(const Indices& kept, const Indices& columns) = 0;
 
   virtual bool images_are_gram_products() const { return false; }
   // An image's last row is spare. For images u and v of the form A change, the product of the
@@ -35,7 +36,7 @@ class Sweeper {
   virtual double cost() const = 0;
 
   // Minimises over each coordinate in turn, and keeps the image of beta - base up to date.
-  virtual void sweep(Coordinates& coordinates, bool forward, Panel& image) const = 0;
+  virtual void sweep(Coordinates& coordinates, const Order& order, Panel& image) const = 0;
   virtual void add_image(const Changes& changes, Panel& image) const = 0;
 };
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/lasso/sweeps/block_sweepers.h"
+#include "interpolasso/lasso/sweeps/dense_sweepers.h"
 #include "interpolasso/lasso/sweeps/sparse_sweeper.h"
 
 namespace interpolasso::lasso::sweeps {
@@ -40,7 +40,7 @@ class WorkingSet {
     columns_.insert(columns_.end(), added.begin(), added.end());
     for (Index k = 0; k < size(); ++k) position_[columns_[k]] = k;
     if (!sweeper_->images_are_gram_products() || size() <= gram_limit_) {
-      return sweeper_->revise(kept, added);
+      return sweeper_->revise(kept, columns_);
     }
     if (is_sparse(design_)) {
       sweeper_ = std::make_unique<SparseSweeper>(design_);
