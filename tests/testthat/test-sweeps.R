@@ -1,0 +1,158 @@
+# The coordinate-descent engine, against the optimality conditions in plain R.
+
+# The solver's own path, which also tells how many solutions each engine gave.
+solved_path <- function(x, y, ...) {
+  path <- call_core(lasso_path_cpp(x, y, list(...), 1L, NULL))
+  path$beta <- as.matrix(sparse_matrix(path$i, path$p, path$x, ncol(x)))
+  path
+}
+
+# The largest violation along a path, as a share of what is allowed.
+net_excess <- function(path, x, y, alpha = 1, weights = NULL, penalty_factor = rep(1, ncol(x)),
+                       lower_limits = -Inf, upper_limits = Inf, standardize = TRUE,
+                       intercept = TRUE, tol = 1e-8, ...) {
+  problem <- reference_problem(as.matrix(x), y, standardize, intercept, weights)
+  excluded <- is.infinite(penalty_factor)
+  factor <- replace(penalty_factor, excluded, 1)
+  level <- outer(factor / mean(factor), path$lambda)
+  if (any(path$beta < lower_limits, path$beta > upper_limits, path$beta[excluded, ] != 0)) {
+    return(Inf)
+  }
+  beta <- path$beta * problem$scale
+  y_norm <- max(sqrt(sum(problem$b^2)), 1e-300)
+  slope <- crossprod(problem$a, problem$b - problem$a %*% beta) -
+    (1 - alpha) / y_norm * level * beta
+  rising <- (slope - alpha * level * ifelse(beta < 0, -1, 1)) * (path$beta < upper_limits)
+  falling <- (alpha * level * ifelse(beta > 0, 1, -1) - slope) * (path$beta > lower_limits)
+  violation <- pmax(rising, falling, 0) * !excluded
+  norm <- sqrt(colSums(problem$a^2))
+  rounding <- 10 * .Machine$double.eps * outer(norm, y_norm + colSums(norm * abs(beta)))
+  max(0, (violation / pmax(rounding, rep(tol * path$lambda, each = ncol(x))))[violation > 0])
+}
+
+expect_swept <- function(x, y, ..., all = TRUE) {
+  path <- solved_path(x, y, ...)
+  expect_lte(net_excess(path, x, y, ...), 1.001)
+  if (all) expect_equal(path$swept, length(path$lambda))
+  invisible(path)
+}
+
+random_data <- function(n, p, density = 1) {
+  x <- if (density < 1) Matrix::rsparsematrix(n, p, density) else matrix(rnorm(n * p), n)
+  signal <- as.vector(x %*% (rnorm(p) * (runif(p) < 0.3 * n / p)))
+  list(x = x, y = signal + sd(signal) / 2 * rnorm(n))
+}
+
+random_options <- function(n, p) {
+  options <- list(
+    weights = replace(rexp(n), sample(n, n %/% 5), 0),
+    penalty_factor = replace(sample(c(0, Inf, runif(18) + 0.2), p, TRUE), 1, 1),
+    lower_limits = sample(c(-Inf, -0.3, 0), p, TRUE),
+    upper_limits = sample(c(Inf, Inf, 0.2, 0), p, TRUE),
+    standardize = FALSE, intercept = FALSE
+  )
+  options[runif(6) < 0.4]
+}
+
+test_that("sweeps solve the elastic net on every kind of working set and kernel", {
+  set.seed(1)
+  withr::defer(use_kernels_cpp(match(before, available_kernels_cpp())))
+  before <- active_kernels_cpp()
+  # A Gram matrix, dense blocks, sparse columns, and the Gram matrix of sparse columns.
+  for (shape in list(c(150, 70, 1), c(30, 260, 1), c(120, 300, 0.04), c(600, 25, 0.1))) {
+    data <- random_data(shape[1], shape[2], shape[3])
+    for (k in seq_along(available_kernels_cpp())) {
+      use_kernels_cpp(k)
+      for (alpha in c(0, 0.02, 0.6)) expect_swept(data$x, data$y, alpha = alpha, nlambda = 21)
+    }
+  }
+})
+
+test_that("sweeps take any combination of options", {
+  set.seed(2)
+  for (case in 1:60) {
+    data <- random_data(60, sample(c(20, 150), 1), sample(c(1, 0.1), 1))
+    options <- c(
+      random_options(60, ncol(data$x)),
+      alpha = sample(c(0, 0.1, 0.5, 0.9), 1), nlambda = sample(2:20, 1), all = FALSE
+    )
+    do.call(expect_swept, c(data, options))
+  }
+})
+
+test_that("ridge matches its closed form", {
+  set.seed(3)
+  data <- random_data(40, 120)
+  problem <- reference_problem(data$x, data$y, TRUE, TRUE)
+  path <- expect_swept(data$x, data$y, alpha = 0, lambda = c(50, 0.5), tol = 1e-12)
+  for (k in 1:2) {
+    gram <- crossprod(problem$a) + diag(path$lambda[k] / sqrt(sum(problem$b^2)), 120)
+    expected <- drop(solve(gram, crossprod(problem$a, problem$b))) / problem$scale
+    expect_equal(path$beta[, k], expected, tolerance = 1e-10)
+  }
+})
+
+test_that("a large sparse Lasso is swept, and the earliest duplicate takes the weight", {
+  set.seed(4)
+  data <- random_data(900, 1200, 0.005)
+  x <- cbind(data$x, -2 * data$x[, 1:100], 1e9 + rnorm(900) + data$y / 5)
+  path <- expect_swept(x, data$y, nlambda = 12)
+  expect_equal(colSums(path$beta != 0)[1], 0)
+  expect_true(all(path$beta[1200 + 1:100, ] == 0))
+  expect_gt(sum(path$beta[c(1:100, 1301), 12] != 0), 30)
+
+  exact <- solved_path(as.matrix(x), data$y, lambda = path$lambda[1:6])
+  expect_equal(exact$swept, 0)
+  expect_equal(exact$mean_square, path$mean_square[1:6], tolerance = 1e-7)
+
+  short <- solved_path(x, data$y, alpha = 0.5, dfmax = 50)
+  expect_equal(which(diff(short$p) > 50), length(short$lambda))
+  loose <- expect_swept(x, data$y, lambda = path$lambda[12], tol = 0.01)
+  start <- list(index = loose$i + 1L, value = loose$x, lambda = loose$lambda)
+  expect_swept(x, data$y, lambda = path$lambda[12], start = start)
+})
+
+test_that("the exact solver takes over where sweeps stall", {
+  set.seed(5)
+  smooth <- t(apply(matrix(rnorm(30 * 60), 60), 2, function(v) cumsum(cumsum(v))))
+  path <- expect_swept(smooth, rnorm(30), alpha = 0.9, lambda = 10^-(1:9), all = FALSE)
+  expect_lt(path$swept, 9)
+
+  data <- random_data(320, 500, 0.02)
+  path <- expect_swept(data$x, data$y, lambda = 10^-(0:7), tol = 0.1, all = FALSE)
+  expect_gt(path$swept, 0)
+  expect_lt(path$swept, 8)
+})
+
+test_that("hard problems get certified elastic nets", {
+  for (seed in seq_len(as.integer(Sys.getenv("INTERPOLASSO_CASES", 150)))) {
+    hard <- hard_problem(seed)
+    withr::local_seed(seed)
+    options <- c(hard[c("standardize", "intercept")], alpha = sample(c(0, 0.3, 0.99), 1))
+    options <- utils::modifyList(random_options(nrow(hard$x), ncol(hard$x)), options)
+    options$lambda <- max(abs(hard$y), 1) * sort(10^runif(5, -6, 1), decreasing = TRUE)
+    x <- if (seed %% 2 == 0) as_sparse(hard$x) else hard$x
+    path <- do.call(solved_path, c(list(x, hard$y), options))
+    excess <- do.call(net_excess, c(list(path, hard$x, hard$y), options))
+    expect_lte(excess, 1.5, label = paste("seed", seed))
+  }
+})
+
+test_that("a fit on a file-backed matrix equals the dense one, also in a new process", {
+  skip_if_not_installed("bigmemory")
+  skip_if_not_installed("callr")
+  set.seed(6)
+  data <- random_data(40, 90)
+  big <- local_big_matrix(data$x)
+  dense <- lasso_path(data$x, data$y, nlambda = 10)
+  fit <- lasso_path(big, data$y, nlambda = 10)
+  expect_equal(fit$beta, dense$beta)
+  expect_equal(predict(fit, big), predict(dense, data$x))
+  file <- withr::local_tempfile()
+  saveRDS(fit, file)
+  reread <- callr::r(function(file) {
+    loadNamespace("interpolasso")
+    stats::coef(readRDS(file), s = 0.0123)
+  }, list(file))
+  expect_equal(reread, coef(dense, s = 0.0123))
+})
