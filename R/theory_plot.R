@@ -24,14 +24,14 @@
 #' plot(state_evolution(prior_sparse(0.1, 3), 0.5, lambda = 0:40 / 10), what = "fdp")
 #' if (requireNamespace("ggplot2", quietly = TRUE)) ggplot2::autoplot(risk_curve(model))
 #' @export
-plot.interpolasso_theory <- function(x, what = NULL, log1p = FALSE, theory = NULL, ...) {
+plot.interpolasso_theory <- function(x, what = NULL, ..., log1p = FALSE, theory = NULL) {
   draw_figure(theory_figure(x, what, log1p, theory), ...)
   invisible(x)
 }
 
 #' @rdname plot.interpolasso_theory
 #' @exportS3Method ggplot2::autoplot
-autoplot.interpolasso_theory <- function(object, what = NULL, log1p = FALSE, theory = NULL, ...) {
+autoplot.interpolasso_theory <- function(object, what = NULL, ..., log1p = FALSE, theory = NULL) {
   ggplot_figure(theory_figure(object, what, log1p, theory), ...)
 }
 

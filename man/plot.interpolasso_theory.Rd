@@ -5,14 +5,14 @@
 \alias{autoplot.interpolasso_theory}
 \title{Plot risk curves, simulations and state evolution}
 \usage{
-\method{plot}{interpolasso_theory}(x, what = NULL, log1p = FALSE, theory = NULL, ...)
+\method{plot}{interpolasso_theory}(x, what = NULL, ..., log1p = FALSE, theory = NULL)
 
 autoplot.interpolasso_theory(
   object,
   what = NULL,
+  ...,
   log1p = FALSE,
-  theory = NULL,
-  ...
+  theory = NULL
 )
 }
 \arguments{
@@ -23,13 +23,13 @@ autoplot.interpolasso_theory(
 \item{what}{The name of the column to draw, such as \code{"train"} or \code{"min_eigenvalue"} for an
 experiment, or \code{"fdp"} for state evolution. The default is the risk.}
 
+\item{...}{For \code{plot}, graphical parameters such as \code{main}, \code{ylim}, \code{log} and \code{col}.}
+
 \item{log1p}{\code{TRUE} to draw log(1 + risk) on a log axis, as Li and Wei do, and \code{FALSE} to draw the
 risk itself. It applies to risk curves and experiments.}
 
 \item{theory}{\code{TRUE} to add the theory to a simulation of \code{"l1"} or \code{"l2"}. By default it is
 added unless the design was a function.}
-
-\item{...}{For \code{plot}, graphical parameters such as \code{main}, \code{ylim}, \code{log} and \code{col}.}
 }
 \value{
 \code{plot} returns \code{x}, invisibly, and \code{autoplot} a ggplot.
