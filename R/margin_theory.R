@@ -1,0 +1,158 @@
+#' Asymptotics of max-margin classifiers
+#'
+#' The model has rows \eqn{x} from \eqn{N(0, I_p)} and labels with
+#' \eqn{P(y = 1 \mid x) = 1 / (1 + e^{-\rho x^T \theta})}, where \eqn{\|\theta\|_2 = 1} and
+#' \eqn{\rho} is `signal`. The classifier has no intercept, and n and p grow in proportion.
+#'
+#' * `separability_threshold()` gives the p/n above which the classes can be separated (Candès and
+#'   Sur). Below it, the maximum likelihood estimate of logistic regression exists.
+#' * `margin_theory()` gives the limits of the margin, of the cosine between the classifier and
+#'   \eqn{\theta}, and of the test error (Montanari, Ruan, Sohn and Yan for l2; Liang and Sur for
+#'   l1).
+#' * `simulate_margin()` measures them with [max_margin()]. It follows [set.seed()], runs on the
+#'   user's future plan if there is one, and does not depend on the number of threads or workers.
+#'
+#' The l1 margin shrinks like \eqn{1 / \sqrt p}, so both functions report it times \eqn{\sqrt p}.
+#'
+#' @param signal \eqn{\rho}, from 0 for labels that are pure noise to 1e6, or `Inf` for labels
+#'   without noise. One number, or a numeric vector for `separability_threshold()`.
+#' @param p_over_n A numeric vector of ratios, from 1e-4 to 1e9.
+#' @param norm `"l2"` or `"l1"`.
+#' @param prior The shape of the entries of \eqn{\theta}, as one of the [priors]. Its scale does not
+#'   matter, and only the l1 classifier depends on it. `NULL` is a normal distribution.
+#' @param n The number of rows. There are `round(n * p_over_n)` columns.
+#' @param reps The number of data sets at each ratio.
+#' @param threads The number of threads.
+#' @return `separability_threshold()` gives a numeric vector. The others give a data frame of
+#'   `p_over_n`, `margin`, `cosine` and `error`, with [plot()][plot.interpolasso_margins] methods. Where the
+#'   classes cannot be separated, the margin is 0 and the rest is `NA`.
+#'
+#'   A simulation adds the standard errors `margin_se`, `cosine_se` and `error_se`, and `separable`,
+#'   the share of data sets that could be separated. Its cosine and error are means over those.
+#' @references
+#' Montanari, Ruan, Sohn and Yan, arXiv:1911.01544. Liang and Sur, Annals of Statistics, 2022.
+#' @examples
+#' separability_threshold(c(0, 1, 5))
+#' margin_theory(c(0.25, 1, 2), signal = 1)
+#'
+#' set.seed(1)
+#' plot(simulate_margin(60, c(0.25, 0.5, 1, 2, 4), signal = 3, reps = 10))
+#' @export
+margin_theory <- function(p_over_n, signal = 1, norm = c("l2", "l1"), prior = NULL) {
+  p_over_n <- check_margin_ratios(p_over_n)
+  setting <- margin_setting(signal, norm, prior)
+  progress <- progress_reporter("Solving for the margin")
+  limits <- call_core(margin_theory_cpp(p_over_n, setting, progress))
+  margin_table(c(list(p_over_n = p_over_n), limits), setting)
+}
+
+#' @rdname margin_theory
+#' @export
+separability_threshold <- function(signal) {
+  call_core(separability_threshold_cpp(check_signal(signal, check_numbers)))
+}
+
+#' @rdname margin_theory
+#' @export
+simulate_margin <- function(n, p_over_n, signal = 1, norm = c("l2", "l1"), reps = 30, prior = NULL,
+                            threads = getOption("interpolasso.threads", 1)) {
+  n <- check_count(n, "n")
+  p <- pmax(round(n * check_margin_ratios(p_over_n)), 1)
+  setting <- margin_setting(signal, norm, prior)
+  reps <- check_count(reps, "reps")
+  threads <- check_threads(threads)
+  require_memory(4 * threads * n * (n + max(p)) + 8 * reps * length(p), "The simulation")
+  runs <- data.frame(p = rep(p, each = reps), seed = draw_seeds(reps * as.double(length(p))))
+  worker <- seq_len(nrow(runs)) %% min(max(plan_workers(), 1), nrow(runs))
+  progress <- if (plan_workers() == 0) progress_reporter("Simulating")
+  shares <- map_jobs(split(runs, worker), run_margin_jobs, n, setting, threads, progress)
+  draws <- lapply(do.call(rbind, shares)[order(order(worker)), ], matrix, nrow = reps)
+  means <- lapply(draws, function(draw) nan_as_na(colMeans(draw, na.rm = TRUE)))
+  errors <- lapply(draws, function(draw) {
+    apply(draw, 2, stats::sd, na.rm = TRUE) / sqrt(colSums(!is.na(draw)))
+  })
+  names(errors) <- paste0(names(errors), "_se")
+  separable <- colMeans(draws$margin > 0)
+  margin_table(c(list(p_over_n = p / n), means, errors, list(separable = separable)), setting)
+}
+
+run_margin_jobs <- function(runs, n, setting, threads, progress) {
+  list2DF(call_core(simulate_margin_cpp(n, runs$p, runs$seed, setting, threads, progress)))
+}
+
+nan_as_na <- function(values) replace(values, is.nan(values), NA)
+
+check_margin_ratios <- function(p_over_n) {
+  check_numbers(p_over_n, "p_over_n", lower = 1e-4, upper = 1e9)
+}
+
+check_signal <- function(signal, check) {
+  signal <- check(signal, "signal", lower = 0, finite = FALSE)
+  if (any(signal > 1e6 & signal < Inf)) abort_input("`signal` must be at most 1e6, or Inf.")
+  signal
+}
+
+margin_setting <- function(signal, norm, prior) {
+  prior <- check_prior(prior %||% prior_bernoulli_gaussian(1))
+  if (prior_mean_square(prior) == 0) abort_input("`prior` must not be 0 everywhere.")
+  list(
+    signal = check_signal(signal, check_number), norm = check_choice(norm, "norm", c("l2", "l1")),
+    prior = prior, format_version = 1L
+  )
+}
+
+margin_table <- function(columns, setting) {
+  structure(list2DF(columns), setting = setting, class = c("interpolasso_margins", "data.frame"))
+}
+
+#' Plot the margin and test error against p/n
+#'
+#' Theory is a line. A simulation adds its means, with bars of one standard error either way. The
+#' ratios at which the classes cannot be separated are shaded.
+#'
+#' @param x,object A result of [margin_theory()] or [simulate_margin()].
+#' @param what One or more of `"margin"`, `"error"` and `"cosine"`, each of which gets a panel.
+#' @param ... Settings such as `xlim`.
+#' @return `plot()` draws the figure, and `autoplot()` returns it as a ggplot.
+#' @examples
+#' plot(margin_theory(10^seq(-1, 1, by = 0.02), signal = 3))
+#' @export
+plot.interpolasso_margins <- function(x, what = c("margin", "error"), ...) {
+  draw_figure(margin_figure(x, what), ...)
+}
+
+#' @rdname plot.interpolasso_margins
+#' @exportS3Method ggplot2::autoplot
+autoplot.interpolasso_margins <- function(object, what = c("margin", "error"), ...) {
+  ggplot_figure(margin_figure(object, what), ...)
+}
+
+margin_figure <- function(curve, what) {
+  what <- check_choice(what, "what", c("margin", "error", "cosine"), several = TRUE)
+  setting <- attr(curve, "setting") %||% abort_input("The plot needs all of the result's columns.")
+  simulated <- !is.null(curve$separable)
+  ends <- range(curve$p_over_n)
+  threshold <- separability_threshold(setting$signal)
+  theory <- curve[order(curve$p_over_n), ]
+  if (simulated) {
+    grid <- c(exp(seq(log(ends[1]), log(ends[2]), length.out = 80)), threshold * 1.001)
+    grid <- sort(pmin(pmax(grid, ends[1], 1e-4), ends[2]))
+    theory <- margin_theory(grid, setting$signal, setting$norm, setting$prior)
+  }
+  titles <- c(
+    margin = if (setting$norm == "l1") "Margin times sqrt(p)" else "Margin",
+    error = "Test error", cosine = "Cosine with the truth"
+  )
+  panel <- function(name) {
+    mean <- curve[[name]]
+    se <- curve[[paste0(name, "_se")]]
+    figure(
+      if (threshold > ends[1]) layer_bands(ends[1], min(threshold, ends[2])),
+      layer_lines(theory$p_over_n, theory[[name]], group = "Theory"),
+      if (simulated) layer_error_bars(curve$p_over_n, mean - se, mean + se, group = "Simulation"),
+      if (simulated) layer_points(curve$p_over_n, mean, group = "Simulation"),
+      xlab = "p / n", main = titles[[name]], log = "x"
+    )
+  }
+  figure_panels(lapply(what, panel), columns = length(what))
+}

@@ -1,0 +1,47 @@
+// The l1 hard margin as a minimum l1-norm interpolator with free slacks s >= 0:
+//
+//   the least |w|_1 with X w + b - diag(y) s = y.
+#ifndef INTERPOLASSO_MARGIN_BASIS_PURSUIT_H_
+#define INTERPOLASSO_MARGIN_BASIS_PURSUIT_H_
+
+#include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/lasso/options.h"
+#include "interpolasso/margin/separator.h"
+
+namespace interpolasso {
+
+inline Separator separate_by_pursuit(const LabelledPoints& points, const LassoSolver& solve_lasso,
+                                     Runtime& runtime) {
+  const Index n = points.x.rows(), p = points.x.cols();
+  const double scale = points.x.cwiseAbs().maxCoeff();
+  if (scale == 0) throw NotSeparable(points.intercept);
+  Block extended = Block::Zero(n, p + n);
+  extended.leftCols(p) = points.x / scale;
+  extended.rightCols(n).diagonal() = -points.y;
+
+  LassoOptions options;
+  options.lambda = Vector::Zero(1);
+  options.standardize = false;
+  options.intercept = points.intercept;
+  options.penalty_factor = options.lower_limits = Vector::Zero(p + n);
+  options.penalty_factor.head(p).setOnes();
+  options.lower_limits.head(p).setConstant(-kInfinity);
+  const LassoPath path =
+      solve_lasso(DenseMatrix(extended.data(), n, p + n), points.y, options, runtime);
+  if (!path.interpolates) throw NotSeparable(points.intercept);
+
+  Separator separator{Vector::Zero(p), path.dual.cwiseProduct(points.y)};
+  const SparseVector& beta = path.beta.back();
+  for (Index k = 0; k < size_of(beta.index); ++k) {
+    if (beta.index[k] < p) {
+      separator.w[beta.index[k]] = beta.value[k];
+    } else {
+      separator.u[beta.index[k] - p] = 0;
+    }
+  }
+  return separator;
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_MARGIN_BASIS_PURSUIT_H_

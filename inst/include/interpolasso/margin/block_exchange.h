@@ -1,0 +1,103 @@
+// A quick way to the l2 hard margin of fewer points than dimensions. With w = X'v, the support
+// vectors S satisfy (XX')_SS v_S + b = y_S, and with an intercept sum v = 0. Each round solves
+// this, and then exchanges every point that is on the wrong side of S. A few rounds usually do.
+#ifndef INTERPOLASSO_MARGIN_BLOCK_EXCHANGE_H_
+#define INTERPOLASSO_MARGIN_BLOCK_EXCHANGE_H_
+
+#include <optional>
+#include <utility>
+
+#include "interpolasso/margin/separator.h"
+#include "interpolasso/spectral/cholesky.h"
+
+namespace interpolasso {
+
+class BlockExchange {
+ public:
+  BlockExchange(const LabelledPoints& points, Runtime& runtime)
+      : points_(points), runtime_(runtime), support_(index_range(points.x.rows())) {
+    const DenseMatrix matrix(points.x.data(), points.x.rows(), points.x.cols());
+    gram_ = upper_gram(Design(matrix, {}, {}, runtime));
+    gram_.triangularView<Eigen::StrictlyLower>() = gram_.transpose();
+    gram_ *= static_cast<double>(points.x.rows());
+  }
+
+  // Gives nothing if the exchanges cycle, or the Gram matrix has too few digits.
+  std::optional<Separator> solve() {
+    constexpr int kMostRounds = 30;
+    for (int round = 0; round < kMostRounds && factorise(); ++round) {
+      double b = 0;
+      const Vector v = correction(points_.y, b);
+      const Vector slack = slacks(product(gram_, v, runtime_), b);
+      Indices next;
+      for (Index i = 0; i < v.size(); ++i) {
+        if (v[i] != 0 ? v[i] * points_.y[i] > 0 : slack[i] < -kSettled) next.push_back(i);
+      }
+      if (next == support_) return refined(v, b);
+      if (next.empty()) break;
+      support_ = std::move(next);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static constexpr double kSettled = 1e-10;
+
+  Vector slacks(const Vector& scores, double b) const {
+    return points_.y.array() * (scores.array() + b) - 1;
+  }
+
+  bool factorise() {
+    // Duplicate points need a ridge, which refinement undoes. Centred points need curvature along
+    // the ones, where v has no part.
+    const double typical = gram_.diagonal().mean(), ridge = 1e-11 * typical;
+    const double common = points_.intercept ? typical / static_cast<double>(gram_.rows()) : 0;
+    const Index count = size_of(support_);
+    factor_.resize(count, count);
+    for (Index j = 0; j < count; ++j) {
+      for (Index i = 0; i < count; ++i) factor_(i, j) = gram_(support_[i], support_[j]) + common;
+      factor_(j, j) += ridge;
+    }
+    return cholesky::factorise(factor_, ridge / 2, runtime_);
+  }
+
+  // The change in v that moves the support's scores by `wanted`. The intercept's is added to b.
+  Vector correction(const Vector& wanted, double& b) const {
+    Vector part(size_of(support_));
+    for (Index k = 0; k < part.size(); ++k) part[k] = wanted[support_[k]];
+    cholesky::solve(factor_, part);
+    if (points_.intercept) {
+      Vector ones = Vector::Ones(part.size());
+      cholesky::solve(factor_, ones);
+      const double shift = part.sum() / ones.sum();
+      part -= shift * ones;
+      b += shift;
+    }
+    Vector whole = Vector::Zero(wanted.size());
+    for (Index k = 0; k < part.size(); ++k) whole[support_[k]] = part[k];
+    return whole;
+  }
+
+  std::optional<Separator> refined(Vector v, double b) const {
+    constexpr int kMostPasses = 4;
+    for (int pass = 0; pass < kMostPasses; ++pass) {
+      const Vector w = points_.combination(v, runtime_);
+      const Vector slack = slacks(points_.scores(w, runtime_), b);
+      const Vector u = v.cwiseProduct(points_.y);
+      const bool optimal = slack.minCoeff() >= -kSettled && u.minCoeff() >= -kSettled * u.mean() &&
+                           u.dot(slack) <= kSettled * u.sum();
+      if (optimal && pass > 0) return Separator{w, u};
+      v += correction(-slack.cwiseProduct(points_.y), b);
+    }
+    return std::nullopt;
+  }
+
+  const LabelledPoints& points_;
+  Runtime& runtime_;
+  Indices support_;
+  Block gram_, factor_;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_MARGIN_BLOCK_EXCHANGE_H_

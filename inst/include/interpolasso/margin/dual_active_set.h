@@ -1,0 +1,211 @@
+// The l2 hard margin by Goldfarb and Idnani's dual method, on a QR factorisation of the active
+// constraints n_i'w = h_i. It never forms a Gram matrix, so it resolves margins that are 1e-12 of
+// the points' size.
+//
+// Without an intercept, n_i = y_i x_i and h_i = 1. With one, an active point a is the anchor and
+// fixes b = y_a - x_a'w, which leaves n_i = y_i (x_i - x_a) and h_i = 1 - y_i y_a.
+#ifndef INTERPOLASSO_MARGIN_DUAL_ACTIVE_SET_H_
+#define INTERPOLASSO_MARGIN_DUAL_ACTIVE_SET_H_
+
+#include <Eigen/Jacobi>
+#include <algorithm>
+#include <cmath>
+
+#include "interpolasso/margin/separator.h"
+#include "interpolasso/spectral/cholesky.h"
+
+namespace interpolasso {
+
+class DualActiveSet {
+ public:
+  DualActiveSet(const LabelledPoints& points, Runtime& runtime)
+      : points_(points),
+        runtime_(runtime),
+        q_(points.x.cols(), std::min(points.x.rows(), points.x.cols())),
+        r_(q_.cols(), q_.cols()),
+        sizes_(points.x.rowwise().norm()),
+        w_(Vector::Zero(points.x.cols())),
+        u_(Vector::Zero(points.x.rows())),
+        anchor_(points.intercept ? 0 : kNone) {}
+
+  Separator solve() {
+    const Index most_rounds = 50 * (u_.size() + 10);
+    for (Index round = 0; round < most_rounds; ++round) {
+      if (admit_violators()) continue;
+      refine();
+      if (!admit_violators()) break;
+    }
+    refine();
+    return {w_, u_};
+  }
+
+ private:
+  static constexpr Index kNone = -1;
+  // One pass over the points pays for this many candidates.
+  static constexpr Index kCandidates = 8;
+  static constexpr double kFeasible = 1e-11;
+
+  Index count() const { return size_of(active_); }
+  double label(Index i) const { return points_.y[i]; }
+  double anchor_label() const { return anchor_ == kNone ? 0 : label(anchor_); }
+  double target(Index i) const { return 1 - label(i) * anchor_label(); }
+  double size(Index i) const { return sizes_[i] + (anchor_ == kNone ? 0 : sizes_[anchor_]); }
+  auto triangle() const {
+    return r_.topLeftCorner(count(), count()).triangularView<Eigen::Upper>();
+  }
+
+  Vector normal(Index i) const {
+    Vector result = points_.x.row(i);
+    if (anchor_ != kNone) result -= points_.x.row(anchor_);
+    return label(i) * result;
+  }
+
+  // n_i'w - h_i for every point.
+  Vector slacks() const {
+    const Vector scores = points_.scores(w_, runtime_);
+    const double b = anchor_ == kNone ? 0 : anchor_label() - scores[anchor_];
+    return points_.y.array() * (scores.array() + b) - 1;
+  }
+
+  bool admit_violators() {
+    Vector slack = slacks();
+    for (const Index i : active_) slack[i] = 0;
+    bool admitted = false;
+    for (const Index i : lowest_below(slack, -kFeasible, kCandidates)) {
+      const Vector n = normal(i);
+      const double rounding = 4 * kEpsilon * n.cwiseAbs().dot(w_.cwiseAbs());
+      if (n.dot(w_) - target(i) >= -kFeasible - rounding) continue;
+      admit(i);
+      admitted = true;
+    }
+    return admitted;
+  }
+
+  // Takes from `vector` its part in the span of Q, and returns the coordinates of that part.
+  Vector orthogonalise(Vector& vector) const {
+    Vector coordinates = Vector::Zero(count());
+    for (int pass = 0; pass < 3; ++pass) {
+      const double before = vector.squaredNorm();
+      Vector part = Vector::Zero(count());
+      add_cross(columns_of(q_.leftCols(count())), vector, 1, part, runtime_);
+      add_product(columns_of(q_.leftCols(count())), as_is(part), -1, vector, runtime_);
+      coordinates += part;
+      if (vector.squaredNorm() > before / 2) break;
+    }
+    return coordinates;
+  }
+
+  // Raises u_i until its constraint holds, dropping each point whose multiplier reaches 0.
+  void admit(Index i) {
+    while (true) {
+      runtime_.poll();
+      Vector direction = normal(i);
+      const double violation = std::max(target(i) - direction.dot(w_), 0.0);
+      const Vector coordinates = orthogonalise(direction);
+      const Vector rates = triangle().solve(coordinates);
+      double noise = size(i), anchor_rate = anchor_label() * label(i);
+      double step = kInfinity;
+      Index leaving = kNone;
+      const auto limit_by = [&](Index point, double rate, Index position) {
+        if (!(rate > 0 && std::max(u_[point], 0.0) < step * rate)) return;
+        step = std::max(u_[point], 0.0) / rate;
+        leaving = position;
+      };
+      for (Index k = 0; k < count(); ++k) {
+        noise += std::abs(rates[k]) * size(active_[k]);
+        anchor_rate -= anchor_label() * label(active_[k]) * rates[k];
+      }
+      noise *= 8 * kEpsilon;
+      const double length = direction.norm();
+      const bool independent = count() < q_.cols() && length > noise;
+      if (independent) step = violation / (length * length);
+      // A rate that is only rounding would give a huge step where the answer is "not separable".
+      const auto beyond_noise = [&](Index point, double rate) {
+        return independent || rate * size(point) > noise ? rate : 0;
+      };
+      for (Index k = 0; k < count(); ++k) {
+        limit_by(active_[k], beyond_noise(active_[k], rates[k]), k);
+      }
+      if (anchor_ != kNone && count() > 0) {
+        limit_by(anchor_, beyond_noise(anchor_, anchor_rate), count());
+      }
+      if (!std::isfinite(step)) throw NotSeparable(points_.intercept);
+
+      if (independent) w_ += step * direction;
+      u_[i] += step;
+      for (Index k = 0; k < count(); ++k) u_[active_[k]] -= step * rates[k];
+      if (anchor_ != kNone) u_[anchor_] -= step * anchor_rate;
+      if (leaving == kNone) {
+        q_.col(count()) = direction / length;
+        r_.col(count()).head(count()) = coordinates;
+        r_(count(), count()) = length;
+        active_.push_back(i);
+        return;
+      }
+      leaving == count() ? drop_anchor() : drop(leaving);
+    }
+  }
+
+  // The first active point takes over, which changes only the first row of R.
+  void drop_anchor() {
+    u_[anchor_] = 0;
+    anchor_ = active_[0];
+    for (Index k = 1; k < count(); ++k) r_(0, k) -= label(active_[k]) * anchor_label() * r_(0, 0);
+    remove_column(0);
+  }
+
+  void drop(Index position) {
+    u_[active_[position]] = 0;
+    remove_column(position);
+  }
+
+  // Rotations restore the triangle. They reach R a column at a time, as it is stored.
+  void remove_column(Index position) {
+    active_.erase(active_.begin() + position);
+    Vector cosine(count()), sine(count());
+    for (Index k = position; k < count(); ++k) {
+      auto column = r_.col(k);
+      column.head(k + 2) = r_.col(k + 1).head(k + 2);
+      for (Index i = position; i < k; ++i) rotate(cosine[i], sine[i], column[i], column[i + 1]);
+      const double length = std::hypot(column[k], column[k + 1]);
+      cosine[k] = column[k] / length;
+      sine[k] = column[k + 1] / length;
+      column[k] = length;
+      q_.applyOnTheRight(k, k + 1, Eigen::JacobiRotation<double>(cosine[k], -sine[k]));
+    }
+  }
+
+  static void rotate(double cosine, double sine, double& upper, double& lower) {
+    const double rotated = cosine * upper + sine * lower;
+    lower = cosine * lower - sine * upper;
+    upper = rotated;
+  }
+
+  // Removes the drift of many steps: w is corrected against the data, and u is solved afresh.
+  void refine() {
+    Vector errors(count()), coordinates = Vector::Zero(count());
+    w_.setZero();
+    for (int pass = 0; pass < 3; ++pass) {
+      const Vector slack = slacks();
+      for (Index k = 0; k < count(); ++k) errors[k] = -slack[active_[k]];
+      cholesky::solve_transposed(r_.topLeftCorner(count(), count()), errors.data());
+      add_product(columns_of(q_.leftCols(count())), as_is(errors), 1, w_, runtime_);
+      coordinates += errors;
+    }
+    triangle().solveInPlace(coordinates);
+    u_.setZero();
+    for (Index k = 0; k < count(); ++k) u_[active_[k]] = coordinates[k];
+    if (anchor_ != kNone) u_[anchor_] = -anchor_label() * points_.y.dot(u_);
+  }
+
+  const LabelledPoints& points_;
+  Runtime& runtime_;
+  Block q_, r_;
+  Vector sizes_, w_, u_;
+  Indices active_;
+  Index anchor_;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_MARGIN_DUAL_ACTIVE_SET_H_

@@ -1,0 +1,66 @@
+// The hard-margin problem on points x_i with labels y_i of -1 or 1, and its dual:
+//
+//   the least |w| with y_i (x_i'w + b) >= 1 for all i,
+//   the least |sum u_i y_i x_i|* over u >= 0 that sum to 1, and with an intercept b have y'u = 0.
+//
+// The norm is l2 or l1, and its dual |.|* is l2 or the largest entry. The margin is 1 / |w|. Every
+// w bounds it from below, and every u from above.
+#ifndef INTERPOLASSO_MARGIN_SEPARATOR_H_
+#define INTERPOLASSO_MARGIN_SEPARATOR_H_
+
+#include <algorithm>
+
+#include "interpolasso/support/errors.h"
+#include "interpolasso/support/products.h"
+
+namespace interpolasso {
+
+struct LabelledPoints {
+  // One point in each row.
+  Block x;
+  Vector y;
+  bool intercept;
+
+  Vector scores(const Vector& w, Runtime& runtime) const {
+    Vector result = Vector::Zero(x.rows());
+    add_product(columns_of(x), as_is(w), 1, result, runtime);
+    return result;
+  }
+
+  // The sum of weight_i x_i.
+  Vector combination(const Vector& weights, Runtime& runtime) const {
+    Vector result = Vector::Zero(x.cols());
+    add_cross(columns_of(x), weights, 1, result, runtime);
+    return result;
+  }
+};
+
+// A solver's answer, not yet certified. Neither part need be normalised.
+struct Separator {
+  Vector w, u;
+};
+
+struct NotSeparable : InputError {
+  explicit NotSeparable(bool intercept)
+      : InputError(intercept ? "The two classes cannot be separated by any hyperplane."
+                             : "The two classes cannot be separated by a hyperplane through the "
+                               "origin. One with an intercept may still separate them.") {}
+};
+
+// The positions of the lowest values below `ceiling`, lowest first.
+inline Indices lowest_below(const Vector& values, double ceiling, Index most) {
+  Indices found;
+  for (Index i = 0; i < values.size(); ++i) {
+    if (values[i] < ceiling) found.push_back(i);
+  }
+  const Index count = std::min(most, size_of(found));
+  std::partial_sort(found.begin(), found.begin() + count, found.end(), [&](Index a, Index b) {
+    return values[a] < values[b] || (values[a] == values[b] && a < b);
+  });
+  found.resize(count);
+  return found;
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_MARGIN_SEPARATOR_H_
