@@ -12,6 +12,20 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// amp_cpp
+Rcpp::List amp_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_amp_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(amp_cpp(x, y, options, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cv_lasso_cpp
 Rcpp::List cv_lasso_cpp(SEXP x, SEXP y, const Rcpp::List& options, const Rcpp::List& folds, int threads, SEXP progress);
 RcppExport SEXP _interpolasso_cv_lasso_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP foldsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -123,6 +137,58 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(lasso_knots_cpp(x, y, options, lowest, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// max_margin_cpp
+Rcpp::List max_margin_cpp(SEXP x, SEXP y, const std::string& norm, bool intercept, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_max_margin_cpp(SEXP xSEXP, SEXP ySEXP, SEXP normSEXP, SEXP interceptSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type norm(normSEXP);
+    Rcpp::traits::input_parameter< bool >::type intercept(interceptSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(max_margin_cpp(x, y, norm, intercept, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// separability_threshold_cpp
+std::vector<double> separability_threshold_cpp(std::vector<double> signal);
+RcppExport SEXP _interpolasso_separability_threshold_cpp(SEXP signalSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type signal(signalSEXP);
+    rcpp_result_gen = Rcpp::wrap(separability_threshold_cpp(signal));
+    return rcpp_result_gen;
+END_RCPP
+}
+// margin_theory_cpp
+Rcpp::List margin_theory_cpp(const std::vector<double>& p_over_n, const Rcpp::List& setting, SEXP progress);
+RcppExport SEXP _interpolasso_margin_theory_cpp(SEXP p_over_nSEXP, SEXP settingSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type p_over_n(p_over_nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type setting(settingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(margin_theory_cpp(p_over_n, setting, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// simulate_margin_cpp
+Rcpp::List simulate_margin_cpp(int n, const std::vector<double>& p, const std::vector<double>& seeds, const Rcpp::List& setting, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_simulate_margin_cpp(SEXP nSEXP, SEXP pSEXP, SEXP seedsSEXP, SEXP settingSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type p(pSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type seeds(seedsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type setting(settingSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(simulate_margin_cpp(n, p, seeds, setting, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -368,6 +434,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_interpolasso_amp_cpp", (DL_FUNC) &_interpolasso_amp_cpp, 5},
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
     {"_interpolasso_descent_loss_cpp", (DL_FUNC) &_interpolasso_descent_loss_cpp, 7},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
@@ -377,6 +444,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_use_kernels_cpp", (DL_FUNC) &_interpolasso_use_kernels_cpp, 1},
     {"_interpolasso_lasso_path_cpp", (DL_FUNC) &_interpolasso_lasso_path_cpp, 5},
     {"_interpolasso_lasso_knots_cpp", (DL_FUNC) &_interpolasso_lasso_knots_cpp, 6},
+    {"_interpolasso_max_margin_cpp", (DL_FUNC) &_interpolasso_max_margin_cpp, 6},
+    {"_interpolasso_separability_threshold_cpp", (DL_FUNC) &_interpolasso_separability_threshold_cpp, 1},
+    {"_interpolasso_margin_theory_cpp", (DL_FUNC) &_interpolasso_margin_theory_cpp, 3},
+    {"_interpolasso_simulate_margin_cpp", (DL_FUNC) &_interpolasso_simulate_margin_cpp, 6},
     {"_interpolasso_bind_columns_cpp", (DL_FUNC) &_interpolasso_bind_columns_cpp, 4},
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
     {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 1},
