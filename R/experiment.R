@@ -29,9 +29,10 @@ as_estimators <- function(estimator) {
     if (is.function(one)) one else check_choice(one, "estimator", c("l1", "l2"))
   })
   own <- vapply(estimators, is.function, NA)
-  labels <- ifelse(own, names_or(estimators, "custom"), estimators)
-  labels[own & labels %in% c("l1", "l2")] <- "custom"
-  stats::setNames(estimators, make.unique(unlist(labels), sep = " "))
+  labels <- names(estimators) %||% character(length(own))
+  labels[is_blank(labels) | labels %in% c("l1", "l2")] <- "custom"
+  labels[!own] <- unlist(estimators[!own])
+  stats::setNames(estimators, make.unique(labels, sep = " "))
 }
 
 checked_estimator <- function(estimator) {
@@ -78,14 +79,14 @@ run_experiment <- function(core, jobs, plan, label) {
   }
   # Jobs are dealt in turn, since their cost grows along a sweep.
   places <- split(seq_along(jobs$seed), (seq_along(jobs$seed) - 1) %% min(workers, 1e6))
-  shares <- lapply(places, function(place) lapply(jobs, `[`, place))
+  # Each share repeats the user's functions, for future to find their globals.
   own <- unname(Filter(is.function, c(plan$estimators, plan["design"])))
-  scores <- do.call(map_jobs, c(list(shares, run_share, core, plan), own))
+  shares <- lapply(places, function(place) c(lapply(jobs, `[`, place), own))
+  scores <- map_jobs(shares, run_share, core, plan)
   do.call(cbind, scores)[, order(unlist(places)), drop = FALSE]
 }
 
-# `...` repeats the user's functions, only for future to find their globals.
-run_share <- function(jobs, core, plan, ..., progress = NULL) {
+run_share <- function(jobs, core, plan, progress = NULL) {
   own <- vapply(plan$estimators, is.function, NA)
   plan$estimators[own] <- lapply(plan$estimators[own], checked_estimator)
   plan["design"] <- list(checked_design(plan$design))

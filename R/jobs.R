@@ -26,8 +26,8 @@ keeping_seed <- function(expr) {
 }
 
 # lapply(jobs, run, ...), on the plan's workers where there are any. `run` is a function of this
-# package, so that no frame travels with it. Pass a user's function as an argument of its own, for
-# future to find its globals. Jobs that draw random numbers bring their own seeds.
+# package, so that no frame travels with it. future finds the globals of a user's function only
+# where it is part of a job. Jobs that draw random numbers bring their own seeds.
 map_jobs <- function(jobs, run, ...) {
   if (plan_workers() == 0) {
     return(lapply(jobs, run, ...))

@@ -47,7 +47,9 @@ risk_curve <- function(model, p_over_n = 10^seq(-2, 3, length.out = 501), estima
     matrix_columns(table, c("lambda", "risk"))
   )
   if (several) {
-    names(models) <- names_or(models, vapply(models, format, character(1)))
+    given <- names(models) %||% character(length(models))
+    labels <- ifelse(is_blank(given), vapply(models, format, character(1)), given)
+    names(models) <- make.unique(labels, sep = " ")
     columns$model <- rep(names(models), each = length(cases$lambda))
   }
   theory_table(columns, "risk_curve", models = models, optimal = anyNA(cases$lambda))
@@ -80,10 +82,4 @@ check_curve_lambda <- function(lambda) {
   }
   check_choice(lambda, "lambda", "optimal")
   NA_real_
-}
-
-# Distinct labels: a list's own names where it has them.
-names_or <- function(values, defaults) {
-  given <- names(values) %||% character(length(values))
-  make.unique(ifelse(is_blank(given), defaults, given), sep = " ")
 }
