@@ -51,7 +51,8 @@ copy_size <- function(band) {
 
 band_matrix <- function(band) {
   Reduce(cbind, lapply(parts_of(band, "columns"), function(piece) {
-    if (is_chunk(piece, "part")) piece$part[rows_of(piece), , drop = FALSE] else piece
+    whole <- unshared(whole_of(piece))
+    if (is_chunk(piece, "part")) whole[rows_of(piece), , drop = FALSE] else whole
   }))
 }
 
@@ -62,7 +63,7 @@ new_piece <- function(whole, rows, most_ranges = 32) {
   }
   gaps <- diff(rows) > 1
   if (sum(gaps) >= most_ranges && !on_disk(whole)) {
-    return(whole[rows, , drop = FALSE])
+    return(unshared(whole)[rows, , drop = FALSE])
   }
   list(part = whole, from = rows[c(TRUE, gaps)], to = rows[c(gaps, TRUE)])
 }

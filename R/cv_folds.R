@@ -11,7 +11,7 @@ new_folds <- function(held_out, fit, x, exclude) {
       return(list(rows = rows))
     }
     own <- excluded_columns(
-      exclude, fit$layout, x[-rows, , drop = FALSE], fit$data$y[-rows], weights[-rows]
+      exclude, fit$layout, unshared(x)[-rows, , drop = FALSE], fit$data$y[-rows], weights[-rows]
     )
     factors <- penalty_factors(fit$settings, fit$layout$p, own)
     list(rows = rows, penalty_factor = factors %||% rep(1, fit$layout$p))

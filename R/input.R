@@ -3,7 +3,8 @@
 # example.
 
 # Returns a list of
-#   x        what glue::as_matrix() reads. Its values are not scanned here, since Design does that.
+#   x        what glue::as_matrix() reads: a result of as_predictors() or of share_columns(). Its
+#            values are not scanned here, since Design does that.
 #   given    x for a user's function to read, which differs only for a big.matrix
 #   y        a double vector, or with `classes = TRUE` the labels as they were given
 #   target   y less the offset
@@ -16,7 +17,7 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   if (inherits(y, "formula")) abort_input("Give the formula first, and then `data`.")
   expanded <- if (inherits(x, "interpolasso_expanded")) x
   given <- x
-  x <- as_predictors(if (is.null(expanded)) x else expanded$x)
+  x <- if (is.null(expanded)) as_predictors(x) else expanded$x
   size <- dim(x)
   if (size[1] == 0) abort_input("`x` has no rows.")
   if (size[2] == 0) abort_input("`x` has no columns.")
@@ -54,6 +55,9 @@ as_predictors <- function(x, name = "x") {
   if (!is.double(x)) storage.mode(x) <- "double"
   x
 }
+
+# x for R's own matrix functions, from any form that lies in memory.
+unshared <- function(x) if (is.data.frame(x)) as_predictors(x) else x
 
 is_numbers <- function(value) is.numeric(value) || is.logical(value)
 

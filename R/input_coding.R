@@ -24,8 +24,8 @@ factor_codings <- function(columns, contrasts, drop_levels) {
   list(levels = levels, contrasts = codings)
 }
 
-# The model matrix, without its column of ones.
-expand_frame <- function(model, frame) {
+# The model matrix, without its column of ones. With `share` it may be a data frame instead.
+expand_frame <- function(model, frame, share = FALSE) {
   pieces <- frame$simple
   labels <- as.list(backquote(model$simple))
   coding <- match(model$simple, names(model$levels))
@@ -46,7 +46,23 @@ expand_frame <- function(model, frame) {
     labels <- c(labels, lapply(by_term, function(j) colnames(core)[j]))
   }
   labels <- unlist(labels[model$order], use.names = FALSE)
-  bind_columns(pieces[model$order], nrow(frame$core), row.names(frame$core), labels)
+  bind <- if (share) share_columns else bind_columns
+  bind(pieces[model$order], nrow(frame$core), row.names(frame$core), labels)
+}
+
+# Copying a wide table takes half as long as fitting it. So where most columns need no coding, the
+# result is a data frame that shares them with the user's, which C++ reads in place.
+share_columns <- function(pieces, n, row_names, column_names) {
+  ready <- is_plain_column_cpp(pieces, integers = FALSE) & lengths(pieces) == n
+  if (2 * sum(ready) < length(column_names)) {
+    return(bind_columns(pieces, n, row_names, column_names))
+  }
+  own <- rep(ready, lengths(pieces) %/% n)
+  coded <- bind_columns(pieces[!ready], n, NULL, column_names[!own])
+  columns <- vector("list", length(own))
+  columns[own] <- pieces[ready]
+  columns[!own] <- lapply(seq_len(ncol(coded)), function(j) coded[, j])
+  structure(columns, names = column_names, row.names = row_names, class = "data.frame")
 }
 
 core_matrix <- function(model, core) {

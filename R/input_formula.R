@@ -14,7 +14,9 @@ fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NU
   )
   rows <- formula_rows(
     formula, data, extra, find(substitute(subset), subset), na.action, contrasts,
-    check_flag(drop.unused.levels, "drop.unused.levels")
+    check_flag(drop.unused.levels, "drop.unused.levels"),
+    # A data.table changes its columns in place.
+    share = !inherits(data, "data.table")
   )
   if (!is.null(intercept) && check_flag(intercept, "intercept") != rows$intercept) {
     abort_input("The formula decides `intercept`. Write `- 1` in it for a fit without one.")
@@ -31,6 +33,7 @@ fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NU
 
 # The fitter reports a bad value by its place in x and y, which the user has never seen.
 refuse_bad_variable <- function(x, y, response) {
+  x <- unshared(x)
   refuse <- function(values, name) {
     bad <- which(!is.finite(values))
     if (length(bad) > 0) refuse_value(values[bad[1]], name, rownames(x)[bad[1]])
@@ -58,7 +61,7 @@ as_model_data <- function(data, name) {
 # layout for more_rows() is list(p = ncol(x), names = colnames(x), model = model).
 formula_rows <- function(formula, data, extra = list(), subset = NULL,
                          na.action = getOption("na.action", "na.omit"), contrasts = NULL,
-                         drop_levels = TRUE) {
+                         drop_levels = TRUE, share = FALSE) {
   if (length(formula) != 3) abort_input("`formula` needs a response, as in `y ~ x`.")
   model <- split_formula(formula, data)
   if (length(model$order) == 0) abort_input("`formula` has no predictors.")
@@ -72,7 +75,7 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   frame <- complete_rows(frame, extra, na.action, subset)
   if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")
   model <- c(model, factor_codings(c(frame$core[-1], frame$simple), contrasts, drop_levels))
-  rows <- frame_rows(model, frame)
+  rows <- frame_rows(model, frame, share)
   c(rows, list(model = model, intercept = attr(model$core, "intercept") == 1))
 }
 
@@ -111,8 +114,9 @@ users_objects <- function(names, env) {
 }
 
 read_frame <- function(model, terms, data, name) {
+  used <- if (is.data.frame(data)) data[names(data) %in% all.vars(terms)] else data
   core <- with_input_errors(
-    stats::model.frame(terms, data, na.action = stats::na.pass),
+    stats::model.frame(terms, used, na.action = stats::na.pass),
     paste0("The formula cannot be evaluated in `", name, "`")
   )
   simple <- as.list(data)[match_names(model$simple, names(data), name)]
@@ -159,7 +163,7 @@ complete_rows <- function(frame, extra, na.action, subset = NULL) {
   extra <- extra[!vapply(extra, is.null, NA)]
   frame$extra <- Map(one_per_row, extra, names(extra), n, "data")
   columns <- c(frame$core, frame$simple, frame$extra)
-  if (is.null(subset) && !anyNA(columns, recursive = TRUE)) {
+  if (is.null(subset) && !anyNA(columns[!is_complete_column_cpp(columns)], recursive = TRUE)) {
     return(frame)
   }
   whole <- structure(columns, class = "data.frame", row.names = .row_names_info(frame$core, 0))
@@ -184,11 +188,10 @@ subset_rows <- function(subset, frame) {
   rows
 }
 
-frame_rows <- function(model, frame) {
-  rows <- list(x = expand_frame(model, frame), y = frame$core[[1]], na.action = frame$na.action)
-  rows[c("weights", "offset", "foldid")] <- list(
-    frame$extra$weights, add_offsets(stats::model.offset(frame$core), frame$extra$offset),
-    frame$extra$foldid
+frame_rows <- function(model, frame, share = FALSE) {
+  list(
+    x = expand_frame(model, frame, share), y = frame$core[[1]], weights = frame$extra$weights,
+    offset = add_offsets(stats::model.offset(frame$core), frame$extra$offset),
+    foldid = frame$extra$foldid, na.action = frame$na.action
   )
-  rows
 }

@@ -39,7 +39,7 @@ column_settings <- function(p, penalty.factor, lower.limits, upper.limits) {
 
 excluded_columns <- function(exclude, layout, x, y, weights) {
   if (is.function(exclude)) {
-    exclude <- exclude(x = x, y = y, weights = weights %||% rep(1, length(y)))
+    exclude <- exclude(x = unshared(x), y = y, weights = weights %||% rep(1, length(y)))
   }
   if (length(exclude) == 0) {
     return(NULL)

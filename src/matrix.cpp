@@ -1,6 +1,6 @@
 // Chooses the back end that reads an R object in place. The object is one of
 //
-//   a matrix of doubles or a dgCMatrix;
+//   a matrix of doubles, a data frame of vectors of doubles, or a dgCMatrix;
 //   the description that big_design() makes of a big.matrix;
 //   list(rows = list(part, ...)) or list(columns = list(part, ...)), the parts bound together;
 //   list(part = part, from =, to =), those ranges of the part's rows.
@@ -62,6 +62,18 @@ Reading read_dense(SEXP x, RowRange range) {
   range = range.within(rows);
   return {std::make_unique<DenseMatrix>(REAL_RO(x) + range.begin, range.size(), Rf_ncols(x), rows),
           rows};
+}
+
+Reading read_frame(SEXP x, RowRange range) {
+  const Index rows = Rf_xlength(x) > 0 ? Rf_xlength(VECTOR_ELT(x, 0)) : 0;
+  range = range.within(rows);
+  std::vector<const double*> starts(Rf_xlength(x));
+  for (Index j = 0; j < size_of(starts); ++j) {
+    const auto column = as_vector(VECTOR_ELT(x, j));
+    if (column.size() != rows) throw InputError("The columns of `x` differ in length.");
+    starts[j] = column.data() + range.begin;
+  }
+  return {std::make_unique<DenseMatrix>(std::move(starts), range.size()), rows};
 }
 
 // Slots can be assigned without any check, and a wrong one would crash R.
@@ -155,6 +167,7 @@ Reading read(SEXP x, RowRange range) {
   if (TYPEOF(x) == REALSXP && Rf_isMatrix(x)) return read_dense(x, range);
   if (Rf_isS4(x) && Rf_inherits(x, "dgCMatrix")) return read_sparse(x, range);
   if (TYPEOF(x) == VECSXP) {
+    if (Rf_inherits(x, "data.frame")) return read_frame(x, range);
     if (Rf_inherits(x, "interpolasso_big")) return read_big(x, range);
     if (element(x, "part") != R_NilValue) return read_ranges(x, range);
     SEXP rows = element(x, "rows"), columns = element(x, "columns");

@@ -2,25 +2,9 @@
 #include "glue.h"
 
 #include <algorithm>
-#include <memory>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include <cmath>
 
 #include "interpolasso/support/errors.h"
-
-namespace {
-
-// Faulting fresh memory in by small pages takes longer than filling it. This is only a hint.
-void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{1} << 21;
-  if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) madvise(data, bytes, MADV_HUGEPAGE);
-#endif
-}
-
-}  // namespace
 
 // The pieces are vectors or matrices of numbers, which fill the result's columns in turn.
 // [[Rcpp::export(rng = false)]]
@@ -33,7 +17,6 @@ Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& pieces, int rows, int col
   }
   Rcpp::NumericMatrix result = Rcpp::no_init(rows, columns);
   double* out = result.begin();
-  prefer_huge_pages(out, entries * sizeof(double));
   for (SEXP piece : pieces) {
     const Rcpp::NumericVector values(piece);
     out = std::copy(values.begin(), values.end(), out);
@@ -64,13 +47,24 @@ Rcpp::List prepend_row_cpp(const Rcpp::NumericVector& first, const Rcpp::S4& mat
                             Rcpp::Named("x") = new_values);
 }
 
-// Which columns are bare numbers: no factor, date or matrix.
+// Which columns are bare doubles or, if allowed, integers: no factor, date or matrix.
 // [[Rcpp::export(rng = false)]]
-Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns) {
+Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns, bool integers = true) {
   Rcpp::LogicalVector plain(columns.size());
-  std::transform(columns.begin(), columns.end(), plain.begin(), [](SEXP column) {
-    const bool numbers = TYPEOF(column) == REALSXP || TYPEOF(column) == INTSXP;
+  std::transform(columns.begin(), columns.end(), plain.begin(), [integers](SEXP column) {
+    const bool numbers = TYPEOF(column) == REALSXP || (integers && TYPEOF(column) == INTSXP);
     return numbers && !Rf_isObject(column) && !Rf_isArray(column);
   });
   return plain;
+}
+
+// Which columns are vectors of doubles that surely have no missing value.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector is_complete_column_cpp(const Rcpp::List& columns) {
+  Rcpp::LogicalVector complete(columns.size());
+  std::transform(columns.begin(), columns.end(), complete.begin(), [](SEXP column) {
+    if (TYPEOF(column) != REALSXP || Rf_isObject(column)) return false;
+    return !std::isnan(interpolasso::glue::as_vector(column).sum());
+  });
+  return complete;
 }

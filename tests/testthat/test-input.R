@@ -19,13 +19,16 @@ test_that("every form of x and y gives the same fit", {
   expect_equal(coef(lasso_path(tibble::as_tibble(x), y, lambda = 0.02)), expected)
 })
 
-test_that("a matrix of doubles is neither copied nor changed", {
+test_that("doubles in a matrix or behind a formula are neither copied nor changed", {
   skip_if_not(capabilities("profmem"))
   x <- unname(regression_data(20, 5)$x)
   fit <- lasso_path(x, x[, 1])
   expect_identical(tracemem(fit$data$x), tracemem(x))
   untracemem(x)
   expect_null(dimnames(x))
+  data <- data.frame(x, g = gl(2, 10))
+  expect_identical(tracemem(lasso_path(X1 ~ ., data)$data$x$X2), tracemem(data$X2))
+  untracemem(data$X2)
 })
 
 test_that("bad data are refused with their place", {

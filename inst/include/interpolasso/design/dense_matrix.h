@@ -3,6 +3,8 @@
 #define INTERPOLASSO_DESIGN_DENSE_MATRIX_H_
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "interpolasso/design/matrix.h"
 #include "interpolasso/support/products.h"
@@ -14,23 +16,28 @@ class DenseMatrix : public Matrix {
   DenseMatrix(const double* data, Index rows, Index cols, Index stride)
       : data_(data), rows_(rows), cols_(cols), stride_(stride) {}
   DenseMatrix(const double* data, Index rows, Index cols) : DenseMatrix(data, rows, cols, rows) {}
+  // Columns that lie apart, as a data frame's do.
+  DenseMatrix(std::vector<const double*> starts, Index rows)
+      : DenseMatrix(nullptr, rows, size_of(starts)) {
+    starts_ = std::move(starts);
+  }
 
   Index rows() const override { return rows_; }
   Index cols() const override { return cols_; }
   double stored() const override { return static_cast<double>(rows_ * cols_); }
 
-  double entry(Index row, Index column) const override { return data_[row + column * stride_]; }
+  double entry(Index row, Index column) const override { return start(column)[row]; }
 
   void copy_column(Index column, double* out) const override {
-    std::copy_n(data_ + column * stride_, rows_, out);
+    std::copy_n(start(column), rows_, out);
   }
 
   void copy_segment(Index column, Index first, Index count, double* out) const override {
-    std::copy_n(data_ + first + column * stride_, count, out);
+    std::copy_n(start(column) + first, count, out);
   }
 
   kernels::Sums sums(Index column, double shift, const RowWeights& weights) const override {
-    return kernels::active().sums(rows_, data_ + column * stride_, shift, weights.values);
+    return kernels::active().sums(rows_, start(column), shift, weights.values);
   }
 
   void add_cross(const Selection& selection, const BlockView& r, BlockSpan out,
@@ -44,12 +51,18 @@ class DenseMatrix : public Matrix {
   }
 
  private:
+  const double* start(Index column) const {
+    return starts_.empty() ? data_ + column * stride_ : starts_[column];
+  }
+
   kernels::Columns columns(const Selection& selection) const {
-    return {data_, stride_, selection.count, selection.index, selection.shift};
+    const double* const* starts = starts_.empty() ? nullptr : starts_.data();
+    return {data_, stride_, selection.count, selection.index, selection.shift, starts};
   }
 
   const double* data_;
   Index rows_, cols_, stride_;
+  std::vector<const double*> starts_;
 };
 
 }  // namespace interpolasso

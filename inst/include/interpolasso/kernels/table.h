@@ -14,15 +14,24 @@ struct Columns {
   Index count;
   const Index* index = nullptr;
   const double* shift = nullptr;
+  // Columns that lie apart have these in place of `data` and `stride`, and need an `index`.
+  const double* const* starts = nullptr;
+  Index first_row = 0;
 
-  const double* operator[](Index i) const { return data + stride * (index ? index[i] : i); }
+  const double* operator[](Index i) const {
+    const Index column = index ? index[i] : i;
+    return (starts ? starts[column] : data + stride * column) + first_row;
+  }
   double shift_of(Index i) const { return shift ? shift[i] : 0; }
 
   Columns slice(Index begin, Index end) const {
-    return {index ? data : data + stride * begin, stride, end - begin,
-            index ? index + begin : nullptr, shift ? shift + begin : nullptr};
+    return {
+        index ? data : data + stride * begin, stride, end - begin, index ? index + begin : nullptr,
+        shift ? shift + begin : nullptr,      starts, first_row};
   }
-  Columns from_row(Index row) const { return {data + row, stride, count, index, shift}; }
+  Columns from_row(Index row) const {
+    return {data, stride, count, index, shift, starts, first_row + row};
+  }
 };
 
 // A matrix whose entry (i, j) is data[i * row_step + j * column_step], so possibly transposed.
