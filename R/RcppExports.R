@@ -65,8 +65,12 @@ prepend_row_cpp <- function(first, matrix) {
     .Call(`_interpolasso_prepend_row_cpp`, first, matrix)
 }
 
-is_plain_column_cpp <- function(columns) {
-    .Call(`_interpolasso_is_plain_column_cpp`, columns)
+is_plain_column_cpp <- function(columns, integers = TRUE) {
+    .Call(`_interpolasso_is_plain_column_cpp`, columns, integers)
+}
+
+is_complete_column_cpp <- function(columns) {
+    .Call(`_interpolasso_is_complete_column_cpp`, columns)
 }
 
 scores_cpp <- function(x, a0, beta, columns) {

@@ -217,12 +217,23 @@ BEGIN_RCPP
 END_RCPP
 }
 // is_plain_column_cpp
-Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns);
-RcppExport SEXP _interpolasso_is_plain_column_cpp(SEXP columnsSEXP) {
+Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns, bool integers);
+RcppExport SEXP _interpolasso_is_plain_column_cpp(SEXP columnsSEXP, SEXP integersSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(is_plain_column_cpp(columns));
+    Rcpp::traits::input_parameter< bool >::type integers(integersSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_plain_column_cpp(columns, integers));
+    return rcpp_result_gen;
+END_RCPP
+}
+// is_complete_column_cpp
+Rcpp::LogicalVector is_complete_column_cpp(const Rcpp::List& columns);
+RcppExport SEXP _interpolasso_is_complete_column_cpp(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_complete_column_cpp(columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -450,7 +461,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_simulate_margin_cpp", (DL_FUNC) &_interpolasso_simulate_margin_cpp, 6},
     {"_interpolasso_bind_columns_cpp", (DL_FUNC) &_interpolasso_bind_columns_cpp, 4},
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
-    {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 1},
+    {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 2},
+    {"_interpolasso_is_complete_column_cpp", (DL_FUNC) &_interpolasso_is_complete_column_cpp, 1},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
     {"_interpolasso_simulate_data_cpp", (DL_FUNC) &_interpolasso_simulate_data_cpp, 5},
     {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},
