@@ -39,7 +39,7 @@ map_jobs <- function(jobs, run, ...) {
   old <- options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
   on.exit(options(old))
   withCallingHandlers(
-    future.apply::future_lapply(jobs, run, ..., future.seed = NULL),
+    keeping_seed(future.apply::future_lapply(jobs, run, ..., future.seed = NULL)),
     warning = function(warning) {
       # The error that this announces follows at once.
       if (grepl("Canceling all iterations", conditionMessage(warning))) invokeRestart("muffleWarning")

@@ -1,6 +1,6 @@
 # The figure of a risk curve, a simulation or a held-out curve.
 
-risk_figure <- function(x, what, log1p, theory = NULL) {
+risk_figure <- function(x, what, log1p, theory = NULL, xlim = NULL) {
   along <- swept_column(x)
   fit <- c("model", "estimator", if (!isTRUE(attr(x, "optimal"))) "lambda")
   settings <- c(if (what != "min_eigenvalue") fit, "design")
@@ -9,7 +9,7 @@ risk_figure <- function(x, what, log1p, theory = NULL) {
   x$group <- group_labels(x, setdiff(settings, along))
   is_risk <- what == "risk"
   experiment <- !inherits(x, "interpolasso_risk_curve")
-  curves <- if (experiment) simulated_theory(x, along, what, theory) else x
+  curves <- if (experiment) simulated_theory(x, along, what, theory, xlim) else x
   scale <- if (log1p && is_risk) function(risk) log1p(pmax(risk, 0)) else identity
   levels <- if (is_risk) reference_levels(x)
   limits <- if (is_risk) risk_limits(x, curves, levels)
@@ -32,7 +32,7 @@ risk_figure <- function(x, what, log1p, theory = NULL) {
   do.call(figure, quote = TRUE, c(layers, measured, list(
     xlab = axis_titles[[along]], ylim = if (is_risk) scale(limits),
     ylab = if (log1p && is_risk) "log(1 + risk)" else axis_titles[[what]],
-    log = paste0("", if (spans(x[[along]], if (along == "p_over_n") 5 else 30)) "x", if (log_y) "y")
+    log = paste0("", if (spans(c(x[[along]], xlim), if (along == "p_over_n") 5 else 30)) "x", if (log_y) "y")
   )))
 }
 
@@ -60,7 +60,7 @@ experiment_layers <- function(x, along, what, scale, joined) {
 
 # The theory for each group of a simulation, on a fine grid, or NULL where there is none. Groups
 # that share one theory get one curve.
-simulated_theory <- function(x, along, what, wanted) {
+simulated_theory <- function(x, along, what, wanted, xlim) {
   models <- attr(x, "models")
   covered <- x$estimator %in% c("l1", "l2") & (wanted %||% (x$design != "custom"))
   if (is.null(models) || !any(covered) || !what %in% c("risk", "min_eigenvalue")) {
@@ -68,7 +68,7 @@ simulated_theory <- function(x, along, what, wanted) {
   }
   x <- x[covered, ]
   firsts <- x[!duplicated(x$group %||% rep("", nrow(x))), ]
-  grid <- fine_grid(x[[along]], if (along == "n") x$p[1] else 1)
+  grid <- fine_grid(c(x[[along]], xlim[xlim > 0]), if (along == "n") x$p[1] else 1)
   curves <- lapply(seq_len(nrow(firsts)), function(i) {
     case <- firsts[i, ]
     ratios <- switch(along, p_over_n = grid, n = case$p / grid, lambda = case$p_over_n)

@@ -20,7 +20,7 @@ simulate_data <- function(model, n, p, design = "gaussian") {
   n <- check_count(n, "n")
   p <- check_count(p, "p")
   design <- checked_design(check_design(design))
-  check_sample(check_model(model), n, p, copies = 2)
+  check_sample(check_model(model), n, p, copies = if (is.function(design)) 2 else 1)
   call_core(simulate_data_cpp(model, n, p, design, draw_seeds(1)))
 }
 
@@ -145,7 +145,8 @@ empirical_risk_curve <- function(x, y, p = NULL, estimator = "l1", lambda = 0, n
   copies <- min(plan$threads, reps)
   require_memory(copies * max(p) * (input$n + 2 * plan$computed), "A dense copy of `x`")
   check_job_count(as.double(reps) * length(cases$n), plan)
-  scores <- run_experiment("holdout_risk_cpp", list(seed = draw_seeds(reps)), plan, "Holding out")
+  jobs <- list(seed = draw_seeds(reps))
+  scores <- run_experiment("holdout_risk_cpp", jobs, plan, "Holding out")
   centre <- if (input$intercept) mean(input$y) else 0
   theory_table(
     summarise_scores(scores, cases, plan), "empirical_curve",

@@ -16,6 +16,7 @@
 #'   risk itself. It applies to risk curves and experiments.
 #' @param theory `TRUE` to add the theory to a simulation of `"l1"` or `"l2"`. By default it is
 #'   added unless the design was a function.
+#' @param xlim Two numbers: the ends of the horizontal axis. A simulation's theory extends to them.
 #' @param ... For `plot`, graphical parameters such as `main`, `ylim`, `log` and `col`.
 #' @return `plot` returns `x`, invisibly, and `autoplot` a ggplot.
 #' @examples
@@ -24,15 +25,15 @@
 #' plot(state_evolution(prior_sparse(0.1, 3), 0.5, lambda = 0:40 / 10), what = "fdp")
 #' if (requireNamespace("ggplot2", quietly = TRUE)) ggplot2::autoplot(risk_curve(model))
 #' @export
-plot.interpolasso_theory <- function(x, what = NULL, ..., log1p = FALSE, theory = NULL) {
-  draw_figure(theory_figure(x, what, log1p, theory), ...)
+plot.interpolasso_theory <- function(x, what = NULL, ..., log1p = FALSE, theory = NULL, xlim = NULL) {
+  draw_figure(theory_figure(x, what, log1p, theory, xlim), ...)
   invisible(x)
 }
 
 #' @rdname plot.interpolasso_theory
 #' @exportS3Method ggplot2::autoplot
-autoplot.interpolasso_theory <- function(object, what = NULL, ..., log1p = FALSE, theory = NULL) {
-  ggplot_figure(theory_figure(object, what, log1p, theory), ...)
+autoplot.interpolasso_theory <- function(object, what = NULL, ..., log1p = FALSE, theory = NULL, xlim = NULL) {
+  ggplot_figure(theory_figure(object, what, log1p, theory, xlim), ...)
 }
 
 # The columns that each kind of result needs for its figure.
@@ -53,7 +54,7 @@ axis_titles <- list(
   rho = "Nonzeros for each row", eps = "Nonzeros for each column"
 )
 
-theory_figure <- function(x, what, log1p, theory) {
+theory_figure <- function(x, what, log1p, theory, xlim = NULL) {
   kind <- intersect(class(x), names(figure_columns))[1]
   what <- what %||% if (kind == "interpolasso_phase_transition") "rho" else "risk"
   lacking <- setdiff(figure_columns[[kind]], names(x))
@@ -61,19 +62,24 @@ theory_figure <- function(x, what, log1p, theory) {
   what <- check_choice(what, "what", intersect(names(axis_titles), names(x)))
   log1p <- check_flag(log1p, "log1p")
   if (!is.null(theory)) theory <- check_flag(theory, "theory")
-  if (kind == "interpolasso_turning_points") {
-    return(turning_figure(x, log1p))
+  if (!is.null(xlim) && length(check_numbers(xlim, "xlim")) != 2) {
+    abort_input("`xlim` must be two numbers, not ", describe(xlim), ".")
   }
-  if (nrow(x) == 0) abort_input("There are no rows to plot.")
-  switch(kind,
+  if (nrow(x) == 0 && kind != "interpolasso_turning_points") abort_input("There are no rows to plot.")
+  result <- switch(kind,
+    interpolasso_turning_points = turning_figure(x, log1p),
     interpolasso_state_evolution = fixed_point_figure(x, what),
     interpolasso_steps = figure(
       layer_lines(x$step, x[[what]]), layer_points(x$step, x[[what]]),
       xlab = "Step", ylab = axis_titles[[what]]
     ),
     interpolasso_phase_transition = transition_figure(x[order(x$delta), ], what),
-    risk_figure(x, what, log1p, theory)
+    risk_figure(x, what, log1p, theory, xlim)
   )
+  result$xlim <- xlim
+  # An axis that is asked to reach 0 cannot be logarithmic.
+  if (any(xlim <= 0)) result$log <- sub("x", "", result$log)
+  result
 }
 
 count_distinct <- function(values) length(unique(values))
@@ -126,6 +132,7 @@ transition_figure <- function(x, what) {
 
 turning_figure <- function(x, log1p) {
   curve <- attr(x, "curve")
+  if (is.null(curve)) abort_input("The plot needs the whole result of turning_points().")
   ends <- log10(range(0.1, 10, x$p_over_n)) + c(-1, 1)
   ratios <- sort(c(1, 10^seq(ends[1], ends[2], length.out = 600)))
   result <- risk_figure(risk_curve(curve$model, ratios, curve$estimator, curve$lambda), "risk", log1p)

@@ -5,14 +5,15 @@
 \alias{autoplot.interpolasso_theory}
 \title{Plot risk curves, simulations and state evolution}
 \usage{
-\method{plot}{interpolasso_theory}(x, what = NULL, ..., log1p = FALSE, theory = NULL)
+\method{plot}{interpolasso_theory}(x, what = NULL, ..., log1p = FALSE, theory = NULL, xlim = NULL)
 
 autoplot.interpolasso_theory(
   object,
   what = NULL,
   ...,
   log1p = FALSE,
-  theory = NULL
+  theory = NULL,
+  xlim = NULL
 )
 }
 \arguments{
@@ -30,6 +31,8 @@ risk itself. It applies to risk curves and experiments.}
 
 \item{theory}{\code{TRUE} to add the theory to a simulation of \code{"l1"} or \code{"l2"}. By default it is
 added unless the design was a function.}
+
+\item{xlim}{Two numbers: the ends of the horizontal axis. A simulation's theory extends to them.}
 }
 \value{
 \code{plot} returns \code{x}, invisibly, and \code{autoplot} a ggplot.

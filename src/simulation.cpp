@@ -167,11 +167,14 @@ Indices as_indices(SEXP values) {
 Rcpp::List simulate_data_cpp(const Rcpp::List& model, int n, int p, SEXP design, double seed) {
   Runtime runtime(1, glue::monitor(R_NilValue));
   Random random(static_cast<std::uint64_t>(seed));
-  const Sample sample =
-      draw_sample(glue::as_model(model), n, p, as_random_design(design), random, runtime);
-  return Rcpp::List::create(Rcpp::Named("x") = copy_to_r(DenseMatrix(sample.x.data(), n, p)),
-                            Rcpp::Named("y") = glue::to_r(sample.y),
-                            Rcpp::Named("theta") = glue::to_r(sample.theta.head(p)));
+  const Model family = glue::as_model(model);
+  const Vector theta = draw_coefficients(family, n, p, random);
+  Rcpp::NumericMatrix x(Rcpp::no_init(n, theta.size()));
+  const Vector y = draw_data(theta, family.sigma, as_random_design(design),
+                             Eigen::Map<Block>(x.begin(), n, theta.size()), random, runtime);
+  if (theta.size() > p) x = copy_to_r(DenseMatrix(x.begin(), n, p));
+  return Rcpp::List::create(Rcpp::Named("x") = x, Rcpp::Named("y") = glue::to_r(y),
+                            Rcpp::Named("theta") = glue::to_r(theta.head(p)));
 }
 
 // `jobs` has a seed, an n and a p for each replicate.

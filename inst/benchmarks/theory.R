@@ -117,9 +117,9 @@ compare(
 
 if (available("lars")) {
   compare(
-    "simulate_risk, Figure 2's setting, 25 ratios above 1, 2 runs each",
-    function() simulate_risk(model, 100, wide, reps = 2)$risk,
-    list("rnorm and lars" = function() simulation_peer(wide, 2, lars_end)),
+    "simulate_risk, Figure 2's setting, 25 ratios above 1, 3 runs each",
+    function() simulate_risk(model, 100, wide, reps = 3)$risk,
+    list("rnorm and lars" = function() simulation_peer(wide, 3, lars_end)),
     target = 50, accuracy = distance_from(risk_curve(model, wide)$risk)
   )
 }

@@ -32,14 +32,16 @@ class Random {
   // Independent entries of standard deviation `sd`, column by column.
   void fill(BlockSpan x, EntryLaw law, double sd, Runtime& runtime) {
     for (Index j = 0; j < x.cols(); ++j) {
-      if (j % kColumnsPerPoll == 0) runtime.poll();
       double* column = x.col(j).data();
-      for (Index i = 0; i < x.rows(); ++i) column[i] = sd * draw(law);
+      for (Index i = 0; i < x.rows(); ++i) {
+        if ((j * x.rows() + i) % kDrawsPerPoll == 0) runtime.poll();
+        column[i] = sd * draw(law);
+      }
     }
   }
 
  private:
-  static constexpr Index kColumnsPerPoll = 8;
+  static constexpr Index kDrawsPerPoll = 1 << 16;
 
   double draw(EntryLaw law) {
     if (law == EntryLaw::kRademacher) return static_cast<double>(engine_() >> 63) * 2 - 1;

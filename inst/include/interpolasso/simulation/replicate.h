@@ -14,28 +14,18 @@
 
 namespace interpolasso {
 
-// x and theta go on past the p observed columns where the model leaves part of its signal out.
-struct Sample {
-  Block x;
-  Vector y, theta;
-};
-
 struct RandomDesign {
   EntryLaw law = EntryLaw::kGaussian;
   // If set, it fills x in place of `law`, with rows of any covariance.
   std::function<void(BlockSpan x)> custom;
 
-  Block draw(Index n, Index p, Random& random, Runtime& runtime) const {
-    Block x(n, p);
-    if (custom) {
-      custom(x);
-    } else {
-      random.fill(x, law, 1 / std::sqrt(static_cast<double>(n)), runtime);
-    }
-    return x;
+  void fill(BlockSpan x, Random& random, Runtime& runtime) const {
+    if (custom) return custom(x);
+    random.fill(x, law, 1 / std::sqrt(static_cast<double>(x.rows())), runtime);
   }
 };
 
+// There are more than p where the model leaves part of its signal unobserved.
 inline Vector draw_coefficients(const Model& model, Index n, Index p, Random& random) {
   const auto rows = static_cast<double>(n);
   if (model.s_over_n > 0) {
@@ -47,7 +37,7 @@ inline Vector draw_coefficients(const Model& model, Index n, Index p, Random& ra
   return draw_from(model.prior(static_cast<double>(p) / rows), p, random);
 }
 
-inline Vector signal_of(const Block& x, const Vector& theta) {
+inline Vector signal_of(const BlockView& x, const Vector& theta) {
   Vector signal = Vector::Zero(x.rows());
   for (Index j = 0; j < theta.size(); ++j) {
     if (theta[j] != 0) signal += theta[j] * x.col(j);
@@ -55,25 +45,27 @@ inline Vector signal_of(const Block& x, const Vector& theta) {
   return signal;
 }
 
-inline Sample draw_sample(const Model& model, Index n, Index p, const RandomDesign& design,
-                          Random& random, Runtime& runtime) {
-  Sample sample{{}, Vector(n), draw_coefficients(model, n, p, random)};
-  random.fill(sample.y, EntryLaw::kGaussian, model.sigma, runtime);
-  sample.x = design.draw(n, sample.theta.size(), random, runtime);
-  sample.y += signal_of(sample.x, sample.theta);
-  return sample;
+// Fills x, which has a column for each coefficient, and returns y.
+inline Vector draw_data(const Vector& theta, double sigma, const RandomDesign& design, BlockSpan x,
+                        Random& random, Runtime& runtime) {
+  Vector noise(x.rows());
+  random.fill(noise, EntryLaw::kGaussian, sigma, runtime);
+  design.fill(x, random, runtime);
+  return signal_of(x, theta) + noise;
 }
 
 inline Scores run_replicate(const Model& model, Index n, Index p, const RandomDesign& design,
                             const Contest& contest, Random& random, Runtime& runtime) {
-  const Sample sample = draw_sample(model, n, p, design, random, runtime);
-  const Vector& theta = sample.theta;
+  const Vector theta = draw_coefficients(model, n, p, random);
+  Block x(n, theta.size());
+  const Vector y = draw_data(theta, model.sigma, design, x, random, runtime);
   // The covariance of a custom design is unknown, so its errors are measured on new rows.
-  const Block fresh = design.custom ? design.draw(n, theta.size(), random, runtime) : Block();
+  Block fresh(n, design.custom ? theta.size() : 0);
+  if (design.custom) design.fill(fresh, random, runtime);
   const auto excess_risk = [&](const LinearFits& fits) -> Vector {
     if (design.custom) {
-      const DenseMatrix x(fresh.data(), n, p);
-      return mean_square_errors(x, signal_of(fresh, theta), fits, runtime);
+      const DenseMatrix observed(fresh.data(), n, p);
+      return mean_square_errors(observed, signal_of(fresh, theta), fits, runtime);
     }
     const Vector errors = (fits.beta.colwise() - theta.head(p)).colwise().squaredNorm();
     const double unobserved = theta.tail(theta.size() - p).squaredNorm();
@@ -83,7 +75,7 @@ inline Scores run_replicate(const Model& model, Index n, Index p, const RandomDe
     return excess_risk(fits).array() + model.sigma * model.sigma;
   };
   std::vector<LinearFits> fits;
-  return run_contest(contest, DenseMatrix(sample.x.data(), n, p), sample.y, risk_of, fits, runtime);
+  return run_contest(contest, DenseMatrix(x.data(), n, p), y, risk_of, fits, runtime);
 }
 
 }  // namespace interpolasso
