@@ -17,8 +17,9 @@ clock <- function() {
   if (benchmark$cpu_time) sum(proc.time()[1:2]) else as.double(Sys.time())
 }
 
-memory_status <- function(field) {
-  line <- grep(paste0("^", field, ":"), readLines("/proc/self/status"), value = TRUE)
+memory_status <- function(field, process = "self") {
+  status <- readLines(file.path("/proc", process, "status"))
+  line <- grep(paste0("^", field, ":"), status, value = TRUE)
   as.double(gsub("[^0-9]", "", line)) / 1024
 }
 
