@@ -123,5 +123,5 @@ keep_rows <- function(x, keep) {
     pieces <- lapply(pieces, function(piece) new_piece(whole_of(piece), rows_of(piece)[own]))
     kept <- append_part(kept, as_chunks(pieces, "columns"), "rows")
   }
-  as_chunks(kept, "rows")
+  if (length(kept) > 0) as_chunks(kept, "rows")
 }

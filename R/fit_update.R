@@ -53,11 +53,10 @@ add_rows.default <- function(fit, x, y, weights = NULL, offset = NULL, data = NU
     row_argument(substitute(offset), offset, data, parent.frame()), data
   )
   rows <- join_rows(old, new)
-  if (!is.null(window)) {
-    count <- length(rows$y)
-    rows <- select_rows(rows, seq_len(count) > count - check_count(window, "window"))
-  }
-  refit(fit, rows, lambda, threads, match.call(), "add_rows")
+  count <- length(rows$y)
+  keep <- seq_len(count) > count - check_count(window %||% count, "window")
+  changes <- list(row_change(new, 1), row_change(select_rows(rows, !keep), -1))
+  refit(fit, select_rows(rows, keep), lambda, threads, match.call(), "add_rows", changes)
 }
 
 #' @rdname add_rows
@@ -69,7 +68,8 @@ drop_rows <- function(fit, which, lambda = NULL, threads = getOption("interpolas
   if (length(which) > 0) which <- check_numbers(which, "which", lower = 1, upper = n, whole = TRUE)
   keep <- !seq_len(n) %in% which
   if (!any(keep)) abort_input("`which` drops all ", count_of(n, "row"), " of the fit.")
-  refit(fit, select_rows(old, keep), lambda, threads, match.call(), "drop_rows")
+  changes <- list(row_change(select_rows(old, !keep), -1))
+  refit(fit, select_rows(old, keep), lambda, threads, match.call(), "drop_rows", changes)
 }
 
 #' @rdname add_rows
@@ -90,7 +90,7 @@ add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, uppe
     fit$layout <- widen_layout(fit$layout, dimnames(x)[[2]], ncol(x))
     data$x <- append_columns(data$x, x)
   }
-  refit(fit, data, lambda, threads, match.call(), "add_columns", omitted)
+  refit(fit, data, lambda, threads, match.call(), "add_columns", na.action = omitted)
 }
 
 updatable_data <- function(fit, name) {
@@ -98,6 +98,21 @@ updatable_data <- function(fit, name) {
     abort_input("`fit` must come from lasso_path() or min_norm(), not be ", describe(fit), ".")
   }
   fit_data(fit, paste0("`", name, "()`"))
+}
+
+weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))
+
+row_change <- function(rows, sign) list(x = rows$x, weights = sign * weights_of(rows))
+
+# A fit of one solution keeps the solver's last tableau, which the next update corrects for the
+# rows that changed. A path has no use for one, since it ends far from where it starts.
+update_grid <- function(fit, lambda, changes) {
+  changes <- Filter(function(change) length(change$weights) > 0, changes)
+  start <- c(warm_start(fit, lambda[1]), list(
+    snapshot = fit[["snapshot"]], changed_rows = list(rows = lapply(changes, `[[`, "x")),
+    changed_weights = unlist(lapply(changes, `[[`, "weights"))
+  ))
+  list(lambda = lambda, start = start, keep_snapshot = length(lambda) == 1)
 }
 
 join_rows <- function(old, new) {
@@ -109,7 +124,6 @@ join_rows <- function(old, new) {
   }
   # The solver would count rows from the fit's first, and would not see a row outside the window.
   if (!on_disk(new$x)) check_finite(new$x)
-  weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))
   list(
     x = append_rows(old$x, new$x), y = c(old$y, new$y),
     weights = if (!is.null(old$weights %||% new$weights)) c(weights_of(old), weights_of(new)),
@@ -178,19 +192,21 @@ widen_model <- function(model, names) {
   model
 }
 
-refit <- function(fit, data, lambda, threads, call, name, na.action = NULL) {
+refit <- function(fit, data, lambda, threads, call, name, changes = list(), na.action = NULL) {
   as_weights(data$weights, length(data$y))
   fit$data <- data
   fit$na.action <- na.action
   input <- stored_input(fit, "An update")
   if (is_path(fit)) {
     lambda <- if (is.null(lambda)) fit$lambda else check_lambda(lambda)
-    grid <- list(lambda = lambda, start = warm_start(fit, lambda[1]))
+    grid <- update_grid(fit, lambda, changes)
     solved <- solve_lasso(input, fit$settings, fit$standardize, grid, threads)
     result <- new_lasso_path(solved, input, fit$settings, fit$standardize, call)
+    result$snapshot <- solved$snapshot
   } else {
     if (!is.null(lambda)) abort_input("A fit from min_norm() takes no `lambda`.")
-    fields <- min_norm_fields(input, fit$norm, fit$standardize, threads, warm_start(fit, 0))
+    grid <- update_grid(fit, 0, changes)
+    fields <- min_norm_fields(input, fit$norm, fit$standardize, threads, grid)
     result <- new_fit(fields, "min_norm", input, call, fit$standardize)
   }
   result$call <- light_call(call, name)

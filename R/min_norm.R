@@ -53,16 +53,16 @@ min_norm.formula <- function(formula, data = NULL, ...) {
   fit_formula(min_norm.default, formula, data, ...)
 }
 
-min_norm_fields <- function(input, norm, standardize, threads, start = NULL) {
+min_norm_fields <- function(input, norm, standardize, threads, grid = list(lambda = 0)) {
   if (norm == "l2") {
     return(c(min_l2_norm(input, standardize, threads), list(norm = norm)))
   }
   settings <- list(alpha = 1, tol = 1e-8)
-  solved <- solve_lasso(input, settings, standardize, list(lambda = 0, start = start), threads)
+  solved <- solve_lasso(input, settings, standardize, grid, threads)
   list(
     a0 = solved$intercept, beta = replace(double(input$layout$p), solved$i + 1L, solved$x),
     interpolates = solved$interpolates, dual = solved$dual, kkt = solved$kkt, norm = norm,
-    settings = settings
+    settings = settings, snapshot = solved$snapshot
   )
 }
 

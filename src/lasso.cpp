@@ -17,13 +17,43 @@ double number(const Rcpp::List& list, const char* name, double otherwise) {
   return value == R_NilValue ? otherwise : Rcpp::as<double>(value);
 }
 
+Indices from_one_based(SEXP positions) {
+  Indices indices;
+  for (const int position : Rcpp::IntegerVector(positions)) indices.push_back(Index{position} - 1);
+  return indices;
+}
+
+Snapshot as_snapshot(const Rcpp::List& list) {
+  const Rcpp::LogicalVector active(field(list, "active"));
+  const Rcpp::NumericMatrix table(field(list, "table"));
+  return {from_one_based(field(list, "column")),
+          {active.begin(), active.end()},
+          Eigen::Map<const Block>(table.begin(), table.nrow(), table.ncol()),
+          as_vector(field(list, "centre")),
+          as_vector(field(list, "scale"))};
+}
+
+Rcpp::RObject snapshot_to_r(const Snapshot& snapshot) {
+  if (snapshot.column.empty()) return R_NilValue;
+  const auto size = static_cast<int>(snapshot.column.size());
+  Rcpp::IntegerVector column(snapshot.column.begin(), snapshot.column.end());
+  for (int& position : column) ++position;
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("column") = column,
+      Named("active") = Rcpp::LogicalVector(snapshot.active.begin(), snapshot.active.end()),
+      Named("table") = Rcpp::NumericMatrix(size, size, snapshot.table.data()),
+      Named("centre") = to_r(snapshot.centre), Named("scale") = to_r(snapshot.scale));
+}
+
 WarmStart as_warm_start(const Rcpp::List& list) {
   WarmStart start;
-  for (const int column : Rcpp::IntegerVector(field(list, "index"))) {
-    start.beta.index.push_back(column - 1);
-  }
-  start.beta.value = Rcpp::as<std::vector<double>>(field(list, "value"));
+  start.beta = {from_one_based(field(list, "index")),
+                Rcpp::as<std::vector<double>>(field(list, "value"))};
   start.lambda = number(list, "lambda", 0);
+  if (field(list, "snapshot") != R_NilValue) start.snapshot = as_snapshot(field(list, "snapshot"));
+  start.changed_weights = as_vector(field(list, "changed_weights"));
+  if (start.changed_weights.size() > 0) start.changed_rows = as_matrix(field(list, "changed_rows"));
   return start;
 }
 
@@ -49,6 +79,7 @@ LassoOptions as_lasso_options(const Rcpp::List& list) {
   options.standardize = number(list, "standardize", 1) != 0;
   options.intercept = number(list, "intercept", 1) != 0;
   options.tol = number(list, "tol", options.tol);
+  options.keep_snapshot = number(list, "keep_snapshot", 0) != 0;
   if (field(list, "start") != R_NilValue) options.start = as_warm_start(field(list, "start"));
   return options;
 }
@@ -70,7 +101,8 @@ Rcpp::List to_r(const LassoPath& path) {
       Named("lambda") = path.lambda, Named("intercept") = path.intercept, Named("kkt") = path.kkt,
       Named("mean_square") = path.mean_square, Named("null_mean_square") = path.null_mean_square,
       Named("i") = rows, Named("p") = starts, Named("x") = values, Named("dual") = to_r(path.dual),
-      Named("interpolates") = path.interpolates, Named("swept") = static_cast<double>(path.swept));
+      Named("snapshot") = snapshot_to_r(path.snapshot), Named("interpolates") = path.interpolates,
+      Named("swept") = static_cast<double>(path.swept));
 }
 
 }  // namespace interpolasso::glue

@@ -22,12 +22,15 @@ rounding_scale <- function(problem, beta) {
 }
 
 # The largest violation as a share of what is allowed: 1e-8 of lambda, or the rounding level.
-kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf) {
-  slopes <- lambda * factor * cbind(ifelse(beta > 0, 1, -1), ifelse(beta < 0, -1, 1))
+kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf, alpha = 1) {
+  slopes <- lambda * alpha * factor * cbind(ifelse(beta > 0, 1, -1), ifelse(beta < 0, -1, 1))
   slopes[beta <= lower, 1] <- -Inf
   slopes[beta >= upper, 2] <- Inf
   beta <- beta * problem$scale
   correlation <- drop(crossprod(problem$a, problem$b - problem$a %*% beta))
+  if (alpha < 1 && any(beta != 0)) {
+    correlation <- correlation - lambda * (1 - alpha) * factor * beta / sqrt(sum(problem$b^2))
+  }
   violation <- pmax(slopes[, 1] - correlation, correlation - slopes[, 2], 0)
   rounding <- 10 * .Machine$double.eps * sqrt(colSums(problem$a^2)) * rounding_scale(problem, beta)
   max(0, (violation / pmax(1e-8 * lambda, rounding))[violation > 0])

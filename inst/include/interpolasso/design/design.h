@@ -45,6 +45,10 @@ class Design {
   Index cols() const { return x_.cols(); }
   Index rank_bound() const { return rows() - (scaling_.intercept ? 1 : 0); }
   double stored() const { return x_.stored(); }
+  // The sum of the weights as given.
+  double total_weight() const {
+    return weights_.size() == 0 ? static_cast<double>(rows()) : given_weight_;
+  }
   Runtime& runtime() const { return runtime_; }
   const Indices& all_columns() const { return all_; }
   // The rows of X that have weight.
@@ -190,6 +194,7 @@ class Design {
     }
     weights_ = weights / weights.maxCoeff();
     total_weight_ = weights_.sum();
+    given_weight_ = weights.sum();
     for (Index i = 0; i < x_.rows(); ++i) {
       place_.push_back(weights_[i] > 0 ? size_of(kept_) : -1);
       if (weights_[i] > 0) kept_.push_back(i);
@@ -213,12 +218,6 @@ class Design {
     norm_[j] = factor_[j] * (scaling_.intercept ? moments.spread : moments.root_mean_square());
   }
 
-  static Vector pick(const Vector& values, const Indices& columns) {
-    Vector picked(size_of(columns));
-    for (Index i = 0; i < picked.size(); ++i) picked[i] = values[columns[i]];
-    return picked;
-  }
-
   Selection select(const Indices& columns, Vector& shifts) const {
     if (!has_shifts_) return {columns.data(), nullptr, size_of(columns)};
     shifts = pick(shift_, columns);
@@ -232,7 +231,7 @@ class Design {
   // With weights, each row's position among the kept ones, or -1.
   Indices place_;
   Vector weights_, root_weight_;
-  double total_weight_ = 0;
+  double total_weight_ = 0, given_weight_ = 0;
   Vector centre_, factor_, norm_;
   // A mean that exceeds its column's spread is a shift, taken from each entry to keep its digits.
   // What remains of the mean is taken from whole products, which keeps sparse columns sparse.

@@ -48,6 +48,13 @@ class Basis {
   void admit(const Indices& columns) {
     if (columns.empty()) return;
     const Index first = size();
+    add_slots(columns);
+    tableau->grow(first);
+  }
+
+  // As admit(), but the tableau is the caller's to fill.
+  void add_slots(const Indices& columns) {
+    const Index first = size();
     slots.column.insert(slots.column.end(), columns.begin(), columns.end());
     resize(size());
     for (Index slot = first; slot < size(); ++slot) {
@@ -55,7 +62,6 @@ class Basis {
       norm[slot] = problem.design.norm()[slots.column[slot]];
       hold(slot, 0);
     }
-    tableau->grow(first);
   }
 
   // Removes inactive slots whose coefficient is 0.
@@ -102,27 +108,42 @@ class Basis {
 
   // Makes the slot of the latest column() active, as its coefficient starts to rise or fall.
   void enter(Index slot, bool rising) {
-    const Index j = slots.column[slot];
-    const Interval piece = problem.piece(j, beta[slot], rising);
-    gradient[slot] = piece.low < 0 ? -problem.weight[j] : problem.weight[j];
+    pivot(slot);
+    mark_active(slot, rising);
     const double step = eliminate(slot, value, lambda * gradient[slot]);
     value[slot] = beta[slot] + step;
     slope[slot] = eliminate(slot, slope, gradient[slot]);
-    swap(slot);
+  }
+
+  // As enter(), where the tableau is already swept on the slot.
+  void mark_active(Index slot, bool rising) {
+    const Index j = slots.column[slot];
+    const Interval piece = problem.piece(j, beta[slot], rising);
+    gradient[slot] = piece.low < 0 ? -problem.weight[j] : problem.weight[j];
     low[slot] = piece.low;
     high[slot] = piece.high;
     down[slot] = -kInfinity;
     up[slot] = kInfinity;
+    slots.active[slot] = 1;
+    ++active_count_;
   }
 
   // Makes an active slot inactive, and holds it at `coefficient`.
   void leave(Index slot, double coefficient) {
     column(slot);
+    pivot(slot);
     const double step = eliminate(slot, value, coefficient);
     value[slot] = lambda * gradient[slot] - step;
     slope[slot] = gradient[slot] - eliminate(slot, slope, 0);
-    swap(slot);
+    slots.active[slot] = 0;
+    --active_count_;
     hold(slot, coefficient);
+  }
+
+  // Whether a coefficient lies strictly inside a piece.
+  bool is_interior(Index slot) const {
+    const Index j = slots.column[slot];
+    return beta[slot] != 0 && beta[slot] > problem.lower[j] && beta[slot] < problem.upper[j];
   }
 
   SparseVector sparse(const double* coefficients) const {
@@ -183,10 +204,8 @@ class Basis {
     return multiple;
   }
 
-  void swap(Index slot) {
+  void pivot(Index slot) {
     tableau->pivot(slot, column_.data());
-    active_count_ += is_active(slot) ? -1 : 1;
-    slots.active[slot] = static_cast<char>(!is_active(slot));
     ++pivots_;
     if (form == Form::kOrthogonal || pivots_ % 16 == 0) problem.design.runtime().poll();
   }
@@ -196,6 +215,25 @@ class Basis {
   Values column_;
   Index active_count_ = 0, pivots_ = 0;
 };
+
+// A basis on the support and the `others`. Coefficients whose columns are dependent stay held.
+inline std::unique_ptr<Basis> make_basis(const Problem& problem, Form form,
+                                         const Solution& solution, const Indices& others) {
+  const SparseVector& beta = solution.beta;
+  Indices columns = beta.index;
+  for (const Index j : others) {
+    if (!std::binary_search(beta.index.begin(), beta.index.end(), j)) columns.push_back(j);
+  }
+  auto basis = std::make_unique<Basis>(problem, form, solution.lambda);
+  basis->admit(columns);
+  for (Index s = 0; s < size_of(beta.index); ++s) {
+    basis->hold(s, beta.value[s]);
+    if (!basis->is_interior(s) || basis->has_full_rank()) continue;
+    const double* column = basis->column(s);
+    if (column[s] > basis->tableau->pivot_floor(s, column)) basis->enter(s, true);
+  }
+  return basis;
+}
 
 }  // namespace interpolasso::lasso
 

@@ -137,11 +137,21 @@ class Descent {
         if (independent) return b_.enter(slot, rising);
         return muted_.push_back(slot);
       }
-      kernels::active().axpy(b_.size(), -sign * first.step, column, 0, b_.value.data());
+      advance(column, -sign * first.step, independent);
       if (first.slot < 0) return b_.hold(slot, end);
       b_.hold(slot, std::clamp(b_.beta[slot] + sign * first.step, piece.low, piece.high));
+      b_.value[first.slot] = first.bound;
       b_.leave(first.slot, first.bound);
     }
+  }
+
+  // A dependent column leaves the residual as it is. Its rounding errors must not reach the
+  // correlations, which at a small lambda are far smaller than the step.
+  void advance(const double* column, double step, bool independent) {
+    double* value = b_.value.data();
+    if (independent) return kernels::active().axpy(b_.size(), step, column, 0, value);
+    const char* active = b_.slots.active.data();
+    for (Index s = 0; s < b_.size(); ++s) value[s] += active[s] * step * column[s];
   }
 
   // Ties leave coefficients that are 0 but for rounding. Dropping one causes a violation of at

@@ -47,7 +47,7 @@ inline void count_round(Index& rounds, const Problem& problem) {
 
 inline void follow_grid(Homotopy& homotopy, PathProgress& path) {
   const Design& design = homotopy.basis().problem.design;
-  const Index batch = std::clamp<Index>(4'000'000 / (design.cols() + design.rows()), 4, 46);
+  const Index batch = std::clamp<Index>(4'000'000 / (design.cols() + design.rows()), 7, 47);
   const double highest = homotopy.basis().lambda;
   std::vector<std::optional<Solution>> solved(path.lambda.size());
   for (Index rounds = 0; !path.is_done(); count_round(rounds, homotopy.basis().problem)) {

@@ -38,7 +38,7 @@ inline Solution solve_stacked(const Problem& problem, const Indices& columns, So
   for (Index& j : start.beta.index) {
     j = std::lower_bound(columns.begin(), columns.end(), j) - columns.begin();
   }
-  Homotopy homotopy(lasso, evaluate(lasso, start), {});
+  Homotopy homotopy(lasso, {evaluate(lasso, start), {}, nullptr});
   PathProgress path{{start.lambda}, count, false, {}};
   follow_grid(homotopy, path);
   for (Index& k : path.solutions[0].beta.index) k = columns[k];

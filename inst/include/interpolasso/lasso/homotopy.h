@@ -18,40 +18,40 @@
 
 namespace interpolasso::lasso {
 
+// Where an engine begins.
+struct Start {
+  // Its lambda is positive.
+  Iterate iterate;
+  // Flags the columns to leave at 0, or is empty.
+  std::vector<char> duplicate;
+  // Optional: a basis at the iterate, whose correlations are then known only in its working set.
+  std::unique_ptr<Basis> basis;
+};
+
 class Homotopy {
  public:
-  // The start's lambda must be positive. `duplicate` flags columns to leave at 0, or is empty.
-  Homotopy(const Problem& problem, const Iterate& start, std::vector<char> duplicate)
+  Homotopy(const Problem& problem, Start start)
       : problem_(problem),
         design_(problem.design),
-        duplicate_(std::move(duplicate)),
+        duplicate_(std::move(start.duplicate)),
+        basis_(std::move(start.basis)),
         products_(Block::Zero(design_.cols(), 2)),
-        sound_(start.solution) {
+        sound_(std::move(start.iterate.solution)),
+        can_screen_(basis_ == nullptr) {
     duplicate_.resize(design_.cols());
-    products_.col(0) = start.correlation;
-    rebuild(Form::kSwept, start.residual);
+    if (!basis_) basis_ = make_basis(problem_, Form::kSwept, sound_, {});
+    basis_->lambda = sound_.lambda;
+    set_anchor(start.iterate);
   }
 
-  const Basis& basis() const { return *basis_; }
+  Basis& basis() const { return *basis_; }
   Slack slack() const { return anchor_->slack(); }
 
   // Starts a round toward `target`, and returns the lambda that it should not pass.
   double plan(double target) {
-    const Screening screening(*basis_, products_, duplicate_);
-    const double lambda = basis_->lambda;
-    const bool crowded =
-        2 * basis_->active_count() > design_.rank_bound() && !screening.covers_all();
-    const double ratio = std::max(1e-4, std::pow(crowded ? 0.4 : 0.03, 1 + idle_rounds_));
-    const double lowest = std::max(target, ratio * lambda);
-    const bool repairing = strikes_ > 0 || size_of(missed_) > screening.pool();
-    const double horizon = lowest >= lambda ? lowest : screening.horizon(lowest, 0.7);
-    const double reach = repairing ? std::max(horizon, lambda) : horizon;
-    Screening::Choice choice = screening.choose(reach);
-    add_missed(choice, screening.pool());
-    // Without progress the working set only grows, so that repairs end.
-    if (reach < lambda && setbacks_ < 3) basis_->evict(choice.evicted);
-    basis_->admit(choice.admitted);
-    correct();
+    const double reach =
+        std::exchange(can_screen_, true) ? screen(target) : std::max(target, basis_->lambda);
+    anchor_->correct(anchor_->select(products_));
     pivots_at_plan_ = basis_->pivots();
     return reach;
   }
@@ -113,7 +113,7 @@ class Homotopy {
     if (verdict == LimitTest::Verdict::kLost) {
       sound_ = current;
       restart(++losses_ > 1 ? Form::kOrthogonal : basis_->form);
-      correct();
+      anchor_->correct(anchor_->select(products_));
     } else if (verdict == LimitTest::Verdict::kDualInfeasible) {
       note_missed(test.violators);
       if (test.residual_is_inert) {
@@ -126,6 +126,25 @@ class Homotopy {
   }
 
  private:
+  // Renews the working set for the stretch that it returns.
+  double screen(double target) {
+    const Screening screening(*basis_, products_, duplicate_);
+    const double lambda = basis_->lambda;
+    const bool crowded =
+        2 * basis_->active_count() > design_.rank_bound() && !screening.covers_all();
+    const double ratio = std::max(1e-4, std::pow(crowded ? 0.4 : 0.03, 1 + idle_rounds_));
+    const double lowest = std::max(target, ratio * lambda);
+    const bool repairing = strikes_ > 0 || size_of(missed_) > screening.pool();
+    const double horizon = lowest >= lambda ? lowest : screening.horizon(lowest);
+    const double reach = repairing ? std::max(horizon, lambda) : horizon;
+    Screening::Choice choice = screening.choose(reach);
+    add_missed(choice, screening.pool());
+    // Without progress the working set only grows, so that repairs end.
+    if (reach < lambda && setbacks_ < 3) basis_->evict(choice.evicted);
+    basis_->admit(choice.admitted);
+    return reach;
+  }
+
   // Returns false for violations that lie wholly inside the working set.
   bool note_missed(const Violations& violations) {
     const std::size_t before = missed_.size();
@@ -171,41 +190,18 @@ class Homotopy {
 
   // A fresh tableau of the same working set, at the last sound solution.
   void restart(Form form) {
-    const Iterate start = evaluate(problem_, sound_);
-    products_.col(0) = start.correlation;
-    products_.col(1).setZero();
-    rebuild(form, start.residual);
-  }
-
-  void rebuild(Form form, const Vector& residual) {
-    const SparseVector& beta = sound_.beta;
-    Indices columns = beta.index;
-    if (basis_) {
-      for (const Index j : basis_->slots.column) {
-        if (!std::binary_search(beta.index.begin(), beta.index.end(), j)) columns.push_back(j);
-      }
-    }
+    const Indices columns = basis_->slots.column;
     basis_.reset();
-    basis_ = std::make_unique<Basis>(problem_, form, sound_.lambda);
-    basis_->admit(columns);
-    for (Index s = 0; s < size_of(beta.index); ++s) basis_->hold(s, beta.value[s]);
-    basis_->anchored = basis_->beta;
-    anchor_ = std::make_unique<Anchor>(*basis_, residual);
-    fresh_ = true;
+    basis_ = make_basis(problem_, form, sound_, columns);
+    set_anchor(evaluate(problem_, sound_));
   }
 
-  // Brings the basis up to the data. In a fresh one, the support becomes the active set.
-  void correct() {
-    anchor_->correct(anchor_->select(products_));
-    if (!std::exchange(fresh_, false)) return;
-    Basis& b = *basis_;
-    for (Index s = 0; s < b.size() && !b.has_full_rank(); ++s) {
-      const Index j = b.slots.column[s];
-      if (b.beta[s] == 0 || b.beta[s] <= problem_.lower[j] || b.beta[s] >= problem_.upper[j])
-        continue;
-      const double* column = b.column(s);
-      if (column[s] > b.tableau->pivot_floor(s, column)) b.enter(s, true);
-    }
+  void set_anchor(const Iterate& iterate) {
+    products_.col(0) = iterate.correlation;
+    products_.col(1).setZero();
+    anchor_ = std::make_unique<Anchor>(*basis_, iterate.residual);
+    basis_->anchored = basis_->beta;
+    std::fill(basis_->slope.begin(), basis_->slope.end(), 0.0);
   }
 
   const Problem& problem_;
@@ -218,7 +214,7 @@ class Homotopy {
   Solution sound_;
   Violations missed_;
   Outcome outcome_ = Outcome::kOptimal;
-  bool fresh_ = true;
+  bool can_screen_;
   // Once the tableau alone has failed, every solution is refined against the data.
   bool careful_ = false;
   Index pivots_at_plan_ = 0;

@@ -9,6 +9,7 @@
 
 #include <functional>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include "interpolasso/design/matrix.h"
@@ -16,11 +17,26 @@
 
 namespace interpolasso {
 
+// The exact solver's working set at the end of a fit. An update that starts from it skips the
+// work that is cubic in the support. It is only a cache: a wrong one costs time, not accuracy.
+struct Snapshot {
+  Indices column;
+  std::vector<char> active;
+  // The swept Gram matrix of the weighted columns (x - centre) * scale.
+  Block table;
+  Vector centre, scale;
+};
+
 // Any coefficients will do. The closer they are to the answer, the less work remains.
 struct WarmStart {
   SparseVector beta;
   // The lambda that they solve, or nearly solve.
   double lambda = 0;
+  // Optional: the snapshot of their fit, and the rows that came or went since. A row that went
+  // has a negative weight.
+  Snapshot snapshot{};
+  std::shared_ptr<const Matrix> changed_rows{};
+  Vector changed_weights{};
 };
 
 // An empty Vector means the default.
@@ -42,6 +58,7 @@ struct LassoOptions {
   double tol = 1e-8;
   // Used unless its beta is empty.
   WarmStart start;
+  bool keep_snapshot = false;
 };
 
 struct LassoPath {
@@ -53,6 +70,9 @@ struct LassoPath {
   double null_mean_square = 0;
   // How many solutions came from coordinate descent, and not from the exact solver.
   Index swept = 0;
+
+  // Empty unless it was asked for and the exact solver has one of modest size.
+  Snapshot snapshot;
 
   // The rest is set where the path ends at 0. The dual v has a value for each row; on the centred,
   // scaled X, |X'v| <= 1 and v'X beta = |beta|_1.

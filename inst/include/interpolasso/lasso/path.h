@@ -8,7 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/lasso/elastic_net_limit.h"
 #include "interpolasso/lasso/knots.h"
+#include "interpolasso/lasso/snapshot.h"
 #include "interpolasso/lasso/start.h"
 #include "interpolasso/lasso/sweeps/sweep_path.h"
 
@@ -37,25 +39,20 @@ inline void append_solution(const Problem& problem, const LassoOptions& options,
 }
 
 // Solves the rest of the path. Returns its limit where that is wanted.
-inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path) {
+inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path,
+                                       Snapshot* snapshot = nullptr) {
   const double highest = start.iterate.solution.lambda;
-  if (problem.has_ridge() || sweeps::suits(problem, path)) {
+  if (problem.has_ridge() || (!start.basis && sweeps::suits(problem, path))) {
     sweeps::follow_grid(problem, start, path);
     if (path.is_cut_short() || (path.is_done() && !path.ends_at_zero)) return std::nullopt;
   }
-  if (problem.has_ridge()) {
-    throw InputError("`lambda` = 0 needs `alpha` = 1.");
-  }
-  Homotopy homotopy(problem, start.iterate, std::move(start.duplicate));
+  if (problem.has_ridge()) return elastic_net_limit(problem);
+  Homotopy homotopy(problem, std::move(start));
   follow_grid(homotopy, path);
-  if (!path.ends_at_zero || path.is_cut_short()) return std::nullopt;
-  return follow_to_zero(homotopy, path, highest);
-}
-
-inline Start cold_start(const Problem& problem) {
-  Start start = make_start(problem, fit_unpenalised(problem));
-  start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
-  return start;
+  std::optional<Limit> limit;
+  if (path.ends_at_zero && !path.is_cut_short()) limit = follow_to_zero(homotopy, path, highest);
+  if (snapshot != nullptr) *snapshot = take_snapshot(homotopy.basis());
+  return limit;
 }
 
 inline bool has_useful_start(const Problem& problem, const LassoOptions& options) {
@@ -65,8 +62,12 @@ inline bool has_useful_start(const Problem& problem, const LassoOptions& options
 }
 
 inline Start warm_start(const Problem& problem, const WarmStart& given) {
-  Start start = make_start(problem, rescale_start(problem, given));
-  if (!(given.lambda > 0)) start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
+  const Solution solution = rescale_start(problem, given);
+  Start start = resume(problem, given, solution);
+  if (!start.basis) start = make_start(problem, solution);
+  // Close to 0 every move is an exchange, and many are undone. Backing up takes fewer pivots.
+  if (!(given.lambda > 0))
+    start.iterate.solution.lambda = starting_lambda(problem, start.iterate, 1e-3);
   return start;
 }
 
@@ -89,9 +90,9 @@ inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOpt
   const Index positive = (grid.array() > 0).count();
   lasso::PathProgress progress{
       {grid.data(), grid.data() + positive}, options.dfmax, positive < grid.size(), {}};
-  const std::optional<lasso::Limit> limit = lasso::solve_path(problem, std::move(start), progress);
-
   LassoPath path;
+  const std::optional<lasso::Limit> limit = lasso::solve_path(
+      problem, std::move(start), progress, options.keep_snapshot ? &path.snapshot : nullptr);
   path.swept = progress.swept;
   path.null_mean_square = problem.y_norm * problem.y_norm;
   for (lasso::Solution& solution : progress.solutions) {
@@ -118,10 +119,9 @@ inline std::vector<Knot> lasso_knots(const Matrix& x, const VectorView& y,
   const double highest = start.iterate.solution.lambda *= 1.01;
   // Below the last knot there are only those of rounding errors.
   if (lowest < 1e-6 * highest) {
-    lasso::PathProgress to_zero{{}, 0, true, {}};
-    lowest = std::max(lowest, lasso::solve_path(problem, start, to_zero)->last_segment);
+    lowest = std::max(lowest, lasso::find_limit(problem, lasso::cold_start(problem)).last_segment);
   }
-  lasso::Homotopy homotopy(problem, start.iterate, std::move(start.duplicate));
+  lasso::Homotopy homotopy(problem, std::move(start));
   return lasso::trace_knots(homotopy, lowest);
 }
 

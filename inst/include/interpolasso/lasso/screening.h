@@ -26,21 +26,20 @@ class Screening {
           slot >= 0 && (b_.is_active(slot) || b_.beta[slot] != 0 || b_.anchored[slot] != 0);
       if (!used && skipped[j] == 0 && !problem.is_excluded(j)) open_.push_back(j);
     }
-    // A slot costs a product with the working set. The pool balances that against one pass.
+    // A slot costs a product with the working set. The pool balances that against one pass,
+    // with constants from timings. Their optimum is flat.
     const auto active = static_cast<double>(b_.active_count());
     const double per_slot = static_cast<double>(problem.design.rows()) + active;
-    const double passes = 24 * (problem.design.stored() + 1e5) / per_slot;
-    const double held = static_cast<double>(problem.design.cols() - size_of(open_));
-    const double used = std::min(held, static_cast<double>(b_.size()));
-    pool_ = static_cast<Index>(40 + (std::sqrt(used * used + 4 * passes) - used) / 2 * 0.35 +
-                               0.12 * active);
+    const double pass = 24 * (problem.design.stored() + 1e5) / per_slot;
+    const double balance = std::sqrt(active * active + 4 * pass) - active;
+    pool_ = static_cast<Index>(40 + 0.175 * balance + 0.12 * active);
   }
 
   Index pool() const { return pool_; }
   bool covers_all() const { return size_of(open_) <= pool_; }
 
   // The lambda, no lower than `lowest`, by which a safe share of the pool should have entered.
-  double horizon(double lowest, double share) const {
+  double horizon(double lowest) const {
     if (covers_all()) return lowest;
     std::vector<double> entries;
     for (const Index j : open_) {
@@ -51,7 +50,7 @@ class Screening {
                                        : -at_zero / (b_.problem.fall[j] + slope_[j]);
       entries.push_back(now <= 0 || !(entry > lowest) ? b_.lambda : std::min(entry, b_.lambda));
     }
-    const auto entrants = static_cast<Index>(share * static_cast<double>(pool_));
+    const auto entrants = static_cast<Index>(0.7 * static_cast<double>(pool_));
     if (size_of(entries) <= entrants) return lowest;
     std::nth_element(entries.begin(), entries.begin() + entrants, entries.end(), std::greater<>());
     return entries[entrants];
@@ -70,7 +69,7 @@ class Screening {
       const double nearest = std::min(clearance(j, lambda), clearance(j, b_.lambda));
       ranked.emplace_back(nearest / b_.problem.design.norm()[j], j);
     }
-    const auto kept = ranked.begin() + std::min(size_of(ranked), static_cast<Index>(1.5 * pool_));
+    const auto kept = ranked.begin() + std::min(size_of(ranked), pool_ * 3 / 2);
     const auto wanted = ranked.begin() + std::min(size_of(ranked), pool_);
     std::nth_element(ranked.begin(), kept, ranked.end());
     std::nth_element(ranked.begin(), wanted, kept);

@@ -13,22 +13,18 @@
 
 namespace interpolasso::lasso {
 
-struct Start {
-  Iterate iterate;
-  // Empty with a ridge term, which shares the weight among duplicates.
-  std::vector<char> duplicate;
-};
-
 // One pass gives both the correlations and the duplicates.
 inline Start make_start(const Problem& problem, const Solution& solution) {
   const Design& design = problem.design;
-  if (problem.has_ridge()) return {evaluate(problem, solution), {}};
+  // A ridge term shares the weight among duplicates.
+  if (problem.has_ridge()) return {evaluate(problem, solution), {}, nullptr};
   Block vectors(design.rows(), 2), products(design.cols(), 2);
   compute_residuals(problem, {solution}, vectors.col(0));
   vectors.col(1) = fingerprint_probe(design.rows());
   design.cross(design.all_columns(), vectors, products);
   Start start{{solution, vectors.col(0), products.col(0)},
-              find_duplicates(problem, products.col(1))};
+              find_duplicates(problem, products.col(1)),
+              nullptr};
   Solution kept{solution.lambda, {}};
   for (Index k = 0; k < size_of(solution.beta.index); ++k) {
     if (start.duplicate[solution.beta.index[k]] != 0) continue;
@@ -51,11 +47,19 @@ inline double largest_ratio(const Problem& problem, const Vector& correlation,
   return largest;
 }
 
-// A positive lambda for a start that is optimal at infinity or at 0.
-inline double starting_lambda(const Problem& problem, const Iterate& iterate) {
+// A positive lambda for a start that is optimal at infinity or at 0. It is at least the share
+// `least` of the largest correlation possible.
+inline double starting_lambda(const Problem& problem, const Iterate& iterate, double least = 1e-9) {
   const double largest = largest_ratio(problem, iterate.correlation, problem.weight);
-  const double floor = 1e-9 * problem.y_norm * problem.design.norm().maxCoeff();
+  const double floor = least * problem.y_norm * problem.design.norm().maxCoeff();
   return floor > 0 ? std::max(largest, floor) : 1;
+}
+
+// The limit at 0 of a problem with no ridge term.
+inline Limit find_limit(const Problem& problem, Start start) {
+  const double lambda = start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
+  Homotopy homotopy(problem, std::move(start));
+  return follow_to_zero(homotopy, {{}, 0, true, {}}, lambda);
 }
 
 // The solution at lambda = infinity.
@@ -70,10 +74,13 @@ inline Solution fit_unpenalised(const Problem& problem) {
   for (const Index j : all) {
     if (!is_free(j)) restricted.exclude(j);
   }
-  Start start = make_start(restricted, {});
-  const double lambda = start.iterate.solution.lambda = starting_lambda(restricted, start.iterate);
-  Homotopy homotopy(restricted, start.iterate, std::move(start.duplicate));
-  return follow_to_zero(homotopy, {{}, 0, true, {}}, lambda).solution;
+  return find_limit(restricted, make_start(restricted, {})).solution;
+}
+
+inline Start cold_start(const Problem& problem) {
+  Start start = make_start(problem, fit_unpenalised(problem));
+  start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
+  return start;
 }
 
 // Coefficients on the data's scale, made feasible on the design's.

@@ -33,6 +33,14 @@ class SweptTableau final : public Tableau {
     }
   }
 
+  // The whole of T. A new tableau may be filled through it.
+  AlignedBlock::View matrix() {
+    flush();
+    reserve(size_);
+    set_size(slots_.size());
+    return table_.view(size_, size_);
+  }
+
   void shrink(const std::vector<SlotMove>& moves) override {
     const Index before = size_;
     flush();
@@ -150,9 +158,13 @@ class SweptTableau final : public Tableau {
       for (Index i = 0; i < k; ++i) panel(begin + k, i) = panel(begin + i, k);
     }
     table_.view(end, begin).bottomRows(count) = panel.topRows(begin).transpose();
-    size_ = end;
-    square_norm_.resize(end);
-    for (Index s = begin; s < end; ++s) square_norm_[s] = std::pow(design_.norm()[columns[s]], 2);
+    set_size(end);
+  }
+
+  void set_size(Index size) {
+    square_norm_.resize(size);
+    for (; size_ < size; ++size_)
+      square_norm_[size_] = std::pow(design_.norm()[slots_.column[size_]], 2);
   }
 
   // Sets `panel` to the swept columns of the new slots, given their residuals after the

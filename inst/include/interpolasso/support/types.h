@@ -32,6 +32,12 @@ inline Indices index_range(Index count) {
   return all;
 }
 
+inline Vector pick(const Vector& values, const Indices& positions) {
+  Vector picked(size_of(positions));
+  for (Index i = 0; i < picked.size(); ++i) picked[i] = values[positions[i]];
+  return picked;
+}
+
 }  // namespace interpolasso
 
 #endif  // INTERPOLASSO_SUPPORT_TYPES_H_
