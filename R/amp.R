@@ -77,7 +77,7 @@
 #' # Correlated columns need another method.
 #' amp(mpg ~ ., mtcars, lambda = 0.5)$solver
 #' @export
-amp <- function(x, ...) UseMethod("amp")
+amp <- function(x, ...) UseMethod("amp", leading_argument(x, ...))
 
 #' @rdname amp
 #' @export

@@ -39,7 +39,7 @@
 #' coef(cv, s = "lambda.min")
 #' plot(cv)
 #' @export
-cv_lasso <- function(x, ...) UseMethod("cv_lasso")
+cv_lasso <- function(x, ...) UseMethod("cv_lasso", leading_argument(x, ...))
 
 #' @rdname cv_lasso
 #' @export

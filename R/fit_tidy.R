@@ -49,5 +49,5 @@ glance.interpolasso_fit <- function(x, ...) {
 
 # A tibble, which is a plain data frame until the tibble package is loaded.
 as_tidy <- function(columns) {
-  structure(list2DF(lapply(columns, unname)), class = c("tbl_df", "tbl", "data.frame"))
+  `class<-`(list2DF(lapply(columns, unname)), c("tbl_df", "tbl", "data.frame"))
 }

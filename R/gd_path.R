@@ -27,7 +27,7 @@
 #' coef(fit, s = c(2, 1e6))
 #' coef(min_norm(x, y, norm = "l2"))
 #' @export
-gd_path <- function(x, ...) UseMethod("gd_path")
+gd_path <- function(x, ...) UseMethod("gd_path", leading_argument(x, ...))
 
 #' @rdname gd_path
 #' @export

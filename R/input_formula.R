@@ -2,10 +2,16 @@
 # contrasts and constants that it takes to read new data. A "frame" is a list of the `core` model
 # frame, the `simple` columns and the `extra` ones, such as weights.
 
+# What a fitting function dispatches on. A formula may be named, and need not then come first.
+leading_argument <- function(x, ...) {
+  if ("formula" %in% ...names()) ...elt(match("formula", ...names())) else if (!missing(x)) x
+}
+
 # The body of every formula method. Calls the default method with the expanded data.
 fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NULL, foldid = NULL,
                         subset = NULL, na.action = getOption("na.action", "na.omit"),
-                        contrasts = NULL, drop.unused.levels = TRUE, intercept = NULL) {
+                        contrasts = NULL, drop.unused.levels = TRUE, intercept = NULL, x = NULL) {
+  if (missing(formula)) formula <- x else if (!is.null(x)) check_no_dots(x = x)
   data <- as_model_data(data, "data")
   find <- function(expr, value) row_argument(expr, value, data, environment(formula))
   extra <- list(

@@ -26,7 +26,7 @@ is_unambiguous <- function(names) {
 
 match_columns <- function(layout, given, count, name) {
   wanted <- layout$names
-  if (is.null(wanted) && !is.null(given) && setequal(given, column_names(layout))) {
+  if (!is.null(given) && !identical(wanted, given) && setequal(given, column_names(layout))) {
     wanted <- column_names(layout)
   }
   if (all(is_blank(given)) || identical(wanted, given)) wanted <- NULL

@@ -72,7 +72,7 @@
 #'
 #' lasso_path(mpg ~ wt * hp + factor(cyl), mtcars, alpha = 0.5, lambda = c(1, 0.1))
 #' @export
-lasso_path <- function(x, ...) UseMethod("lasso_path")
+lasso_path <- function(x, ...) UseMethod("lasso_path", leading_argument(x, ...))
 
 #' @rdname lasso_path
 #' @export

@@ -43,7 +43,7 @@
 #' # The l1 norm uses few columns.
 #' coef(max_margin(flowers[1:4], flowers$Species, norm = "l1", intercept = TRUE))
 #' @export
-max_margin <- function(x, ...) UseMethod("max_margin")
+max_margin <- function(x, ...) UseMethod("max_margin", leading_argument(x, ...))
 
 #' @rdname max_margin
 #' @export

@@ -30,7 +30,7 @@
 #' coef(fit)
 #' coef(min_norm(x, y, norm = "l2"))
 #' @export
-min_norm <- function(x, ...) UseMethod("min_norm")
+min_norm <- function(x, ...) UseMethod("min_norm", leading_argument(x, ...))
 
 #' @rdname min_norm
 #' @export

@@ -46,7 +46,7 @@
 #' plot(fit, label = TRUE)
 #' plot(error_curve(fit))
 #' @export
-ridge_path <- function(x, ...) UseMethod("ridge_path")
+ridge_path <- function(x, ...) UseMethod("ridge_path", leading_argument(x, ...))
 
 #' @rdname ridge_path
 #' @export

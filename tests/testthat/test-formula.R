@@ -31,6 +31,8 @@ test_that("a formula gives the fit of its model matrix", {
   fit <- lasso_path(y ~ ., data, nlambda = 10)
   expect_equal(coef(fit), coef(lasso_path(x, data$y, nlambda = 10)))
   expect_equal(predict(fit, x), predict(fit, data))
+  expect_equal(coef(lasso_path(data = data, nlambda = 10, formula = y ~ .)), coef(fit))
+  expect_equal(coef(lasso_path(x = y ~ ., data = data, nlambda = 10)), coef(fit))
   skip_if_not_installed("tibble")
   expect_equal(coef(lasso_path(y ~ ., tibble::as_tibble(data), nlambda = 10)), coef(fit))
 })

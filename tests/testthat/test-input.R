@@ -59,6 +59,9 @@ test_that("predict matches columns by name, and otherwise by position", {
   expect_refused(predict(fit, cbind(hadamard, a = 1)), "more than one column named `a`")
   expect_refused(predict(fit, diag(2)), "has 2 columns, but the fit has 3")
 
+  unnamed <- lasso_path(unname(hadamard), hadamard_y, lambda = 1)
+  expect_equal(plain(predict(unnamed, rev(as.data.frame(unname(hadamard))))), c(13, 11, 9, 7))
+
   repeated <- `colnames<-`(hadamard, c("a", "a", "c"))
   fit <- lasso_path(repeated, hadamard_y, lambda = 1)
   expect_equal(plain(predict(fit, repeated)), c(13, 11, 9, 7))
