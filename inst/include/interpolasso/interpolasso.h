@@ -1,0 +1,38 @@
+// The public header: the Lasso, AMP and state evolution, for any C++17 program with Eigen and
+// Boost. Its manual is ?embedding in R. Everything is in the namespace interpolasso.
+//
+//   LassoPath lasso_path(x, y, LassoOptions, Runtime&)
+//   std::vector<Knot> lasso_knots(x, y, LassoOptions, lowest, Runtime&)
+//   AmpFit lasso_by_amp(x, y, AmpOptions, Runtime&)
+//   FixedPoint state_evolution(Prior, delta, sigma, lambda, Runtime&)
+//   FixedPoint optimal_lambda(Prior, delta, sigma, Runtime&)
+//   PhaseTransition phase_transition(delta)
+//
+// lasso/options.h, amp/amp.h and theory/state_evolution.h describe the fields of these types.
+// x is a DenseMatrix, a SparseMatrix or any other Matrix (design/matrix.h), and is read in place.
+// Failures are thrown as InputError, LimitError or ConvergenceError (support/errors.h).
+#ifndef INTERPOLASSO_INTERPOLASSO_H_
+#define INTERPOLASSO_INTERPOLASSO_H_
+
+#include "interpolasso/amp/amp.h"
+#include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/design/sparse_matrix.h"
+#include "interpolasso/lasso/path.h"
+#include "interpolasso/spectral/eigen_solvers.h"
+#include "interpolasso/theory/phase_transition.h"
+#include "interpolasso/theory/state_evolution.h"
+
+namespace interpolasso {
+
+// VAMP's decomposition comes from Eigen, so that no LAPACK is needed.
+inline AmpFit lasso_by_amp(const Matrix& x, const VectorView& y, const AmpOptions& options,
+                           Runtime& runtime) {
+  const auto decompose_by_eigen = [](const Design& design, const VectorView& b) {
+    return decompose(design, b, eigen_solvers());
+  };
+  return lasso_by_amp(x, y, options, {lasso_path, decompose_by_eigen}, runtime);
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_INTERPOLASSO_H_

@@ -1,0 +1,33 @@
+// The dense solvers of a decomposition, on Eigen alone, for programs that do not link to LAPACK.
+#ifndef INTERPOLASSO_SPECTRAL_EIGEN_SOLVERS_H_
+#define INTERPOLASSO_SPECTRAL_EIGEN_SOLVERS_H_
+
+#include <Eigen/Eigenvalues>
+#include <Eigen/SVD>
+
+#include "interpolasso/spectral/decompose.h"
+
+namespace interpolasso {
+
+inline DenseSolvers eigen_solvers() {
+  const auto symmetric_eigen = [](Block matrix, bool with_vectors) -> Factors {
+    matrix.transposeInPlace();
+    const Eigen::SelfAdjointEigenSolver<Block> solver(
+        matrix, with_vectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
+    if (solver.info() != Eigen::Success) throw ConvergenceError("Eigen could not decompose `x`.");
+    if (!with_vectors) return {solver.eigenvalues().reverse(), {}, {}};
+    return {solver.eigenvalues().reverse(), {}, solver.eigenvectors().rowwise().reverse()};
+  };
+  // Jacobi's method suits graded matrices too. The matrices are square, so it needs no QR.
+  const auto svd = [](Block matrix, bool with_vectors, bool /*graded*/) -> Factors {
+    const Eigen::JacobiSVD<Block, Eigen::NoQRPreconditioner> solver(
+        matrix, with_vectors ? Eigen::ComputeFullU | Eigen::ComputeFullV : 0);
+    if (!with_vectors) return {solver.singularValues(), {}, {}};
+    return {solver.singularValues(), solver.matrixU(), solver.matrixV()};
+  };
+  return {symmetric_eigen, svd};
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SPECTRAL_EIGEN_SOLVERS_H_
