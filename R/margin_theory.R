@@ -146,10 +146,11 @@ margin_figure <- function(curve, what) {
   panel <- function(name) {
     mean <- curve[[name]]
     se <- curve[[paste0(name, "_se")]]
+    has <- which(se > 0)
     figure(
       if (threshold > ends[1]) layer_bands(ends[1], min(threshold, ends[2])),
       layer_lines(theory$p_over_n, theory[[name]], group = "Theory"),
-      if (simulated) layer_error_bars(curve$p_over_n, mean - se, mean + se, group = "Simulation"),
+      layer_error_bars(curve$p_over_n[has], (mean - se)[has], (mean + se)[has], group = "Simulation"),
       if (simulated) layer_points(curve$p_over_n, mean, group = "Simulation"),
       xlab = "p / n", main = titles[[name]], log = "x"
     )

@@ -13,10 +13,13 @@ raw_glmnet <- function(x, y, lambda, thresh) {
   do.call(fit, control)
 }
 
-# glmnet gets the loosest of these tolerances that reaches the error.
+# glmnet gets about the loosest tolerance that reaches the error, which goes as its square root.
 compare_amp <- function(job, x, y, lambda, target = NA, ...) {
   accuracy <- function(fit) raw_kkt_error(fit$beta, x, y, lambda)
-  thresh <- Find(function(thresh) accuracy(raw_glmnet(x, y, lambda, thresh)) <= 1e-6, 10^-(13:22))
+  thresh <- 1e-12
+  while ((error <- accuracy(raw_glmnet(x, y, lambda, thresh))) > 1e-6) {
+    thresh <- thresh * (0.8e-6 / error)^2
+  }
   options <- list(lambda = lambda, standardize = FALSE, intercept = FALSE, tol = 1e-6, ...)
   compare(
     job,

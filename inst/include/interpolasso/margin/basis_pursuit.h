@@ -21,6 +21,7 @@ inline Separator separate_by_pursuit(const LabelledPoints& points, const LassoSo
 
   LassoOptions options;
   options.lambda = Vector::Zero(1);
+  options.tol = 1e-10;
   options.standardize = false;
   options.intercept = points.intercept;
   options.penalty_factor = options.lower_limits = Vector::Zero(p + n);
@@ -30,7 +31,9 @@ inline Separator separate_by_pursuit(const LabelledPoints& points, const LassoSo
       solve_lasso(DenseMatrix(extended.data(), n, p + n), points.y, options, runtime);
   if (!path.interpolates) throw NotSeparable(points.intercept);
 
-  Separator separator{Vector::Zero(p), path.dual.cwiseProduct(points.y)};
+  // The centred problem does not see a constant in its dual, so rounding may have left one.
+  const double constant = points.intercept ? path.dual.mean() : 0;
+  Separator separator{Vector::Zero(p), (path.dual.array() - constant) * points.y.array()};
   const SparseVector& beta = path.beta.back();
   for (Index k = 0; k < size_of(beta.index); ++k) {
     if (beta.index[k] < p) {
