@@ -85,8 +85,9 @@ exact at lambda = 0 too, where an interpolator's residuals and leverages would g
 With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result, and a
 sparse \code{x} is never made dense as a whole. The smaller Gram matrix is used while the condition
 number of the design is under 1000. Past that, a QR factorisation gives the accuracy of an SVD.
-A singular value under \code{max(n, p, 32) * .Machine$double.eps} of the largest counts as 0. With
-n >= p, the units of the columns play no part in that.
+A singular value under \code{max(n, p, 32) * .Machine$double.eps} of the largest counts as 0, and so
+does one that only the rounding of a large mean has made. With n >= p, the units of the columns
+play no part in that.
 }
 
 \examples{

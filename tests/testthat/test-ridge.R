@@ -126,6 +126,14 @@ test_that("a leverage just under 1 keeps its digits", {
   expect_equal(ridge_path(x, y, 0, FALSE)$loo, loo_by_refitting(x, y, 0, TRUE), tolerance = 1e-8)
 })
 
+test_that("a row with a column of its own is left out exactly, whatever the units", {
+  set.seed(12)
+  x <- cbind(matrix(rnorm(60), 20), diag(20)[, 1:2])
+  y <- rnorm(20)
+  wild <- sweep(x, 2, 10^c(-8, 0, 6, 4, -3), "*")
+  expect_equal(ridge_path(wild, y, 0, FALSE)$loo, loo_by_refitting(x, y, 0, TRUE))
+})
+
 test_that("lambda converts to the scales of glmnet and lm.ridge as documented", {
   skip_if_not_installed("glmnet")
   skip_if_not_installed("MASS")
@@ -199,4 +207,32 @@ test_that("bad input is refused", {
   expect_refused(ridge_path(hadamard, hadamard_y, -1), "`lambda` must be at least 0")
   huge <- Matrix::sparseMatrix(1:1e6, 1:1e6, x = 1)
   expect_error(ridge_path(huge, double(1e6)), "GB of memory", class = "interpolasso_limit_error")
+})
+
+test_that("the rounding of a large mean is not taken for data", {
+  set.seed(10)
+  for (shift in c(273.15, 1e8)) {
+    x <- matrix(rnorm(60), 20)[, c(1, 1:3)]
+    y <- rnorm(20)
+    truth <- ridge_by_svd(x, y, 0, intercept = TRUE)[-1]
+    for (column in 1:2) {
+      shifted <- x + shift * (col(x) == column)
+      expect_lt(relative_error(min_norm(shifted, y, "l2", intercept = TRUE)$beta, truth), 1e-7)
+      expect_lt(relative_error(ridge_path(stream_of(shifted, y, 6), 0, FALSE)$beta, truth), 1e-7)
+    }
+    wide <- conditioned_design(10, 30, 10, rank = 4) + shift
+    expect_equal(design_spectrum(wide, intercept = TRUE)$rank, 4)
+  }
+})
+
+test_that("sparse or dependent columns in wild units keep their rank and fitted values", {
+  set.seed(11)
+  for (case in 1:200) {
+    x <- matrix(rbinom(70, 1, 0.2), 10)
+    if (case %% 2 == 0) x <- x[, 1:4] %*% matrix(sample(-1:1, 28, TRUE), 4)
+    y <- rnorm(10)
+    truth <- lm.fit(x, y)
+    fit <- ridge_path(sweep(x, 2, 10^runif(7, -10, 10), "*"), y, 0, FALSE, FALSE)
+    expect_lt(max(abs(c(residuals(fit) - truth$residuals, fit$df - truth$rank))), 1e-8)
+  }
 })

@@ -3,30 +3,17 @@
 #ifndef INTERPOLASSO_SPECTRAL_DECOMPOSE_H_
 #define INTERPOLASSO_SPECTRAL_DECOMPOSE_H_
 
-#include <Eigen/QR>
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "interpolasso/spectral/decomposition.h"
+#include "interpolasso/spectral/dense_solvers.h"
+#include "interpolasso/spectral/graded.h"
 #include "interpolasso/spectral/triangle.h"
 #include "interpolasso/support/memory.h"
 
 namespace interpolasso {
-
-// M = left diag(values) right', with values falling.
-struct Factors {
-  Vector values;
-  Block left, right;
-};
-
-// The small dense problems that the core leaves to a library.
-struct DenseSolvers {
-  // Reads the upper triangle, and fills `right` only.
-  Factors (*symmetric_eigen)(Block matrix, bool with_vectors);
-  // A `graded` matrix needs a method that keeps the digits of its small singular values.
-  Factors (*svd)(Block matrix, bool with_vectors, bool graded);
-};
 
 // The rank that the design has unless its rows or columns are dependent.
 inline Index generic_rank(const Design& design) {
@@ -66,57 +53,6 @@ inline Block triangular_factor(const Design& design, const VectorView& b) {
   return r;
 }
 
-// R = Q core basis', where the core is square and of full rank, and Q and the basis are
-// orthonormal.
-struct Reduction {
-  Block core, basis;
-  Vector rotated;
-  double condition;
-};
-
-// Judges rank with the columns scaled alike, so that one in small units is not taken for rounding
-// error. The condition number is in the same terms.
-inline Reduction reduce(const Block& r, const Vector& rotated, const Vector& norm, double tolerance,
-                        Index most) {
-  const Vector scale = (norm.array() > 0).select(norm, 1);
-  const Eigen::ColPivHouseholderQR<Block> qr(r * scale.cwiseInverse().asDiagonal());
-  const Vector pivots = qr.matrixQR().diagonal().cwiseAbs();
-  const Vector ordered = qr.colsPermutation().transpose() * scale;
-  const Index rank = std::min<Index>(most, (pivots.array() > tolerance).count());
-  const Index extra = r.cols() - rank;
-  const Block upper = qr.matrixQR().topLeftCorner(rank, rank).triangularView<Eigen::Upper>();
-  // The dependent columns as sums of the others. Rounding error must not tie a large column to a
-  // small one, whose coefficient it would swamp.
-  Block sums = qr.matrixQR().topRightCorner(rank, extra);
-  upper.triangularView<Eigen::Upper>().solveInPlace(sums);
-  sums = (sums.array().abs() > tolerance / pivots[rank - 1]).select(sums, 0);
-  Block span = Block::Identity(r.cols(), rank);
-  span.bottomRows(extra) = ordered.tail(extra).asDiagonal() * sums.transpose() *
-                           ordered.head(rank).cwiseInverse().asDiagonal();
-  const Eigen::HouseholderQR<Block> rows(span);
-  const Block mixing = rows.matrixQR().topRows(rank).triangularView<Eigen::Upper>();
-  const Block basis = rows.householderQ() * Block::Identity(r.cols(), rank);
-  return {Block(upper * ordered.head(rank).asDiagonal()) * mixing.transpose(),
-          qr.colsPermutation() * basis, Vector(qr.householderQ().transpose() * rotated).head(rank),
-          1 / pivots[rank - 1]};
-}
-
-// The SVD of a core whose columns differ widely in size. Pivoting orders its rows by size, and
-// bidiagonal QR iteration then finds even the small singular values to high relative accuracy.
-inline Decomposition from_graded(const Reduction& reduced, bool with_vectors,
-                                 const DenseSolvers& solvers, Runtime& runtime) {
-  runtime.poll();
-  const Eigen::ColPivHouseholderQR<Block> qr(reduced.core);
-  const Block upper = qr.matrixQR().triangularView<Eigen::Upper>();
-  const Factors factors = solvers.svd(upper.transpose(), with_vectors, true);
-  Decomposition svd{factors.values, {}, {}, kEpsilon * reduced.condition};
-  if (!with_vectors) return svd;
-  svd.vectors = product(reduced.basis, Block(qr.colsPermutation() * factors.left), runtime);
-  svd.rotated =
-      cross(factors.right, Vector(qr.householderQ().transpose() * reduced.rotated), runtime);
-  return svd;
-}
-
 inline Decomposition from_triangle(const Design& design, const VectorView& b, bool with_vectors,
                                    const DenseSolvers& solvers) {
   constexpr double kWidestScales = 1e3;
@@ -127,16 +63,22 @@ inline Decomposition from_triangle(const Design& design, const VectorView& b, bo
   if (r.cols() > side) rotated = r.col(side).head(side);
   r.conservativeResize(side, side);
 
-  const Vector& norm = design.norm();
-  const double least_norm = (norm.array() > 0).select(norm, kInfinity).minCoeff();
-  if (!is_wide(design) && norm.maxCoeff() > kWidestScales * least_norm) {
-    return from_graded(reduce(r, rotated, norm, tolerance, generic_rank(design)), with_vectors,
-                       solvers, design.runtime());
+  // Centring cannot remove the error with which a column of large mean was rounded.
+  const Vector rounded = 2 * kEpsilon * design.centre().cwiseProduct(design.factor()).cwiseAbs();
+  const Vector noise = rounded.cwiseMax(tolerance * design.norm());
+  const double least_norm = (design.norm().array() > 0).select(design.norm(), kInfinity).minCoeff();
+  const bool uneven = design.norm().maxCoeff() > kWidestScales * least_norm ||
+                      (rounded.array() > tolerance * design.norm().array()).any();
+  if (uneven && !is_wide(design)) {
+    const graded::Reduction reduced =
+        graded::reduce(r, rotated, noise, generic_rank(design), solvers, design.runtime());
+    return graded::decompose(reduced, design.runtime());
   }
-  const Factors factors = solvers.svd(std::move(r), with_vectors, false);
+  const Factors factors = solvers.svd(std::move(r), with_vectors);
   const Vector& values = factors.values;
-  const Index rank =
-      std::min<Index>(generic_rank(design), (values.array() > tolerance * values[0]).count());
+  const double spread_out = rounded.norm() / std::sqrt(static_cast<double>(side));
+  const double least = std::max(tolerance * values[0], spread_out);
+  const Index rank = std::clamp<Index>((values.array() > least).count(), 1, generic_rank(design));
   Decomposition svd{values.head(rank), {}, {}, kEpsilon * values[0] / values[rank - 1]};
   if (!with_vectors) return svd;
   svd.vectors = factors.right.leftCols(rank);
@@ -151,7 +93,7 @@ inline Decomposition decompose(const Design& design, const VectorView& b,
                                const DenseSolvers& solvers) {
   if (generic_rank(design) == 0) return {{}, Block(short_side(design), 0), {}, 0};
   const bool with_vectors = b.size() > 0;
-  require_decomposition_memory(design, with_vectors ? 7 : 3);
+  require_decomposition_memory(design, with_vectors ? 8 : 4);
   std::optional<Decomposition> svd = decomposing::from_gram(design, b, with_vectors, solvers);
   if (!svd) svd = decomposing::from_triangle(design, b, with_vectors, solvers);
   if (with_vectors && is_wide(design)) svd->rotated = cross(svd->vectors, b, design.runtime());

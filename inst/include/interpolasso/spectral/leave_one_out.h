@@ -22,15 +22,23 @@ struct Slack {
   Vector residual, freedom;
 };
 
+// A row of U, found again from the coefficients that fit that row's indicator exactly. Their noise
+// is removed first, since a column in small units would magnify it past the answer.
+inline Vector cleaned_row(const Design& design, const Decomposition& svd, const Vector& row) {
+  Vector beta = from_singular_basis(design, svd, row.cwiseQuotient(svd.singular));
+  beta = (beta.array().abs() * design.norm().array() > 32 * svd.error).select(beta, 0);
+  return svd.singular.cwiseProduct(to_singular_basis(design, svd, beta));
+}
+
 // `u` holds the rows of U from `first` on.
 inline Slack slack_of(const Design& design, const Decomposition& svd, const Vector& residual,
-                      Index first, const BlockView& u, const BlockView& u_squared) {
+                      Index first, const Block& u) {
   Slack slack{residual.segment(first, u.rows()), Vector::Zero(u.rows())};
   if (svd.rank() == design.rank_bound()) return slack;
   const Vector& mean = design.root_weight();
   const double intercept = design.rank_bound() < design.rows() ? 1 : 0;
-  slack.freedom = 1 - intercept * mean.segment(first, u.rows()).array().square() -
-                  product(u_squared, Vector::Ones(svd.rank()), design.runtime()).array();
+  slack.freedom = 1 - intercept * mean.segment(first, u.rows()).array().square();
+  for (Index j = 0; j < u.cols(); ++j) slack.freedom -= u.col(j).cwiseAbs2();
 
   // A small nu has lost its digits in that subtraction. It is also the squared distance from the
   // row's indicator to the span of the design, which keeps them.
@@ -67,10 +75,16 @@ inline Vector leave_one_out_error(const Design& design, const Decomposition& svd
   for (Index k = 0; k < w.cols(); ++k) w.col(k) = 1 / (svd.singular.array().square() + lambda[k]);
   const Block cw = svd.rotated.asDiagonal() * w;
   Vector total = Vector::Zero(lambda.size());
-  const auto add_rows = [&](Index first, const BlockView& u) {
-    const Block squared = u.cwiseAbs2();
-    const auto slack = leave_one_out::slack_of(design, svd, residual, first, u, squared);
-    const Block above = product(u, cw, runtime), below = product(squared, w, runtime);
+  const auto add_rows = [&](Index first, Block u) {
+    const auto slack = leave_one_out::slack_of(design, svd, residual, first, u);
+    for (Index i = 0; i < u.rows() && !is_wide(design); ++i) {
+      if (slack.freedom[i] > 0) continue;
+      runtime.poll();
+      u.row(i) = leave_one_out::cleaned_row(design, svd, u.row(i));
+    }
+    const Block above = product(u, cw, runtime);
+    u = u.cwiseAbs2();
+    const Block below = product(u, w, runtime);
     for (Index k = 0; k < lambda.size(); ++k) {
       for (Index i = 0; i < u.rows(); ++i) {
         const double error = slack.freedom[i] == 0
