@@ -46,7 +46,7 @@
 #' @param intercept Whether to fit an intercept. A formula decides this itself.
 #' @param tol The largest violation of the optimality conditions that is allowed, as a share of
 #'   lambda. Only rounding error can exceed it.
-#' @param threads The number of threads. The result does not depend on it.
+#' @param threads The number of threads.
 #' @param keep.data Whether the fit refers to its data, which takes no copy. Without them it serves
 #'   only its own grid, and cannot be updated.
 #' @param formula,data A model formula and a data frame. See [formulas].

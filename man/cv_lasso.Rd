@@ -57,7 +57,7 @@ glmnet, rows are used when folds have fewer than 3 on average.}
 
 \item{parallel, gamma}{Accepted as in glmnet, and not used.}
 
-\item{threads}{The number of threads. The result does not depend on it.}
+\item{threads}{The number of threads.}
 
 \item{keep.data}{Whether the fit refers to its data, which takes no copy. Without them it serves
 only its own grid, and cannot be updated.}

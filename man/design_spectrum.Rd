@@ -32,7 +32,7 @@ Both are \code{TRUE} for the design that \code{\link[=ridge_path]{ridge_path()}}
 
 \item{weights}{A numeric vector of length n, each at least 0.}
 
-\item{threads}{The number of threads. The result does not depend on it.}
+\item{threads}{The number of threads.}
 
 \item{digits}{The number of significant digits.}
 

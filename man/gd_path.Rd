@@ -48,7 +48,7 @@ original scale.}
 
 \item{offset}{A numeric vector of length n, which is added to the linear predictor.}
 
-\item{threads}{The number of threads. The result does not depend on it.}
+\item{threads}{The number of threads.}
 
 \item{keep.data}{Whether the fit refers to its data and holds their decomposition, of m^2 numbers.
 Without them it serves only its own grid.}

@@ -74,7 +74,7 @@ always on the original scale.}
 \item{tol}{The largest violation of the optimality conditions that is allowed, as a share of
 lambda. Only rounding error can exceed it.}
 
-\item{threads}{The number of threads. The result does not depend on it.}
+\item{threads}{The number of threads.}
 
 \item{keep.data}{Whether the fit refers to its data, which takes no copy. Without them it serves
 only its own grid, and cannot be updated.}

@@ -42,7 +42,7 @@ always on the original scale.}
 
 \item{offset}{A numeric vector of length n, which is added to the linear predictor.}
 
-\item{threads}{The number of threads. The result does not depend on it.}
+\item{threads}{The number of threads.}
 
 \item{keep.data}{Whether the fit refers to its data, which takes no copy. Without them it has no
 residuals and cannot be updated.}

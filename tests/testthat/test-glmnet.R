@@ -81,3 +81,10 @@ test_that("glmnet's idioms work, and what is not supported is refused by name", 
   expect_refused(cv_lasso(hadamard, hadamard_y, alignment = "fraction"), "`alignment`")
   expect_refused(cv_lasso(hadamard, hadamard_y, relax = TRUE), "`relax = TRUE`")
 })
+
+test_that("an elastic net reaches least squares, off its grid and in cross-validation", {
+  expect_coef(lasso_path(hadamard, hadamard_y, alpha = 0.5), c(10, 3, 2, 0.5), s = 0)
+  x <- rbind(hadamard, hadamard, hadamard)
+  cv <- cv_lasso(x, rep(hadamard_y, 3), foldid = rep(1:3, each = 4), alpha = 0.5)
+  expect_identical(cv$lambda.min, 0)
+})
