@@ -52,7 +52,7 @@ INTERPOLASSO_TARGET inline void pack_rows(Index rows, const Columns& b, double* 
     const double* column[kLanes];
     for (Index j = 0; j < kLanes; ++j) column[j] = b[std::min(begin + j, b.count - 1)];
     for (Index row = 0; row < rows; ++row) {
-      Lanes entries;
+      Lanes entries{};
       INTERPOLASSO_UNROLL
       for (Index j = 0; j < kLanes; ++j) entries[j] = column[j][row];
       store(packed + row * padded + begin, entries);
