@@ -88,18 +88,20 @@ class Homotopy {
     design_.cross(design_.all_columns(), residuals, all_products_.leftCols(width));
     products_ = all_products_.middleCols(width - 2, 2);
     std::vector<char> certified(count);
-    bool inaccurate = outcome_ == Outcome::kStalled;
+    const Outcome outcome = std::exchange(outcome_, Outcome::kOptimal);
+    // The orthogonal form may find large coefficients behind violations at the rounding level.
+    const bool unresolved = outcome == Outcome::kUnresolved && basis_->form == Form::kSwept;
+    bool inaccurate = outcome == Outcome::kStalled;
     for (Index k = 0; k < count; ++k) {
       const Violations violations =
           judge(problem_, solutions[k], residuals.col(k), all_products_.col(k));
-      certified[k] = static_cast<char>(violations.empty());
+      certified[k] = static_cast<char>(violations.empty() && !unresolved);
       inaccurate = !note_missed(violations) || inaccurate;
     }
     setbacks_ = missed_.empty() ? 0 : setbacks_ + 1;
     idle_rounds_ = basis_->pivots() - pivots_at_plan_ < 3 ? std::min(idle_rounds_ + 1, 10) : 0;
     careful_ = careful_ || inaccurate;
-    const bool unresolved = std::exchange(outcome_, Outcome::kOptimal) == Outcome::kUnresolved;
-    control_drift(inaccurate || (unresolved && basis_->form == Form::kSwept));
+    control_drift(inaccurate || unresolved);
     return certified;
   }
 

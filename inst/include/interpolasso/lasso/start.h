@@ -83,6 +83,16 @@ inline Start cold_start(const Problem& problem) {
   return start;
 }
 
+inline SparseVector nonzeros_of(const std::map<Index, double>& entries) {
+  SparseVector beta;
+  for (const auto& [column, value] : entries) {
+    if (value == 0) continue;
+    beta.index.push_back(column);
+    beta.value.push_back(value);
+  }
+  return beta;
+}
+
 // Coefficients on the data's scale, made feasible on the design's.
 inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
   std::map<Index, double> sorted;
@@ -91,13 +101,7 @@ inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
     const double value = start.beta.value[k] / problem.design.factor()[j];
     if (std::isfinite(value)) sorted[j] = std::clamp(value, problem.lower[j], problem.upper[j]);
   }
-  Solution solution{start.lambda, {}};
-  for (const auto& [column, value] : sorted) {
-    if (value == 0) continue;
-    solution.beta.index.push_back(column);
-    solution.beta.value.push_back(value);
-  }
-  return solution;
+  return {start.lambda, nonzeros_of(sorted)};
 }
 
 // glmnet's grid: geometric, down from the lambda at which a penalised column first enters.
