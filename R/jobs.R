@@ -42,7 +42,8 @@ map_jobs <- function(jobs, run, ...) {
     keeping_seed(future.apply::future_lapply(jobs, run, ..., future.seed = NULL)),
     warning = function(warning) {
       # The error that this announces follows at once.
-      if (grepl("Canceling all iterations", conditionMessage(warning))) invokeRestart("muffleWarning")
+      announces <- grepl("Canceling all iterations", conditionMessage(warning))
+      if (announces) invokeRestart("muffleWarning")
     },
     error = function(error) {
       if (inherits(error, "interpolasso_error")) {

@@ -6,7 +6,8 @@ draw_figure <- function(figure, ..., main = NULL, xlab = NULL, ylab = NULL, xlim
   resolved <- resolve_figure(figure, overrides)
   recolour <- function(colours) {
     place <- match(colours, union(resolved$key, figure_colours()))
-    if (is.null(col)) colours else ifelse(is.na(place), colours, col[(place - 1) %% length(col) + 1])
+    own <- !is.na(place) & length(col) > 0
+    replace(colours, own, as.character(col[(place[own] - 1) %% length(col) + 1]))
   }
   count <- length(resolved$panels)
   if (count > 1) {
@@ -34,21 +35,22 @@ axis_limits <- function(panel, axis) {
   if (axis == "x" && panel$reverse_x) sort(limits, decreasing = TRUE) else limits
 }
 
-draw_frame <- function(panel, ...) {
+draw_frame <- function(panel, ..., type = NULL, axes = TRUE, las = 1, cex.axis = 0.85,
+                       asp = if (panel$equal_units) 1 else NA) {
   graphics::plot.default(
     NA,
     type = "n", xlim = axis_limits(panel, "x"), ylim = axis_limits(panel, "y"), log = panel$log,
     xlab = as.expression(panel$xlab), ylab = as.expression(panel$ylab), axes = FALSE,
-    asp = if (panel$equal_units) 1 else NA, ...
+    asp = asp, ...
   )
-  for (side in 1:2) {
+  for (side in if (axes) 1:2) {
     log <- is_log_axis(panel, names(axis_columns)[side])
     at <- if (log) log_ticks(frame_edges()[[side]]) else graphics::axTicks(side)
-    graphics::axis(side, at, if (log) tick_labels(at) else TRUE, las = 1, cex.axis = 0.85)
+    graphics::axis(side, at, if (log) tick_labels(at) else TRUE, las = las, cex.axis = cex.axis)
   }
   top <- top_ticks(panel)
   if (!is.null(top)) {
-    graphics::axis(3, top$at, top$labels, cex.axis = 0.85, mgp = c(3, 0.6, 0))
+    graphics::axis(3, top$at, top$labels, cex.axis = cex.axis, mgp = c(3, 0.6, 0))
     graphics::mtext(panel$top$title, line = 1.6, cex = 0.85 * graphics::par("cex"))
   }
   graphics::title(panel$main, line = if (is.null(top)) NA else 2.8, font.main = 1)

@@ -21,7 +21,8 @@ ggplot_figure <- function(figure, ...) {
     ncol = resolved$columns, scales = "free",
     labeller = ggplot2::as_labeller(function(i) headings[as.integer(i)])
   )
-  coordinates <- if (first$equal_units && !several) ggplot2::coord_fixed else ggplot2::coord_cartesian
+  fixed <- first$equal_units && !several
+  coordinates <- if (fixed) ggplot2::coord_fixed else ggplot2::coord_cartesian
   xlim <- if (!is.null(first$xlim)) axis_limits(first, "x")
   ggplot2::ggplot() +
     list(
@@ -50,15 +51,19 @@ ggplot_layer <- function(layer) {
     }
     add(ggplot2::geom_text, c(columns, "label", "colour"), ..., size = 3)
   }
+  interval <- c("x", "ymin", "ymax")
   switch(attr(layer, "kind"),
     lines = add(
       ggplot2::geom_path, c("x", "y", "group", "colour"),
       linetype = 1 + attr(layer, "dashed"), linewidth = 0.65
     ),
-    ribbon = add(ggplot2::geom_ribbon, c("x", "ymin", "ymax", "group", fill = "colour"), alpha = 0.2),
-    points = add(ggplot2::geom_point, c("x", "y", "colour"), size = 1.6 * point_size(layer), shape = 16),
-    error_bars = add(ggplot2::geom_linerange, c("x", "ymin", "ymax", "colour"), alpha = 0.55, show = FALSE),
-    bars = add(ggplot2::geom_rect, c("xmin", "xmax", "ymin", "ymax", fill = "colour"), alpha = 0.55),
+    ribbon = add(ggplot2::geom_ribbon, c(interval, "group", fill = "colour"), alpha = 0.2),
+    points = add(
+      ggplot2::geom_point, c("x", "y", "colour"),
+      size = 1.6 * point_size(layer), shape = 16
+    ),
+    error_bars = add(ggplot2::geom_linerange, c(interval, "colour"), alpha = 0.55, show = FALSE),
+    bars = add(ggplot2::geom_rect, c("xmin", "xmax", interval[-1], fill = "colour"), alpha = 0.55),
     bands = add(ggplot2::geom_rect, c("xmin", "xmax", fill = "colour"), ymin = -Inf, ymax = Inf),
     text = add_label(c("x", "y", "hjust")),
     hlines = list(
@@ -77,15 +82,19 @@ ggplot_axis <- function(panel, axis, top = NULL) {
   log <- is_log_axis(panel, axis)
   transform <- if (log) scales::log10_trans() else scales::identity_trans()
   if (axis == "x" && panel$reverse_x) {
-    backward <- function(x) -log10(x)
-    transform <- scales::reverse_trans()
-    if (log) transform <- scales::trans_new("-log10", backward, function(x) 10^-x, domain = c(0, Inf))
+    transform <- if (log) {
+      scales::trans_new("-log10", function(x) -log10(x), function(x) 10^-x, domain = c(0, Inf))
+    } else {
+      scales::reverse_trans()
+    }
   }
   settings <- if (log) list(breaks = log_ticks, labels = tick_labels) else list()
   # ggplot2 3.5 renamed this argument.
   settings[[intersect(c("transform", "trans"), names(formals(scale)))[1]]] <- transform
   if (!is.null(top)) {
-    settings$sec.axis <- ggplot2::dup_axis(name = panel$top$title, breaks = top$at, labels = top$labels)
+    settings$sec.axis <- ggplot2::dup_axis(
+      name = panel$top$title, breaks = top$at, labels = top$labels
+    )
   }
   do.call(scale, settings)
 }

@@ -1,8 +1,6 @@
 # One description of a figure, which draw_figure() gives to base graphics and ggplot_figure() to
-# ggplot2. A class writes one function that returns a figure(), and two one-line methods:
-#
-#   plot.thing <- function(x, ...) draw_figure(thing_figure(x), ...)
-#   autoplot.thing <- function(object, ...) ggplot_figure(thing_figure(object), ...)
+# ggplot2. A class writes one function that returns a figure(), and its plot and autoplot methods
+# hand that to one renderer each.
 #
 # Strings are drawn as they are. Axis labels may also be plotmath, such as quote(lambda).
 

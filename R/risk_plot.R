@@ -2,38 +2,67 @@
 
 risk_figure <- function(x, what, log1p, theory = NULL, xlim = NULL) {
   along <- swept_column(x)
-  fit <- c("model", "estimator", if (!isTRUE(attr(x, "optimal"))) "lambda")
-  settings <- c(if (what != "min_eigenvalue") fit, "design")
-  if (along != "n") settings <- c(settings, "n")
-  if (along == "lambda") settings <- c(settings, "p_over_n")
-  x$group <- group_labels(x, setdiff(settings, along))
-  is_risk <- what == "risk"
+  x$group <- group_labels(x, grouping_columns(x, along, what))
   experiment <- !inherits(x, "interpolasso_risk_curve")
   curves <- if (experiment) simulated_theory(x, along, what, theory, xlim) else x
-  scale <- if (log1p && is_risk) function(risk) log1p(pmax(risk, 0)) else identity
-  levels <- if (is_risk) reference_levels(x)
-  limits <- if (is_risk) risk_limits(x, curves, levels)
-  one_curve <- !is.null(curves) && count_distinct(curves$group) <= 1
-  # The pole is drawn as a line that leaves the frame.
-  heights <- if (is_risk) pmin(curves$risk, 1e3 * limits[2]) else curves[[what]]
-  measured <- if (experiment) experiment_layers(x, along, what, scale, joined = is.null(curves))
-  crosses_one <- min(x$p_over_n) < 1 && max(x$p_over_n) > 1
-  layers <- list(
-    if (is_risk && one_curve && along == "p_over_n") descent_bands(curves$p_over_n, curves$risk),
-    if (is_risk) layer_hlines(scale(levels), names(levels)),
-    if (is.null(curves) && along == "p_over_n" && crosses_one) layer_vlines(1, "p = n"),
-    if (experiment && one_curve) {
-      layer_curves(curves[[along]], scale(heights), rep("Theory", length(heights)), colour = "grey15")
-    } else if (!is.null(curves)) {
-      layer_curves(curves[[along]], scale(heights), curves$group)
-    }
+  axis <- if (what == "risk") risk_axis(x, curves, log1p) else plain_axis(what)
+  layers <- c(
+    list(ratio_marks(x, curves, along, what), axis$references),
+    list(theory_layer(curves, along, what, axis, experiment)),
+    if (experiment) experiment_layers(x, along, what, axis$scale, joined = is.null(curves))
   )
-  log_y <- is_risk && limits[1] > 1e-8 * limits[2]
-  do.call(figure, quote = TRUE, c(layers, measured, list(
-    xlab = axis_titles[[along]], ylim = if (is_risk) scale(limits),
-    ylab = if (log1p && is_risk) "log(1 + risk)" else axis_titles[[what]],
-    log = paste0("", if (spans(c(x[[along]], xlim), if (along == "p_over_n") 5 else 30)) "x", if (log_y) "y")
+  log_x <- spans(c(x[[along]], xlim), if (along == "p_over_n") 5 else 30)
+  do.call(figure, quote = TRUE, c(layers, list(
+    xlab = axis_titles[[along]], ylab = axis$title, ylim = axis$limits,
+    log = paste(c("x", "y")[c(log_x, axis$log)], collapse = "")
   )))
+}
+
+risk_scale <- function(log1p) if (log1p) function(risk) log1p(pmax(risk, 0)) else identity
+
+plain_axis <- function(what) {
+  list(title = axis_titles[[what]], scale = identity, log = FALSE, ceiling = Inf)
+}
+
+risk_axis <- function(x, curves, log1p) {
+  scale <- risk_scale(log1p)
+  levels <- reference_levels(x)
+  limits <- risk_limits(x, curves, levels)
+  list(
+    title = if (log1p) "log(1 + risk)" else "Risk", scale = scale, limits = scale(limits),
+    log = limits[1] > 1e-8 * limits[2], references = layer_hlines(scale(levels), names(levels)),
+    # A pole is drawn as a line that leaves the frame.
+    ceiling = 1e3 * limits[2]
+  )
+}
+
+grouping_columns <- function(x, along, what) {
+  fit <- c("model", "estimator", if (!isTRUE(attr(x, "optimal"))) "lambda")
+  sizes <- c("n", if (along == "lambda") "p_over_n")
+  setdiff(c(if (what != "min_eigenvalue") fit, "design", sizes), along)
+}
+
+# The descents of a single theoretical curve, or without any theory the place of the peak.
+ratio_marks <- function(x, curves, along, what) {
+  if (along != "p_over_n") {
+    return(NULL)
+  }
+  if (is.null(curves)) {
+    return(if (min(x$p_over_n) < 1 && max(x$p_over_n) > 1) layer_vlines(1, "p = n"))
+  }
+  single <- count_distinct(curves$group) <= 1
+  if (what == "risk" && single) descent_bands(curves$p_over_n, curves$risk)
+}
+
+theory_layer <- function(curves, along, what, axis, experiment) {
+  if (is.null(curves)) {
+    return(NULL)
+  }
+  heights <- axis$scale(pmin(curves[[what]], axis$ceiling))
+  if (!experiment || !is.null(curves$group)) {
+    return(layer_curves(curves[[along]], heights, curves$group))
+  }
+  layer_curves(curves[[along]], heights, rep("Theory", length(heights)), colour = "grey15")
 }
 
 swept_column <- function(x) {

@@ -45,7 +45,8 @@ simulate_data <- function(model, n, p, design = "gaussian") {
 #' @inheritParams simulate_data
 #' @param n A vector of whole numbers: the rows.
 #' @param p_over_n,p Give one: a numeric vector of ratios, for `round(n * p_over_n)` columns and at
-#'   least 1, or a vector of whole numbers of columns. One `p` and several `n` sweep the sample size.
+#'   least 1, or a vector of whole numbers of columns. One `p` and several `n` sweep the sample
+#'   size.
 #' @param estimator `"l1"`, `"l2"`, or a `function(x, y)` that returns the `p` coefficients, with or
 #'   without an intercept before them. A vector or a named list compares several.
 #' @param lambda A numeric vector of penalties for `"l1"` and `"l2"`, on the theory's scale (see

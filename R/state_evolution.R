@@ -84,7 +84,7 @@ state_evolution_steps <- function(prior, delta, sigma = 1, lambda = 0,
   lambda <- check_scales(lambda, "lambda")
   steps <- check_count(steps, "steps", lower = 0)
   if (!length(lambda) %in% c(1, steps)) {
-    abort_input("`lambda` has length ", length(lambda), ", but must have 1 or `steps`, ", steps, ".")
+    abort_input("`lambda` has length ", length(lambda), ", but `steps` is ", steps, ".")
   }
   require_memory(4 * steps, "That number of `steps`")
   risk <- call_core(state_evolution_steps_cpp(
@@ -120,8 +120,8 @@ phase_transition <- function(delta) {
 #'
 #' | Functions that take | Lasso | Ridge | Design |
 #' |---|---|---|---|
-#' | data | RSS/(2n) + lambda sum(abs(beta)) | RSS/(2n) + lambda sum(beta^2)/2 | any |
-#' | a prior or a model | RSS/2 + lambda sum(abs(theta)) | RSS/2 + lambda sum(theta^2)/2 | N(0, 1/n) |
+#' | data | RSS/(2n) + lambda sum(abs(b)) | RSS/(2n) + lambda sum(b^2)/2 | any |
+#' | a prior or a model | RSS/2 + lambda sum(abs(b)) | RSS/2 + lambda sum(b^2)/2 | N(0, 1/n) |
 #'
 #' The theory's `lambda` becomes `lambda / n` in a fit of that same design with
 #' `standardize = FALSE`. For columns of unit variance, as under `standardize = TRUE`, it becomes

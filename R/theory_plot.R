@@ -12,8 +12,8 @@
 #'   [phase_transition()].
 #' @param what The name of the column to draw, such as `"train"` or `"min_eigenvalue"` for an
 #'   experiment, or `"fdp"` for state evolution. The default is the risk.
-#' @param log1p `TRUE` to draw log(1 + risk) on a log axis, as Li and Wei do, and `FALSE` to draw the
-#'   risk itself. It applies to risk curves and experiments.
+#' @param log1p `TRUE` to draw log(1 + risk) on a log axis, as Li and Wei do, and `FALSE` to draw
+#'   the risk itself. It applies to risk curves and experiments.
 #' @param theory `TRUE` to add the theory to a simulation of `"l1"` or `"l2"`. By default it is
 #'   added unless the design was a function.
 #' @param xlim Two numbers: the ends of the horizontal axis. A simulation's theory extends to them.
@@ -25,14 +25,16 @@
 #' plot(state_evolution(prior_sparse(0.1, 3), 0.5, lambda = 0:40 / 10), what = "fdp")
 #' if (requireNamespace("ggplot2", quietly = TRUE)) ggplot2::autoplot(risk_curve(model))
 #' @export
-plot.interpolasso_theory <- function(x, what = NULL, ..., log1p = FALSE, theory = NULL, xlim = NULL) {
+plot.interpolasso_theory <- function(x, what = NULL, ..., log1p = FALSE, theory = NULL,
+                                     xlim = NULL) {
   draw_figure(theory_figure(x, what, log1p, theory, xlim), ...)
   invisible(x)
 }
 
 #' @rdname plot.interpolasso_theory
 #' @exportS3Method ggplot2::autoplot
-autoplot.interpolasso_theory <- function(object, what = NULL, ..., log1p = FALSE, theory = NULL, xlim = NULL) {
+autoplot.interpolasso_theory <- function(object, what = NULL, ..., log1p = FALSE, theory = NULL,
+                                         xlim = NULL) {
   ggplot_figure(theory_figure(object, what, log1p, theory, xlim), ...)
 }
 
@@ -65,7 +67,7 @@ theory_figure <- function(x, what, log1p, theory, xlim = NULL) {
   if (!is.null(xlim) && length(check_numbers(xlim, "xlim")) != 2) {
     abort_input("`xlim` must be two numbers, not ", describe(xlim), ".")
   }
-  if (nrow(x) == 0 && kind != "interpolasso_turning_points") abort_input("There are no rows to plot.")
+  if (nrow(x) == 0 && kind != "interpolasso_turning_points") abort_input("`x` has no rows.")
   result <- switch(kind,
     interpolasso_turning_points = turning_figure(x, log1p),
     interpolasso_state_evolution = fixed_point_figure(x, what),
@@ -135,8 +137,9 @@ turning_figure <- function(x, log1p) {
   if (is.null(curve)) abort_input("The plot needs the whole result of turning_points().")
   ends <- log10(range(0.1, 10, x$p_over_n)) + c(-1, 1)
   ratios <- sort(c(1, 10^seq(ends[1], ends[2], length.out = 600)))
-  result <- risk_figure(risk_curve(curve$model, ratios, curve$estimator, curve$lambda), "risk", log1p)
-  risk <- if (log1p) log1p(x$risk) else x$risk
-  result$layers <- c(result$layers, Filter(NROW, list(layer_points(x$p_over_n, risk, colour = "black"))))
+  marks <- layer_points(x$p_over_n, risk_scale(log1p)(x$risk), colour = "black")
+  whole <- risk_curve(curve$model, ratios, curve$estimator, curve$lambda)
+  result <- risk_figure(whole, "risk", log1p)
+  result$layers[[length(result$layers) + 1]] <- marks
   result
 }

@@ -33,8 +33,8 @@ Functions that take data and functions that take a prior or a model follow diffe
 \details{
 \tabular{llll}{
    Functions that take \tab Lasso \tab Ridge \tab Design \cr
-   data \tab RSS/(2n) + lambda sum(abs(beta)) \tab RSS/(2n) + lambda sum(beta^2)/2 \tab any \cr
-   a prior or a model \tab RSS/2 + lambda sum(abs(theta)) \tab RSS/2 + lambda sum(theta^2)/2 \tab N(0, 1/n) \cr
+   data \tab RSS/(2n) + lambda sum(abs(b)) \tab RSS/(2n) + lambda sum(b^2)/2 \tab any \cr
+   a prior or a model \tab RSS/2 + lambda sum(abs(b)) \tab RSS/2 + lambda sum(b^2)/2 \tab N(0, 1/n) \cr
 }
 
 

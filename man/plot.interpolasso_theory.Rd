@@ -26,8 +26,8 @@ experiment, or \code{"fdp"} for state evolution. The default is the risk.}
 
 \item{...}{For \code{plot}, graphical parameters such as \code{main}, \code{ylim}, \code{log} and \code{col}.}
 
-\item{log1p}{\code{TRUE} to draw log(1 + risk) on a log axis, as Li and Wei do, and \code{FALSE} to draw the
-risk itself. It applies to risk curves and experiments.}
+\item{log1p}{\code{TRUE} to draw log(1 + risk) on a log axis, as Li and Wei do, and \code{FALSE} to draw
+the risk itself. It applies to risk curves and experiments.}
 
 \item{theory}{\code{TRUE} to add the theory to a simulation of \code{"l1"} or \code{"l2"}. By default it is
 added unless the design was a function.}

@@ -23,7 +23,8 @@ simulate_risk(
 \item{n}{A vector of whole numbers: the rows.}
 
 \item{p_over_n, p}{Give one: a numeric vector of ratios, for \code{round(n * p_over_n)} columns and at
-least 1, or a vector of whole numbers of columns. One \code{p} and several \code{n} sweep the sample size.}
+least 1, or a vector of whole numbers of columns. One \code{p} and several \code{n} sweep the sample
+size.}
 
 \item{estimator}{\code{"l1"}, \code{"l2"}, or a \verb{function(x, y)} that returns the \code{p} coefficients, with or
 without an intercept before them. A vector or a named list compares several.}

@@ -1,12 +1,5 @@
 # Times our calls beside their peers. run.R sources this file and then a topic script, which calls
-#
-#   compare(
-#     "Default path, 500 x 2500",
-#     ours = function() lasso_path(x, y),
-#     peers = list(glmnet = function() glmnet::glmnet(x, y)),
-#     target = 2,
-#     accuracy = function(fit) kkt_error(fit, x, y)
-#   )
+# compare() once for each job.
 
 benchmark <- new.env()
 benchmark$rows <- list()
@@ -32,7 +25,8 @@ measure_once <- function(call) {
   start <- clock()
   value <- call()
   seconds <- clock() - start
-  list(value = value, seconds = seconds, memory = if (on_linux) memory_status("VmHWM") - before else NA)
+  memory <- if (on_linux) memory_status("VmHWM") - before else NA
+  list(value = value, seconds = seconds, memory = memory)
 }
 
 # Mean seconds over enough calls in a row for the clock to resolve them.
@@ -73,7 +67,9 @@ compare <- function(job, ours, peers = list(), target = NA, accuracy = function(
   })
   target <- rep_len(target, max(length(peers), 1))
   if (length(peers) == 0) record(job, results[[1]])
-  for (i in seq_along(peers)) record(job, results[[1]], names(peers)[i], results[[i + 1]], target[i])
+  for (i in seq_along(peers)) {
+    record(job, results[[1]], names(peers)[i], results[[i + 1]], target[i])
+  }
   invisible(first[[1]]$value)
 }
 
@@ -105,7 +101,7 @@ record <- function(job, ours, peer = "none", theirs = list(seconds = NA), target
 
 # Whether these packages are installed. Those that are not are named in the output.
 available <- function(...) {
-  missing <- Filter(function(name) !suppressMessages(requireNamespace(name, quietly = TRUE)), c(...))
+  missing <- Filter(function(name) !requireNamespace(name, quietly = TRUE), c(...))
   if (length(missing) > 0) cat("Skipped a job that needs ", toString(missing), ".\n\n", sep = "")
   length(missing) == 0
 }

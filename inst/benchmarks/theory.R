@@ -1,11 +1,11 @@
 # State evolution, risk curves and simulations. No package offers these, so each peer is the plain R
 # that a user would write.
 
-sparse_moments <- function(eps, m, a) {
+sparse_error <- function(eps, m, a) {
   m <- c(0, m)
   zeroed <- pnorm(a - m) - pnorm(-a - m)
   error <- 1 + a^2 + (m^2 - a^2 - 1) * zeroed - (a - m) * dnorm(a + m) - (a + m) * dnorm(a - m)
-  c(support = 1 - sum(c(1 - eps, eps) * zeroed), error = sum(c(1 - eps, eps) * error))
+  sum(c(1 - eps, eps) * error)
 }
 
 # The sparse model's risk at sigma = 1, by the closed forms under nested uniroot().
@@ -13,12 +13,13 @@ plain_risk <- function(gamma, eps, snr, lambda = 0) {
   value <- sqrt(snr / eps / gamma)
   alpha_for <- function(tau) {
     gap <- function(a) {
-      support <- 2 * (1 - eps) * pnorm(-a) + eps * (pnorm(value / tau - a) + pnorm(-value / tau - a))
+      m <- value / tau
+      support <- 2 * (1 - eps) * pnorm(-a) + eps * (pnorm(m - a) + pnorm(-m - a))
       1 - gamma * support - lambda / (a * tau)
     }
     uniroot(gap, c(1e-6, 30), tol = 1e-10)$root
   }
-  gap <- function(tau) 1 - 1 / tau^2 - gamma * sparse_moments(eps, value / tau, alpha_for(tau))[[2]]
+  gap <- function(tau) 1 - 1 / tau^2 - gamma * sparse_error(eps, value / tau, alpha_for(tau))
   uniroot(gap, c(1, 30), tol = 1e-10)$root^2
 }
 
@@ -29,7 +30,7 @@ plain_data <- function(n, p, eps, snr) {
 }
 
 lars_end <- function(x, y, intercept = FALSE) {
-  fit <- lars::lars(x, y, normalize = FALSE, intercept = intercept, use.Gram = FALSE, max.steps = 1e4)
+  fit <- lars::lars(x, y, normalize = FALSE, intercept = intercept, use.Gram = FALSE)
   fit$beta[nrow(fit$beta), ]
 }
 
@@ -37,7 +38,8 @@ lars_end <- function(x, y, intercept = FALSE) {
 compare_values <- function(job, ours, peer, name, target = NA) {
   value <- ours()
   gap <- function(theirs) max(abs(theirs / value - 1))
-  compare(job, ours, setNames(list(peer), name), target, list(function(value) NA, gap))
+  peers <- setNames(list(peer), name)
+  compare(job, ours, peers, target, list(function(value) NA, gap)) # nolint: object_usage_linter.
 }
 
 # Simulations show the median relative distance from the theory, which is mostly sampling error.
@@ -63,7 +65,8 @@ compare_values(
 )
 compare_values(
   "optimal_lambda, one point", function() optimal_lambda(prior, 0.5)$risk,
-  function() optimize(function(lambda) plain_risk(2, 0.01, 2, lambda), c(0, 9))$objective, "optimize"
+  function() optimize(function(lambda) plain_risk(2, 0.01, 2, lambda), c(0, 9))$objective,
+  "optimize"
 )
 compare_values(
   "turning_points", function() turning_points(model)$risk,
@@ -87,7 +90,7 @@ compare_values(
     })
   }, "optimize"
 )
-compare("state_evolution_steps, 1000 steps", function() state_evolution_steps(prior, 0.5, 1, 1, 1000))
+compare("state_evolution_steps, 1000", function() state_evolution_steps(prior, 0.5, 1, 1, 1000))
 empirical <- prior_discrete(rt(1e5, 3))
 compare("state_evolution, a prior of 100000 values", function() state_evolution(empirical, 0.5))
 
@@ -101,7 +104,10 @@ for (size in list(c(50, 20), c(1000, 5000))) {
 
 simulation_peer <- function(ratios, reps, fit) {
   vapply(round(100 * ratios), FUN.VALUE = 0, function(p) {
-    mean(replicate(reps, with(plain_data(100, p, 0.01, 2), 1 + sum((fit(x, y) - theta)^2) / 100)))
+    mean(replicate(reps, {
+      data <- plain_data(100, p, 0.01, 2)
+      1 + sum((fit(data$x, data$y) - data$theta)^2) / 100
+    }))
   })
 }
 

@@ -25,13 +25,16 @@ quadrature_moments <- function(prior, tau, alpha) {
 quadrature_fixed_point <- function(prior, delta, sigma, lambda) {
   support <- function(tau, alpha) {
     width <- sqrt(tau^2 + prior$sd^2)
-    sum(prior$prob * (pnorm(-alpha * tau, prior$mean, width) + pnorm(-alpha * tau, -prior$mean, width)))
+    tail <- function(mean) pnorm(-alpha * tau, mean, width)
+    sum(prior$prob * (tail(prior$mean) + tail(-prior$mean)))
   }
   alpha_for <- function(tau) {
     gap <- function(alpha) 1 - support(tau, alpha) / delta - lambda / (alpha * tau)
     uniroot(gap, c(1e-9, 1e4), tol = 1e-14)$root
   }
-  gap <- function(tau) 1 - sigma^2 / tau^2 - quadrature_moments(prior, tau, alpha_for(tau))$error / delta
+  gap <- function(tau) {
+    1 - sigma^2 / tau^2 - quadrature_moments(prior, tau, alpha_for(tau))$error / delta
+  }
   tau <- uniroot(gap, c(max(sigma, 0.02), 50), tol = 1e-13)$root
   alpha <- alpha_for(tau)
   c(alpha = alpha, risk = tau^2, support = support(tau, alpha))

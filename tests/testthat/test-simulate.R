@@ -23,7 +23,7 @@ test_that("simulated data have the model's laws", {
 
 test_that("a replicate is an exact fit to the data of simulate_data()", {
   data <- seeded(simulate_data(model, 30, 50))
-  result <- seeded(simulate_risk(model, 30, p = 50, estimator = c("l2", "l1"), lambda = c(0, 2), reps = 1))
+  result <- seeded(simulate_risk(model, 30, 5 / 3, c("l2", "l1"), lambda = c(0, 2), reps = 1))
   lasso <- lasso_path(data$x, data$y, lambda = 2 / 30, standardize = FALSE, intercept = FALSE)
   beta <- unname(cbind(
     crossprod(data$x, solve(tcrossprod(data$x), data$y)), ridge_formula(data$x, data$y, 2),
@@ -83,7 +83,8 @@ test_that("a user's estimator sees the same data, and its errors are exact", {
   expect_length(unique(seen), 6)
   nothing <- sparse_model(0.1, snr = 0)
   seen <- numeric()
-  result <- simulate_risk(nothing, 5, 1, function(x, y) c(own$shifted(x, y)[1], numeric(5)), reps = 9)
+  intercept_only <- function(x, y) c(own$shifted(x, y)[1], numeric(5))
+  result <- simulate_risk(nothing, 5, 1, intercept_only, reps = 9)
   expect_equal(result$se, sd(seen^2) / 3)
 })
 
@@ -125,9 +126,14 @@ test_that("held-out errors are those of fits to the training rows", {
 
 test_that("held-out curves take any input, and sweep the rows", {
   data <- seeded(simulate_data(model, 60, 20))
-  run <- function(x, ...) seeded(empirical_risk_curve(x, data$y, n = c(8, 21, 50), shuffle = TRUE, ...))
+  run <- function(x, ...) {
+    seeded(empirical_risk_curve(x, data$y, n = c(8, 21, 50), shuffle = TRUE, ...))
+  }
   result <- run(data$x)
   expect_equal(result$p, rep(20, 3))
+  seeded(expect_false(identical(
+    empirical_risk_curve(data$x, data$y, 5), empirical_risk_curve(data$x, data$y, 5)
+  )))
   expect_equal(which.max(result$risk), 2)
   expect_equal(which.min(result$min_eigenvalue), 2)
   expect_identical(run(as.data.frame(data$x), threads = 2), result)
@@ -181,7 +187,7 @@ test_that("worker processes give the sequential results, and their failures are 
     simulate_risk(sparse_model(0.1, 0), 5, 1, process, reps = 2)$risk, 1 + Sys.getpid()^2
   )))
   fails <- function(estimator, ...) expect_error(simulate_risk(model, 10, 2, estimator), ...)
-  fails(global(function(x, y) stop("no luck")), "failed: no luck", class = "interpolasso_worker_error")
+  fails(global(function(x, y) stop("oops")), "failed: oops", class = "interpolasso_worker_error")
   fails(global(function(x, y) 1), "must return 20", class = "interpolasso_input_error")
   dies <- global(function(x, y) quit("no"))
   suppressWarnings(fails(dies, "worker", class = "interpolasso_worker_error"))

@@ -1,15 +1,15 @@
 model <- sparse_model(eps = 0.01, snr = 2)
 
-layer_of <- function(figure, kind) Filter(function(layer) attr(layer, "kind") == kind, figure$layers)
+layer_of <- function(figure, kind) Filter(function(x) attr(x, "kind") == kind, figure$layers)
 
 figure_for <- function(result, ...) theory_figure(result, NULL, FALSE, ...)
 
 # Draws with both renderers, which must stay silent.
 expect_draws <- function(result, ...) {
   withr::local_pdf(NULL)
-  expect_silent(plot(result, ...))
+  testthat::expect_silent(plot(result, ...))
   if (requireNamespace("ggplot2", quietly = TRUE)) {
-    expect_silent(ggplot2::ggplot_gtable(ggplot2::ggplot_build(ggplot2::autoplot(result, ...))))
+    testthat::expect_silent(ggplot2::ggplotGrob(ggplot2::autoplot(result, ...)))
   }
 }
 
@@ -56,7 +56,7 @@ test_that("every result draws", {
 
 test_that("a group keeps its colour across layers and panels", {
   panels <- figure_panels(list(
-    figure(layer_lines(1:4, 1:4, group = c("a", "a", "b", "b")), layer_vlines(2, "mark"), log = "x"),
+    figure(layer_lines(1:4, 1:4, group = c("a", "a", "b", "b")), layer_vlines(2, "v"), log = "x"),
     figure(layer_points(c(-1, 2), c(1, Inf), group = "b"), layer_bars(1, 2, 3, group = "c"))
   ))
   resolved <- resolve_figure(panels, list())
@@ -65,6 +65,6 @@ test_that("a group keeps its colour across layers and panels", {
   expect_equal(points$colour, rep(resolved$key[["b"]], 2))
   expect_equal(c(points$x, points$y), c(NA, 2, 1, NA))
   withr::local_pdf(NULL)
-  expect_silent(draw_figure(panels))
+  expect_silent(draw_figure(panels, col = 2:3, las = 0, type = "l", main = "Own"))
   expect_equal(par("mfrow"), c(1, 1))
 })
