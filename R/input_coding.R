@@ -85,7 +85,9 @@ as_fitted_factor <- function(column, levels, name) {
 }
 
 backquote <- function(names) {
-  odd <- make.names(names) != names
+  # make.names() is slow, and names such as x12 are surely syntactic.
+  odd <- which(!grepl("^[A-Za-z][A-Za-z_.]*[0-9]+$", names, perl = TRUE, useBytes = TRUE))
+  odd <- odd[make.names(names[odd]) != names[odd]]
   names[odd] <- encodeString(names[odd], quote = "`")
   names
 }

@@ -125,7 +125,7 @@ read_frame <- function(model, terms, data, name) {
     stats::model.frame(terms, used, na.action = stats::na.pass),
     paste0("The formula cannot be evaluated in `", name, "`")
   )
-  simple <- as.list(data)[match_names(model$simple, names(data), name)]
+  simple <- as.list(.subset(data, match_names(model$simple, names(data), name)))
   if (length(core) == 0 && !is.data.frame(data)) core <- list2DF(nrow = length(simple[[1]]))
   uneven <- which(lengths(simple) != nrow(core))
   if (length(uneven) > 0) one_per_row(simple[[uneven[1]]], names(uneven)[1], nrow(core), name)

@@ -13,8 +13,8 @@ split_formula <- function(formula, data) {
   if ("." %in% operands$name) match_names(removed, names(data), "data")
   operands <- drop_removed(expand_dot(operands, dot))
   kind <- column_kinds(data, operands$name)
-  simple <- !is.na(kind) & operands$added & !operands$name %in% variables_of(operands$call)
-  simple[operands$name %in% all.vars(formula[[2]]) | "." %in% variables_of(operands$call)] <- FALSE
+  nested <- c(all.vars(formula[[2]]), variables_of(operands$call))
+  simple <- !is.na(kind) & operands$added & !operands$name %in% nested & !"." %in% nested
   # Without an intercept the first factor keeps all its levels, and model.matrix() sees to that.
   simple[match(operands$name[simple & kind == "factor"][1], operands$name, 0)] <- FALSE
 
@@ -56,9 +56,11 @@ variables_of <- function(calls) all.vars(as.expression(calls[lengths(calls) > 0]
 
 check_dot <- function(data) {
   if (is.null(data)) abort_input("A formula with `.` needs `data`.")
-  if (any(is_blank(names(data)))) {
-    abort_input("Column ", which(is_blank(names(data)))[1], " of `data` has no name.")
+  if (is_unambiguous(names(data))) {
+    return(invisible())
   }
+  blank <- which(is_blank(names(data) %||% ""))
+  if (length(blank) > 0) abort_input("Column ", blank[1], " of `data` has no name.")
   match_names(unique(names(data)), names(data), "data")
 }
 
@@ -73,6 +75,9 @@ expand_dot <- function(operands, dot) {
 # Cancels `- name` against the earlier `+ name`, so that new data need not hold that column.
 drop_removed <- function(operands) {
   name <- operands$name
+  if (all(operands$added) && !anyDuplicated(name)) {
+    return(operands)
+  }
   used <- variables_of(operands$call)
   alone <- !is.na(name) & !name %in% used & !"." %in% used
   removals <- rev(which(alone & !operands$added))
@@ -84,11 +89,11 @@ drop_removed <- function(operands) {
 
 # "numeric", "factor", or NA for a name that is anything else or no column.
 column_kinds <- function(data, names) {
-  columns <- as.list(data)[match(names, names(data))]
   kinds <- rep(NA_character_, length(names))
   if (is.null(data)) {
     return(kinds)
   }
+  columns <- .subset(data, match(names, names(data)))
   plain <- is_plain_column_cpp(columns)
   kinds[plain] <- "numeric"
   kinds[!plain][vapply(columns[!plain], is_categorical, NA)] <- "factor"

@@ -23,8 +23,7 @@ calls <- list(
   "Weights" = function() lasso_path(x, y, weights = weights),
   "Penalty factors" = function() lasso_path(x, y, penalty.factor = factors),
   "Limits" = function() lasso_path(x, y, lower.limits = -1, upper.limits = 1),
-  "Formula" = function() lasso_path(y ~ ., frame),
-  "Data frame" = function() lasso_path(frame[-1], y)
+  "Formula" = function() lasso_path(y ~ ., frame)
 )
 for (name in names(calls)) {
   compare(
