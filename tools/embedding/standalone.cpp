@@ -101,6 +101,10 @@ int main() {
   check_amp(x, il::AmpMethod::kVamp, "so does VAMP", runtime);
   x.row(1) = x.row(0) + 1e-7 * x.row(1);
   check_amp(x, il::AmpMethod::kVamp, "also on an ill-conditioned design", runtime);
+  il::Block tall = gaussian(200, 10);
+  tall.col(9) = tall.col(8);
+  tall.col(7) *= 1e-9;
+  check_amp(tall, il::AmpMethod::kVamp, "and with dependent columns of unlike sizes", runtime);
   check_theory(runtime);
   check_refusal(runtime);
   return failures == 0 ? 0 : 1;

@@ -18,6 +18,7 @@
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/design/sparse_matrix.h"
 #include "interpolasso/lasso/path.h"
+#include "interpolasso/spectral/decompose.h"
 #include "interpolasso/spectral/eigen_solvers.h"
 #include "interpolasso/theory/phase_transition.h"
 #include "interpolasso/theory/state_evolution.h"

@@ -157,7 +157,7 @@ class SweptTableau final : public Tableau {
     for (Index k = 0; k < count; ++k) {
       for (Index i = 0; i < k; ++i) panel(begin + k, i) = panel(begin + i, k);
     }
-    table_.view(end, begin).bottomRows(count) = panel.topRows(begin).transpose();
+    if (begin > 0) table_.view(end, begin).bottomRows(count) = panel.topRows(begin).transpose();
     set_size(end);
   }
 

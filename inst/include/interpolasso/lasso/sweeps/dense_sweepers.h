@@ -49,7 +49,9 @@ class GramSweeper final : public Sweeper {
       design_.copy_columns(slice(columns, first, count), fresh.leftCols(count));
       design_.cross(slice(columns, 0, first + count), fresh.leftCols(count),
                     gram_.block(0, first, first + count, count));
-      gram_.block(first, 0, count, first) = gram_.block(0, first, first, count).transpose();
+      if (first > 0) {
+        gram_.block(first, 0, count, first) = gram_.block(0, first, first, count).transpose();
+      }
       design_.runtime().poll();
     }
   }
