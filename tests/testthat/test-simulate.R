@@ -192,3 +192,11 @@ test_that("worker processes give the sequential results, and their failures are 
   dies <- global(function(x, y) quit("no"))
   suppressWarnings(fails(dies, "worker", class = "interpolasso_worker_error"))
 })
+
+test_that("a design of signs is solved where half its columns tie at one knot", {
+  data <- simulate_data_cpp(sparse_model(0.05, 4), 100L, 4786L, "rademacher", 702390324795144)
+  fit <- min_norm(data$x, data$y)
+  expect_equal(drop(data$x %*% coef(fit)), data$y)
+  expect_lt(max(abs(crossprod(data$x, fit$dual))), 1 + 1e-8)
+  expect_equal(sum(fit$dual * data$y), sum(abs(coef(fit))))
+})

@@ -137,7 +137,10 @@ class Homotopy {
     const double ratio = std::max(1e-4, std::pow(crowded ? 0.4 : 0.03, 1 + idle_rounds_));
     const double lowest = std::max(target, ratio * lambda);
     const bool repairing = strikes_ > 0 || size_of(missed_) > screening.pool();
-    const double horizon = lowest >= lambda ? lowest : screening.horizon(lowest);
+    double horizon = lowest >= lambda ? lowest : screening.horizon(lowest);
+    // More columns than the pool holds may tie at one knot, which the horizon would never pass.
+    if (idle_rounds_ >= 2 && missed_.empty())
+      horizon = std::min(horizon, std::max(lowest, 0.9 * lambda));
     const double reach = repairing ? std::max(horizon, lambda) : horizon;
     Screening::Choice choice = screening.choose(reach);
     add_missed(choice, screening.pool());
