@@ -30,7 +30,7 @@ loo_by_refitting <- function(x, y, lambda, intercept, weights = rep(1, nrow(x)))
   drop(matrix(errors^2, length(lambda)) %*% weights) / sum(weights)
 }
 
-relative_error <- function(found, truth) {
+normwise_error <- function(found, truth) {
   max(abs(plain(found) - plain(truth))) / max(abs(truth), .Machine$double.xmin)
 }
 

@@ -14,7 +14,7 @@ test_that("the closed form is the plain loop", {
     for (rate in c(1e-9, 1, 1.9) / largest) {
       fit <- gd_path(x, y, c(0, 1, 200), rate)
       for (steps in c(0, 1, 7, 200)) {
-        expect_lte(relative_error(coef(fit, s = steps)[-1], descend(x, y, steps, rate)), 1e-10)
+        expect_lte(normwise_error(coef(fit, s = steps)[-1], descend(x, y, steps, rate)), 1e-10)
       }
       expect_equal(deviance(fit), unname(colSums(residuals(fit)^2)))
     }

@@ -51,9 +51,9 @@ test_that("ill-conditioned designs are solved as accurately as by an SVD", {
       truth <- ridge_by_svd(x, y, c(1e-4, 0), intercept = TRUE)
       path <- ridge_path(x, y, c(1e-4, 0), standardize = FALSE)
       single <- min_norm(x, y, "l2", intercept = TRUE)
-      expect_lt(relative_error(coef(path)[, 1], truth[, 1]), 1e-10)
-      expect_lt(relative_error(coef(path)[, 2], truth[, 2]), max(1e-9, 1e-13 * condition))
-      expect_lt(relative_error(coef(single), truth[, 2]), 1e-13 * condition)
+      expect_lt(normwise_error(coef(path)[, 1], truth[, 1]), 1e-10)
+      expect_lt(normwise_error(coef(path)[, 2], truth[, 2]), max(1e-9, 1e-13 * condition))
+      expect_lt(normwise_error(coef(single), truth[, 2]), 1e-13 * condition)
       expect_equal(single$interpolates, size[1] <= size[2])
       if (size[1] > size[2]) next
       expect_lt(max(abs(residuals(path, s = 0))), 1e-14 * sqrt(sum(truth[, 2]^2)))
@@ -217,8 +217,8 @@ test_that("the rounding of a large mean is not taken for data", {
     truth <- ridge_by_svd(x, y, 0, intercept = TRUE)[-1]
     for (column in 1:2) {
       shifted <- x + shift * (col(x) == column)
-      expect_lt(relative_error(min_norm(shifted, y, "l2", intercept = TRUE)$beta, truth), 1e-7)
-      expect_lt(relative_error(ridge_path(stream_of(shifted, y, 6), 0, FALSE)$beta, truth), 1e-7)
+      expect_lt(normwise_error(min_norm(shifted, y, "l2", intercept = TRUE)$beta, truth), 1e-7)
+      expect_lt(normwise_error(ridge_path(stream_of(shifted, y, 6), 0, FALSE)$beta, truth), 1e-7)
     }
     wide <- conditioned_design(10, 30, 10, rank = 4) + shift
     expect_equal(design_spectrum(wide, intercept = TRUE)$rank, 4)

@@ -13,7 +13,7 @@ test_that("a stream gives the fits of all its rows, however they are cut", {
       truth <- do.call(fitter, whole)
       fields <- intersect(c("lambda", "dev.ratio", "nulldev", "nobs"), names(truth))
       expect_equal(found[fields], truth[fields])
-      expect_lt(relative_error(coef(found, s = 0:1), coef(truth, s = 0:1)), 1e-8)
+      expect_lt(normwise_error(coef(found, s = 0:1), coef(truth, s = 0:1)), 1e-8)
     }
   }
 })
@@ -54,7 +54,7 @@ test_that("digits survive a mean of 1e8 times the spread", {
     stream <- stream_of(data$x + 1e8, data$y - 1e8, size)
     for (fitter in list(lasso_path, ridge_path)) {
       truth <- fitter(data$x, data$y, c(0.1, 0))
-      expect_lt(relative_error(fitter(stream, c(0.1, 0))$beta, truth$beta), 1e-12)
+      expect_lt(normwise_error(fitter(stream, c(0.1, 0))$beta, truth$beta), 1e-12)
     }
   }
 })
@@ -64,8 +64,8 @@ test_that("digits survive a condition number of 3e6", {
   x <- conditioned_design(3000, 12, 3e6)
   truth <- rnorm(12)
   stream <- stream_of(x, drop(x %*% truth), 100)
-  expect_lt(relative_error(ridge_path(stream, 0)$beta, truth), 1e-8)
-  expect_lt(relative_error(lasso_path(stream, 0)$beta, truth), 1e-8)
+  expect_lt(normwise_error(ridge_path(stream, 0)$beta, truth), 1e-8)
+  expect_lt(normwise_error(lasso_path(stream, 0)$beta, truth), 1e-8)
 })
 
 test_that("dependent and constant columns stay so after many updates", {
