@@ -7,8 +7,8 @@
 #' \deqn{\beta \leftarrow \eta(\beta + X^T z; \zeta), \quad z \leftarrow y - X\beta + (df / n) z,}
 #' where \eqn{\eta} is soft thresholding and df counts the nonzeros. It needs no prior, since each
 #' step solves \eqn{\zeta (1 - df / n) = \lambda} for its threshold. It diverges where columns are
-#' correlated or not centred, and shortens its steps if it stalls. Vector AMP, or VAMP, decomposes `x` once and copes with most such
-#' designs.
+#' correlated or not centred, and shortens its steps if it stalls. Vector AMP, or VAMP, decomposes
+#' `x` once and copes with most such designs.
 #'
 #' By default the result is the certified Lasso solution on any design. If AMP diverges, VAMP takes
 #' over, unless both sides of `x` exceed 1000. If the iteration stalls, and always at `lambda = 0`,
@@ -16,9 +16,9 @@
 #'
 #' @section Epochs:
 #' AMP cannot run at `lambda = 0`, and approaches it in epochs of falling lambda. By default lambda
-#' halves in each epoch, until the nonzeros fill about 99% of the rows or it is `tol` times the largest
-#' useful lambda, which then stands for 0. Your own `schedule` is the whole run at `lambda = 0`. At
-#' a positive `lambda` it comes first, and is cut off where it falls to `lambda`.
+#' halves in each epoch, until the nonzeros fill about 99% of the rows or it is `tol` times the
+#' largest useful lambda, which then stands for 0. Your own `schedule` is the whole run at
+#' `lambda = 0`. At a positive `lambda` it comes first, and is cut off where it falls to `lambda`.
 #'
 #' @section Thresholds from a prior:
 #' With `prior`, the thresholds are \eqn{\alpha(\lambda) \tau_t} from [state_evolution_steps()], as
@@ -192,7 +192,10 @@ fit_overview.amp <- function(fit) {
 #' @examples
 #' plot(amp(mpg ~ ., mtcars, lambda = 0.5), what = c("kkt", "objective"))
 #' @export
-plot.amp <- function(x, what = NULL, ...) draw_figure(amp_figure(x, what), ...)
+plot.amp <- function(x, what = NULL, ...) {
+  draw_figure(amp_figure(x, what), ...)
+  invisible(x)
+}
 
 #' @rdname plot.amp
 #' @exportS3Method ggplot2::autoplot

@@ -37,7 +37,7 @@ estimate_risk <- function(fit) {
   risk <- ifelse(df > 0.8 * n, NA_real_, fit$mean_square / (1 - df / n)^2)
   structure(
     list2DF(list(lambda = fit$lambda, risk = unname(risk))),
-    class = c("interpolasso_risk_estimate", "data.frame")
+    class = c("interpolasso_estimate", "data.frame")
   )
 }
 
@@ -52,11 +52,14 @@ count_at_limits <- function(beta, settings) {
 
 #' @rdname estimate_risk
 #' @export
-plot.interpolasso_risk_estimate <- function(x, ...) draw_figure(risk_estimate_figure(x), ...)
+plot.interpolasso_estimate <- function(x, ...) {
+  draw_figure(risk_estimate_figure(x), ...)
+  invisible(x)
+}
 
 #' @rdname estimate_risk
 #' @exportS3Method ggplot2::autoplot
-autoplot.interpolasso_risk_estimate <- function(object, ...) {
+autoplot.interpolasso_estimate <- function(object, ...) {
   ggplot_figure(risk_estimate_figure(object), ...)
 }
 
@@ -64,7 +67,8 @@ risk_estimate_figure <- function(estimate) {
   best <- which.min(estimate$risk)
   if (length(best) == 0) abort_input("There is nothing to plot, since every risk is NA.")
   figure(
-    layer_lines(estimate$lambda, estimate$risk), layer_points(estimate$lambda[best], estimate$risk[best]),
+    layer_lines(estimate$lambda, estimate$risk),
+    layer_points(estimate$lambda[best], estimate$risk[best]),
     xlab = quote(lambda), ylab = "Estimated risk", log = if (estimate$lambda[best] > 0) "x" else ""
   )
 }

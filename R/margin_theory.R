@@ -24,8 +24,8 @@
 #' @param reps The number of data sets at each ratio.
 #' @param threads The number of threads.
 #' @return `separability_threshold()` gives a numeric vector. The others give a data frame of
-#'   `p_over_n`, `margin`, `cosine` and `error`, with [plot()][plot.interpolasso_margins] methods. Where the
-#'   classes cannot be separated, the margin is 0 and the rest is `NA`.
+#'   `p_over_n`, `margin`, `cosine` and `error`, which has a [plot][plot.interpolasso_margins].
+#'   Where the classes cannot be separated, the margin is 0 and the rest is `NA`.
 #'
 #'   A simulation adds the standard errors `margin_se`, `cosine_se` and `error_se`, and `separable`,
 #'   the share of data sets that could be separated. Its cosine and error are means over those.
@@ -119,6 +119,7 @@ margin_table <- function(columns, setting) {
 #' @export
 plot.interpolasso_margins <- function(x, what = c("margin", "error"), ...) {
   draw_figure(margin_figure(x, what), ...)
+  invisible(x)
 }
 
 #' @rdname plot.interpolasso_margins
@@ -131,9 +132,10 @@ margin_figure <- function(curve, what) {
   what <- check_choice(what, "what", c("margin", "error", "cosine"), several = TRUE)
   setting <- attr(curve, "setting") %||% abort_input("The plot needs all of the result's columns.")
   simulated <- !is.null(curve$separable)
-  ends <- range(curve$p_over_n)
+  at <- curve$p_over_n
+  ends <- range(at)
   threshold <- separability_threshold(setting$signal)
-  theory <- curve[order(curve$p_over_n), ]
+  theory <- curve[order(at), ]
   if (simulated) {
     grid <- c(exp(seq(log(ends[1]), log(ends[2]), length.out = 80)), threshold * 1.001)
     grid <- sort(pmin(pmax(grid, ends[1], 1e-4), ends[2]))
@@ -150,8 +152,8 @@ margin_figure <- function(curve, what) {
     figure(
       if (threshold > ends[1]) layer_bands(ends[1], min(threshold, ends[2])),
       layer_lines(theory$p_over_n, theory[[name]], group = "Theory"),
-      layer_error_bars(curve$p_over_n[has], (mean - se)[has], (mean + se)[has], group = "Simulation"),
-      if (simulated) layer_points(curve$p_over_n, mean, group = "Simulation"),
+      layer_error_bars(at[has], (mean - se)[has], (mean + se)[has], group = "Simulation"),
+      if (simulated) layer_points(at, mean, group = "Simulation"),
       xlab = "p / n", main = titles[[name]], log = "x"
     )
   }

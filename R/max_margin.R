@@ -9,9 +9,11 @@
 #' solution, checked against all the data, whose bound on the margin is within 1e-8 of it,
 #' relatively. The only allowance is rounding error, which is larger where the margin is below
 #' about 1e-7 of the size of the rows. Classes that cannot be separated give an error of class
-#' `interpolasso_inseparable_error`.
+#' `interpolasso_inseparable_error`. An l1 margin below about 1e-9 of the size of the rows may be
+#' too small to certify, which is an error too.
 #'
-#' Columns are not standardised, and their units change the answer. The solvers hold up to about
+#' Columns are not standardised, and their units change the answer. The l2 norm with more columns
+#' than rows usually needs only two n by n matrices. Otherwise the solvers hold up to about
 #' `4 * ncol(x)` rows as a dense matrix, also where `x` is sparse.
 #'
 #' @param x A numeric matrix, sparse matrix or data frame, with a row for each observation.
@@ -80,7 +82,9 @@ two_classes <- function(y) {
   if (is.numeric(y) && !all(is.finite(y))) refuse_row(y, "y", which(!is.finite(y))[1])
   classes <- unique(unname(y))
   if (length(classes) != 2) {
-    abort_input("`y` must have two classes, but it has ", length(classes), ": ", quote_some(classes), ".")
+    abort_input(
+      "`y` must have two classes, but it has ", length(classes), ": ", quote_some(classes), "."
+    )
   }
   classes[order(classes, method = "radix")]
 }
@@ -146,7 +150,10 @@ fit_overview.max_margin <- function(fit) {
 
 #' @rdname predict.max_margin
 #' @export
-plot.max_margin <- function(x, ...) draw_figure(classifier_figure(x), ...)
+plot.max_margin <- function(x, ...) {
+  draw_figure(classifier_figure(x), ...)
+  invisible(x)
+}
 
 #' @rdname predict.max_margin
 #' @exportS3Method ggplot2::autoplot

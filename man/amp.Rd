@@ -95,8 +95,8 @@ With columns of norm 1, AMP repeats
 \deqn{\beta \leftarrow \eta(\beta + X^T z; \zeta), \quad z \leftarrow y - X\beta + (df / n) z,}
 where \eqn{\eta} is soft thresholding and df counts the nonzeros. It needs no prior, since each
 step solves \eqn{\zeta (1 - df / n) = \lambda} for its threshold. It diverges where columns are
-correlated or not centred, and shortens its steps if it stalls. Vector AMP, or VAMP, decomposes \code{x} once and copes with most such
-designs.
+correlated or not centred, and shortens its steps if it stalls. Vector AMP, or VAMP, decomposes
+\code{x} once and copes with most such designs.
 
 By default the result is the certified Lasso solution on any design. If AMP diverges, VAMP takes
 over, unless both sides of \code{x} exceed 1000. If the iteration stalls, and always at \code{lambda = 0},
@@ -105,9 +105,9 @@ the exact solver finishes from where it stopped.
 \section{Epochs}{
 
 AMP cannot run at \code{lambda = 0}, and approaches it in epochs of falling lambda. By default lambda
-halves in each epoch, until the nonzeros fill about 99\% of the rows or it is \code{tol} times the largest
-useful lambda, which then stands for 0. Your own \code{schedule} is the whole run at \code{lambda = 0}. At
-a positive \code{lambda} it comes first, and is cut off where it falls to \code{lambda}.
+halves in each epoch, until the nonzeros fill about 99\% of the rows or it is \code{tol} times the
+largest useful lambda, which then stands for 0. Your own \code{schedule} is the whole run at
+\code{lambda = 0}. At a positive \code{lambda} it comes first, and is cut off where it falls to \code{lambda}.
 }
 
 \section{Thresholds from a prior}{

@@ -2,15 +2,15 @@
 % Please edit documentation in R/estimate_risk.R
 \name{estimate_risk}
 \alias{estimate_risk}
-\alias{plot.interpolasso_risk_estimate}
-\alias{autoplot.interpolasso_risk_estimate}
+\alias{plot.interpolasso_estimate}
+\alias{autoplot.interpolasso_estimate}
 \title{Estimate the Lasso's risk from the training data}
 \usage{
 estimate_risk(fit)
 
-\method{plot}{interpolasso_risk_estimate}(x, ...)
+\method{plot}{interpolasso_estimate}(x, ...)
 
-autoplot.interpolasso_risk_estimate(object, ...)
+autoplot.interpolasso_estimate(object, ...)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}} with \code{alpha = 1}, or from \code{\link[=amp]{amp()}}.}

@@ -39,8 +39,8 @@ matter, and only the l1 classifier depends on it. \code{NULL} is a normal distri
 }
 \value{
 \code{separability_threshold()} gives a numeric vector. The others give a data frame of
-\code{p_over_n}, \code{margin}, \code{cosine} and \code{error}, with \link[=plot.interpolasso_margins]{plot()} methods. Where the
-classes cannot be separated, the margin is 0 and the rest is \code{NA}.
+\code{p_over_n}, \code{margin}, \code{cosine} and \code{error}, which has a \link[=plot.interpolasso_margins]{plot}.
+Where the classes cannot be separated, the margin is 0 and the rest is \code{NA}.
 
 A simulation adds the standard errors \code{margin_se}, \code{cosine_se} and \code{error_se}, and \code{separable},
 the share of data sets that could be separated. Its cosine and error are means over those.

@@ -62,9 +62,11 @@ The margin is exact, not that of a soft-margin fit with a large cost. Each fit c
 solution, checked against all the data, whose bound on the margin is within 1e-8 of it,
 relatively. The only allowance is rounding error, which is larger where the margin is below
 about 1e-7 of the size of the rows. Classes that cannot be separated give an error of class
-\code{interpolasso_inseparable_error}.
+\code{interpolasso_inseparable_error}. An l1 margin below about 1e-9 of the size of the rows may be
+too small to certify, which is an error too.
 
-Columns are not standardised, and their units change the answer. The solvers hold up to about
+Columns are not standardised, and their units change the answer. The l2 norm with more columns
+than rows usually needs only two n by n matrices. Otherwise the solvers hold up to about
 \code{4 * ncol(x)} rows as a dense matrix, also where \code{x} is sparse.
 }
 \examples{

@@ -59,8 +59,8 @@ Rcpp::List margin_theory_cpp(const std::vector<double>& p_over_n, const Rcpp::Li
   const MarginModel model = as_margin_model(setting);
   const MarginTheory theory(model.signal);
   std::vector<MarginSummary> limits(p_over_n.size());
-  Runtime(1, glue::monitor(progress)).for_each_job(size_of(limits), [&](Index i, Runtime&) {
-    limits[i] = theory.limit(p_over_n[i], model.norm, model.prior);
+  Runtime(1, glue::monitor(progress)).for_each_job(size_of(limits), [&](Index i, Runtime& single) {
+    limits[i] = theory.limit(p_over_n[i], model.norm, model.prior, single);
   });
   return as_columns(limits);
 }

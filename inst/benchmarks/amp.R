@@ -9,8 +9,8 @@ raw_kkt_error <- function(beta, x, y, lambda) {
 raw_glmnet <- function(x, y, lambda, thresh) {
   control <- list(thresh = thresh, maxit = 1e7)
   if ("control" %in% names(formals(glmnet::glmnet))) control <- list(control = control)
-  fit <- function(...) glmnet::glmnet(x, y, lambda = lambda, standardize = FALSE, intercept = FALSE, ...)
-  do.call(fit, control)
+  raw <- list(lambda = lambda, standardize = FALSE, intercept = FALSE)
+  do.call(function(...) glmnet::glmnet(x, y, ...), c(raw, control))
 }
 
 # glmnet gets about the loosest tolerance that reaches the error, which goes as its square root.
@@ -21,7 +21,7 @@ compare_amp <- function(job, x, y, lambda, target = NA, ...) {
     thresh <- thresh * (0.8e-6 / error)^2
   }
   options <- list(lambda = lambda, standardize = FALSE, intercept = FALSE, tol = 1e-6, ...)
-  compare(
+  compare( # nolint: object_usage_linter. From harness.R.
     job,
     ours = function() do.call(function(...) amp(x, y, ...), options),
     peers = list(glmnet = function() raw_glmnet(x, y, lambda, thresh)),
@@ -40,7 +40,8 @@ if (available("glmnet")) {
   compare_amp("`amp`, 50 x 20", small$x, small$y, 1 / 50)
   shifted <- simulate_data(model, 500, 1000)
   compare_amp(
-    "`amp(method = \"vamp\")`, 500 x 1000, uncentred", shifted$x + 1 / sqrt(500), shifted$y, 1 / 500,
+    "`amp(method = \"vamp\")`, 500 x 1000, uncentred",
+    shifted$x + 1 / sqrt(500), shifted$y, 1 / 500,
     method = "vamp"
   )
 

@@ -36,7 +36,7 @@ compare_margin <- function(n, p, norm, intercept, peers, target) {
     bound <- if (norm == "l1") max(abs(sum)) * sum(abs(beta)) else sqrt(sum(sum^2) * sum(beta^2))
     max(1 - margin / bound, 0)
   }
-  compare(
+  compare( # nolint: object_usage_linter. From harness.R.
     paste0("`max_margin`, ", norm, if (intercept) " with an intercept", ", ", n, " x ", p),
     ours = function() max_margin(x, y, norm, intercept)$beta,
     peers = lapply(peers, function(peer) function() peer(x, y)),
@@ -52,6 +52,7 @@ if (available("quadprog", "e1071", "Rglpk")) {
     compare_margin(size[1], size[2], "l1", FALSE, list(Rglpk = by_glpk), targets[["l1"]])
   }
 
+  columns <- rep(c(200, 400, 800), 10)
   one_replicate <- function(p) {
     x <- matrix(rnorm(200 * p), 200)
     by_quadprog(x, sign(x[, 1] + rlogis(200)))
@@ -59,7 +60,7 @@ if (available("quadprog", "e1071", "Rglpk")) {
   compare(
     "`simulate_margin`, n = 200, 3 ratios, 10 replicates",
     ours = function() simulate_margin(200, c(1, 2, 4), reps = 10),
-    peers = list("`rnorm` and quadprog" = function() lapply(rep(c(200, 400, 800), 10), one_replicate))
+    peers = list("`rnorm` and quadprog" = function() lapply(columns, one_replicate))
   )
 }
 

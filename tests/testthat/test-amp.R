@@ -25,7 +25,8 @@ test_that("AMP and VAMP reach the Lasso alone, for any shape and scaling", {
     x <- sweep(d$x, 2, runif(p, 0.8, 1.2), "*")
     for (method in c("amp", "vamp")) {
       for (plain in c(FALSE, TRUE)) {
-        lambda <- 0.3 * lasso_path(x, d$y, nlambda = 1, standardize = plain, intercept = plain)$lambda
+        top <- lasso_path(x, d$y, nlambda = 1, standardize = plain, intercept = plain)
+        lambda <- 0.3 * top$lambda
         fit <- amp(x, d$y, lambda, method, finish = FALSE, standardize = plain, intercept = plain)
         expect_true(fit$converged)
         expect_identical(fit$solver, method)
@@ -94,7 +95,8 @@ test_that("epochs approach the interpolator, and the finish reaches it", {
   expect_lt(sum((coef(longer) - exact)^2), 0.002 * sum(exact^2))
   own <- raw_amp(d, 0, finish = FALSE, schedule = c(2, 1, 0.5) / 200, epoch_length = 4)
   expect_equal(own$trace$lambda, rep(c(2, 1, 0.5) / 200, each = 4))
-  paper <- raw_amp(d, 0, finish = FALSE, schedule = function(k) 1 / max(log(k), 1) / 200, maxit = 90)
+  slowly <- function(k) 1 / max(log(k), 1) / 200
+  paper <- raw_amp(d, 0, finish = FALSE, schedule = slowly, maxit = 90)
   expect_equal(paper$trace$lambda[90], 1 / log(5) / 200)
   cut <- raw_amp(d, 1, finish = FALSE, schedule = c(2, 0.5) / 200)
   expect_equal(unique(cut$trace$lambda), c(2, 1) / 200)
@@ -117,7 +119,10 @@ test_that("uncentred columns give the Lasso, or an error where only AMP may run"
   fit <- raw_amp(d, 0.3)
   expect_lt(amp_kkt(fit, d$x, d$y), 1.01e-8)
   expect_identical(fit$solver[1:2], c("amp", "vamp"))
-  expect_error(raw_amp(d, 0.3, finish = FALSE), "diverged", class = "interpolasso_convergence_error")
+  expect_error(
+    raw_amp(d, 0.3, finish = FALSE), "diverged",
+    class = "interpolasso_convergence_error"
+  )
 })
 
 test_that("spectra give the Lasso at any lambda", {

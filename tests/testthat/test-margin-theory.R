@@ -13,7 +13,8 @@ shortfall_size <- function(kappa, along, across, signal) {
 }
 
 test_that("the reference values hold", {
-  expect_equal(separability_threshold(c(0, 1, 5, Inf)), c(0.5, 0.43894, 0.18505, 0), tolerance = 1e-5)
+  thresholds <- separability_threshold(c(0, 1, 5, Inf))
+  expect_equal(thresholds, c(0.5, 0.43894, 0.18505, 0), tolerance = 1e-5)
   values <- function(norm) unname(unlist(margin_theory(2, 1, norm)[-1]))
   expect_equal(values("l2"), c(1.084516, 0.238309, 0.460599), tolerance = 1e-6)
   expect_equal(values("l1"), c(1.717922, 0.192469, 0.468210), tolerance = 1e-6)
@@ -39,8 +40,7 @@ test_that("the threshold and the l2 margin solve their defining problems", {
 test_that("the margin rises from 0 at the threshold, over the whole range", {
   for (signal in c(0, 1e-8, 1, 30, 1e6, Inf)) {
     threshold <- separability_threshold(signal)
-    ratios <- sort(pmax(c(10^(-4:9), threshold * (1 + 1e-6)), 1e-4))
-    ratios <- unique(ratios)
+    ratios <- unique(sort(pmax(c(10^(-4:9), threshold * (1 + 1e-6)), 1e-4)))
     l2 <- margin_theory(ratios, signal)
     expect_identical(l2$margin > 0, ratios > threshold)
     expect_identical(is.na(l2$error), ratios <= threshold)

@@ -83,6 +83,15 @@ test_that("a margin far below the size of the rows is found", {
   })
 })
 
+test_that("raw polynomials are certified", {
+  t <- seq(0, 1, length.out = 80)
+  x <- outer(t, 0:9, `^`)
+  y <- sign(sin(25 * t + 0.1))
+  for_each_variant(function(norm, intercept) {
+    expect_true(is_certified_margin(max_margin(x, y, norm, intercept), x, y))
+  })
+})
+
 test_that("spectra are certified", {
   skip_if_not_installed("pls")
   x <- unclass(pls::gasoline$NIR)

@@ -9,17 +9,22 @@
 
 #include "interpolasso/margin/separator.h"
 #include "interpolasso/spectral/cholesky.h"
+#include "interpolasso/support/memory.h"
 
 namespace interpolasso {
 
 class BlockExchange {
  public:
-  BlockExchange(const LabelledPoints& points, Runtime& runtime)
-      : points_(points), runtime_(runtime), support_(index_range(points.x.rows())) {
-    const DenseMatrix matrix(points.x.data(), points.x.rows(), points.x.cols());
-    gram_ = upper_gram(Design(matrix, {}, {}, runtime));
+  // The points are the rows of a wide design.
+  BlockExchange(const Design& design, const VectorView& y)
+      : design_(design),
+        y_(y),
+        intercept_(design.rank_bound() < design.rows()),
+        support_(index_range(design.rows())) {
+    const auto count = static_cast<double>(design.rows());
+    require_memory(2 * count * count, "The max-margin problem");
+    gram_ = upper_gram(design);
     gram_.triangularView<Eigen::StrictlyLower>() = gram_.transpose();
-    gram_ *= static_cast<double>(points.x.rows());
   }
 
   // Gives nothing if the exchanges cycle, or the Gram matrix has too few digits.
@@ -27,11 +32,11 @@ class BlockExchange {
     constexpr int kMostRounds = 30;
     for (int round = 0; round < kMostRounds && factorise(); ++round) {
       double b = 0;
-      const Vector v = correction(points_.y, b);
-      const Vector slack = slacks(product(gram_, v, runtime_), b);
+      const Vector v = correction(y_, b);
+      const Vector slack = slacks(product(gram_, v, design_.runtime()), b);
       Indices next;
       for (Index i = 0; i < v.size(); ++i) {
-        if (v[i] != 0 ? v[i] * points_.y[i] > 0 : slack[i] < -kSettled) next.push_back(i);
+        if (v[i] != 0 ? v[i] * y_[i] > 0 : slack[i] < -kSettled) next.push_back(i);
       }
       if (next == support_) return refined(v, b);
       if (next.empty()) break;
@@ -44,21 +49,21 @@ class BlockExchange {
   static constexpr double kSettled = 1e-10;
 
   Vector slacks(const Vector& scores, double b) const {
-    return points_.y.array() * (scores.array() + b) - 1;
+    return y_.array() * (scores.array() + b) - 1;
   }
 
   bool factorise() {
     // Duplicate points need a ridge, which refinement undoes. Centred points need curvature along
     // the ones, where v has no part.
     const double typical = gram_.diagonal().mean(), ridge = 1e-11 * typical;
-    const double common = points_.intercept ? typical / static_cast<double>(gram_.rows()) : 0;
+    const double common = intercept_ ? typical / static_cast<double>(gram_.rows()) : 0;
     const Index count = size_of(support_);
     factor_.resize(count, count);
     for (Index j = 0; j < count; ++j) {
       for (Index i = 0; i < count; ++i) factor_(i, j) = gram_(support_[i], support_[j]) + common;
       factor_(j, j) += ridge;
     }
-    return cholesky::factorise(factor_, ridge / 2, runtime_);
+    return cholesky::factorise(factor_, ridge / 2, design_.runtime());
   }
 
   // The change in v that moves the support's scores by `wanted`. The intercept's is added to b.
@@ -66,7 +71,7 @@ class BlockExchange {
     Vector part(size_of(support_));
     for (Index k = 0; k < part.size(); ++k) part[k] = wanted[support_[k]];
     cholesky::solve(factor_, part);
-    if (points_.intercept) {
+    if (intercept_) {
       Vector ones = Vector::Ones(part.size());
       cholesky::solve(factor_, ones);
       const double shift = part.sum() / ones.sum();
@@ -81,19 +86,20 @@ class BlockExchange {
   std::optional<Separator> refined(Vector v, double b) const {
     constexpr int kMostPasses = 4;
     for (int pass = 0; pass < kMostPasses; ++pass) {
-      const Vector w = points_.combination(v, runtime_);
-      const Vector slack = slacks(points_.scores(w, runtime_), b);
-      const Vector u = v.cwiseProduct(points_.y);
+      const Vector w = cross(design_, v);
+      const Vector slack = slacks(product(design_, w), b);
+      const Vector u = v.cwiseProduct(y_);
       const bool optimal = slack.minCoeff() >= -kSettled && u.minCoeff() >= -kSettled * u.mean() &&
                            u.dot(slack) <= kSettled * u.sum();
       if (optimal && pass > 0) return Separator{w, u};
-      v += correction(-slack.cwiseProduct(points_.y), b);
+      v += correction(-slack.cwiseProduct(y_), b);
     }
     return std::nullopt;
   }
 
-  const LabelledPoints& points_;
-  Runtime& runtime_;
+  const Design& design_;
+  Vector y_;
+  bool intercept_;
   Indices support_;
   Block gram_, factor_;
 };

@@ -62,7 +62,7 @@ class DualActiveSet {
 
   // n_i'w - h_i for every point.
   Vector slacks() const {
-    const Vector scores = points_.scores(w_, runtime_);
+    const Vector scores = product(points_.x, w_, runtime_);
     const double b = anchor_ == kNone ? 0 : anchor_label() - scores[anchor_];
     return points_.y.array() * (scores.array() + b) - 1;
   }
@@ -98,7 +98,7 @@ class DualActiveSet {
   // Raises u_i until its constraint holds, dropping each point whose multiplier reaches 0.
   void admit(Index i) {
     while (true) {
-      runtime_.poll();
+      runtime_.report(static_cast<double>(count()) / static_cast<double>(q_.cols()));
       Vector direction = normal(i);
       const double violation = std::max(target(i) - direction.dot(w_), 0.0);
       const Vector coordinates = orthogonalise(direction);

@@ -42,21 +42,15 @@ inline LabelledPoints gather(const Design& design, const VectorView& y, const In
                  "The max-margin problem");
   LabelledPoints points{Block(count, p), Vector(count), intercept};
   for (Index k = 0; k < count; ++k) points.y[k] = y[rows[k]];
-  Vector column(design.rows());
-  for (Indices j{0}; j[0] < p; ++j[0]) {
-    if (j[0] % 64 == 0) design.runtime().poll();
-    design.copy_columns(j, column);
-    for (Index k = 0; k < count; ++k) points.x(k, j[0]) = column[rows[k]];
+  constexpr Index kLongestRun = 256;
+  for (Index k = 0; k < count;) {
+    design.runtime().poll();
+    Index run = 1;
+    while (run < kLongestRun && k + run < count && rows[k + run] == rows[k] + run) ++run;
+    design.copy_rows(rows[k], points.x.middleRows(k, run));
+    k += run;
   }
   return points;
-}
-
-inline Separator separate(const LabelledPoints& points, Penalty norm,
-                          const LassoSolver& solve_lasso, Runtime& runtime) {
-  if (norm == Penalty::kL1) return separate_by_pursuit(points, solve_lasso, runtime);
-  std::optional<Separator> quick;
-  if (points.x.rows() < points.x.cols()) quick = BlockExchange(points, runtime).solve();
-  return quick ? std::move(*quick) : DualActiveSet(points, runtime).solve();
 }
 
 // The intercept that leaves these rows of either class equally far from the boundary.
@@ -124,13 +118,20 @@ inline MarginFit max_margin(const Matrix& x, const VectorView& y, const MarginOp
     throw InputError("`y` needs a label of -1 or 1 for each row.");
   }
   const Design design(x, {false, options.intercept}, {}, runtime);
-  if (options.intercept && y.minCoeff() == y.maxCoeff())
+  if (options.intercept && y.minCoeff() == y.maxCoeff()) {
     throw InputError("`y` has only one class.");
+  }
+  if (options.norm == Penalty::kL2 && is_wide(design)) {
+    const std::optional<Separator> quick = BlockExchange(design, y).solve();
+    if (quick) return margin::certify(design, y, options, quick->w / quick->w.norm(), quick->u);
+  }
   const Index batch = 2 * x.cols() + 32;
   Indices rows = margin::first_rows(y, batch);
   for (double last_margin = kInfinity;;) {
-    Separator found = margin::separate(margin::gather(design, y, rows, options.intercept),
-                                       options.norm, solve_lasso, runtime);
+    const LabelledPoints points = margin::gather(design, y, rows, options.intercept);
+    Separator found = options.norm == Penalty::kL1
+                          ? separate_by_pursuit(points, solve_lasso, runtime)
+                          : DualActiveSet(points, runtime).solve();
     found.w /= options.norm == Penalty::kL1 ? found.w.lpNorm<1>() : found.w.norm();
     const Vector scores = product(design, found.w);
     const double b = options.intercept ? margin::midpoint(scores, y, rows) : 0;

@@ -11,7 +11,7 @@
 #include <algorithm>
 
 #include "interpolasso/support/errors.h"
-#include "interpolasso/support/products.h"
+#include "interpolasso/support/types.h"
 
 namespace interpolasso {
 
@@ -20,19 +20,6 @@ struct LabelledPoints {
   Block x;
   Vector y;
   bool intercept;
-
-  Vector scores(const Vector& w, Runtime& runtime) const {
-    Vector result = Vector::Zero(x.rows());
-    add_product(columns_of(x), as_is(w), 1, result, runtime);
-    return result;
-  }
-
-  // The sum of weight_i x_i.
-  Vector combination(const Vector& weights, Runtime& runtime) const {
-    Vector result = Vector::Zero(x.cols());
-    add_cross(columns_of(x), weights, 1, result, runtime);
-    return result;
-  }
 };
 
 // A solver's answer, not yet certified. Neither part need be normalised.

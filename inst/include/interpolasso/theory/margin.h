@@ -16,10 +16,13 @@
 #include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <utility>
 #include <vector>
 
 #include "interpolasso/support/penalty.h"
+#include "interpolasso/support/runtime.h"
 #include "interpolasso/support/types.h"
 #include "interpolasso/theory/soft_threshold.h"
 
@@ -92,11 +95,11 @@ class MarginTheory {
   double test_error(double a) const { return shortfall(0, a).share; }
 
   // Only the shape of the prior matters, and only to the l1 norm.
-  MarginSummary limit(double gamma, Penalty norm, const Prior& prior) const {
+  MarginSummary limit(double gamma, Penalty norm, const Prior& prior, Runtime& runtime) const {
     if (!(gamma > threshold_)) return {};
     if (norm == Penalty::kL2) return l2_limit(gamma);
     if (prior.mean_square() == 0) throw InputError("`prior` must not be 0 everywhere.");
-    return l1_limit(gamma, prior.scaled(1 / std::sqrt(prior.mean_square())));
+    return l1_limit(gamma, prior.scaled(1 / std::sqrt(prior.mean_square())), runtime);
   }
 
  private:
@@ -194,12 +197,13 @@ class MarginTheory {
   }
 
   // The search in b must be the inner one: for a fixed b, the equation in s can have many roots.
-  MarginSummary l1_limit(double gamma, const Prior& prior) const {
+  MarginSummary l1_limit(double gamma, const Prior& prior, Runtime& runtime) const {
     double k = 0, b = std::min(signal_, 1.0);
     Classifier t;
     Shortfall at;
     const auto spare_nonzeros = [&](double s) {
       const auto excess = [&](double trial) {
+        runtime.poll();
         t = classifier(prior, trial, s);
         at = shortfall_of_size(gamma * std::pow(t.nonzero / t.across, 2), t.along / t.across, k);
         return t.along + t.across * at.along / (gamma * t.nonzero) - trial;
