@@ -36,7 +36,7 @@
 #' @export
 design_spectrum <- function(x, lambda = 0, standardize = FALSE, intercept = FALSE, weights = NULL,
                             threads = getOption("interpolasso.threads", 1)) {
-  lambda <- sort(unique(c(0, check_numbers(lambda, "lambda", lower = 0))))
+  lambda <- if (missing(lambda)) 0 else unique(c(0, rev(check_lambda(lambda))))
   standardize <- check_flag(standardize, "standardize")
   stream <- if (inherits(x, "row_stream")) x
   if (!is.null(stream) && !is.null(weights)) refuse_for_stream("weights")
@@ -47,17 +47,20 @@ design_spectrum <- function(x, lambda = 0, standardize = FALSE, intercept = FALS
 
   rank <- length(singular)
   values <- c(singular^2, double(input$p - rank))
-  ends <- list(smallest = values[input$p] + lambda, largest = values[1] + lambda)
-  structure(list(
+  smallest <- values[input$p] + lambda
+  largest <- values[1] + lambda
+  ridge <- list(
+    lambda = lambda, smallest = smallest, largest = largest,
+    condition = replace(largest / smallest, smallest == 0, Inf),
+    df = vapply(lambda, function(penalty) sum(singular^2 / (singular^2 + penalty)), 0)
+  )
+  spectrum <- list(
     eigenvalues = values, rank = rank,
-    condition = if (rank > 0) singular[1] / singular[rank] else Inf,
-    ridge = list2DF(c(list(lambda = lambda), ends, list(
-      condition = ifelse(ends$smallest > 0, ends$largest / ends$smallest, Inf),
-      df = colSums(singular^2 / outer(singular^2, lambda, `+`))
-    ))),
+    condition = if (rank > 0) singular[1] / singular[rank] else Inf, ridge = list2DF(ridge),
     nobs = stream$nobs %||% (input$n - sum(input$weights == 0)), standardize = standardize,
     intercept = input$intercept, format_version = 1L
-  ), class = "design_spectrum")
+  )
+  `class<-`(spectrum, "design_spectrum")
 }
 
 #' @rdname design_spectrum
