@@ -63,7 +63,7 @@ frame_edges <- function() {
 draw_layer <- function(layer, lwd) {
   edges <- frame_edges()
   col <- layer$colour
-  faint <- grDevices::adjustcolor(col, 0.55)
+  faint <- grDevices::adjustcolor(col, 0.65)
   groups <- function() split(seq_len(nrow(layer)), factor(layer$group, unique(layer$group)))
   switch(attr(layer, "kind"),
     lines = for (rows in groups()) {
@@ -76,8 +76,13 @@ draw_layer <- function(layer, lwd) {
         col = grDevices::adjustcolor(col[rows[1]], 0.2), border = NA
       )
     },
-    points = graphics::points(layer$x, layer$y, col = col, pch = 16, cex = 0.8 * point_size(layer)),
-    error_bars = graphics::segments(layer$x, layer$ymin, layer$x, layer$ymax, col = faint),
+    points = graphics::points(layer$x, layer$y, col = col, pch = 16, cex = 0.7 * point_size(layer)),
+    error_bars = {
+      inches <- graphics::grconvertX(layer$x, to = "inches")
+      side <- function(shift) graphics::grconvertX(inches + shift * point_size(layer), "inches")
+      graphics::segments(layer$x, layer$ymin, y1 = layer$ymax, col = faint)
+      graphics::segments(side(-0.03), c(layer$ymin, layer$ymax), side(0.03), col = faint)
+    },
     bars = graphics::rect(layer$xmin, layer$ymin, layer$xmax, layer$ymax, col = faint, border = NA),
     bands = graphics::rect(layer$xmin, edges$y[1], layer$xmax, edges$y[2], col = col, border = NA),
     text = graphics::text(

@@ -60,10 +60,10 @@ ggplot_layer <- function(layer) {
     ribbon = add(ggplot2::geom_ribbon, c(interval, "group", fill = "colour"), alpha = 0.2),
     points = add(
       ggplot2::geom_point, c("x", "y", "colour"),
-      size = 1.6 * point_size(layer), shape = 16
+      size = 1.3 * point_size(layer), shape = 16
     ),
-    error_bars = add(ggplot2::geom_linerange, c(interval, "colour"), alpha = 0.55, show = FALSE),
-    bars = add(ggplot2::geom_rect, c("xmin", "xmax", interval[-1], fill = "colour"), alpha = 0.55),
+    error_bars = add(ggplot2::geom_linerange, c(interval, "colour"), alpha = 0.65, show = FALSE),
+    bars = add(ggplot2::geom_rect, c("xmin", "xmax", interval[-1], fill = "colour"), alpha = 0.65),
     bands = add(ggplot2::geom_rect, c("xmin", "xmax", fill = "colour"), ymin = -Inf, ymax = Inf),
     text = add_label(c("x", "y", "hjust")),
     hlines = list(

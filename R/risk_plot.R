@@ -48,7 +48,7 @@ ratio_marks <- function(x, curves, along, what) {
     return(NULL)
   }
   if (is.null(curves)) {
-    return(if (min(x$p_over_n) < 1 && max(x$p_over_n) > 1) layer_vlines(1, "p = n"))
+    return(if (min(x$p_over_n) < 1 && max(x$p_over_n) > 1) layer_vlines(1))
   }
   single <- count_distinct(curves$group) <= 1
   if (what == "risk" && single) descent_bands(curves$p_over_n, curves$risk)

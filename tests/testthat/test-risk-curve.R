@@ -63,7 +63,7 @@ test_that("turning points match reference values and closed forms", {
   expect_lt(relative_error(points$risk[1], 1 / 0.7), 1e-8)
   for (snr in c(1.5, 4, 1e6)) {
     ridge <- turning_points(sparse_model(0.1, snr), "l2")
-    expect_lt(relative_error(ridge$p_over_n, sqrt(snr) / (sqrt(snr) - 1)), 1e-6)
+    expect_lt(relative_error(ridge$p_over_n, sqrt(snr) / (sqrt(snr) - 1)), 1e-9)
   }
   expect_equal(nrow(turning_points(sparse_model(0.1, 0.5), "l2")), 0)
   expect_equal(nrow(turning_points(sparse_model(0.1, 2), lambda = "optimal")), 0)

@@ -15,6 +15,18 @@ struct TurningPoint {
   bool is_minimum;
 };
 
+// The minimum within `reach` of 0. Comparing values finds only half the digits of a smooth one, and
+// a Newton step on wide differences adds more. A kink, which does not curve evenly, needs none.
+template <typename Function>
+double locate_minimum(const Function& f, double reach) {
+  const auto [x, least] = boost::math::tools::brent_find_minima(f, -reach, reach, 30);
+  const double h = reach / 16;
+  const double far_left = f(x - 2 * h), left = f(x - h), right = f(x + h), far_right = f(x + 2 * h);
+  const double bend = left + right - 2 * least, far_bend = far_left + far_right - 2 * least;
+  if (!(std::abs(far_bend / bend - 4) < 0.1)) return x;
+  return x - h * (8 * (right - left) - (far_right - far_left)) / (12 * bend);
+}
+
 // Those between `lowest` and `highest`, without the pole that lambda = 0 has at gamma = 1.
 inline std::vector<TurningPoint> turning_points(const Model& model, Penalty penalty, double lambda,
                                                 double lowest, double highest, Runtime& runtime) {
@@ -40,10 +52,9 @@ inline std::vector<TurningPoint> turning_points(const Model& model, Penalty pena
       const bool is_pole = lambda == 0 && std::abs(best_u) < kSpacing;
       if (direction != 0 && !is_pole) {
         const auto depth = [&](double offset) { return -direction * risk_at(best_u + offset); };
-        const auto found = boost::math::tools::brent_find_minima(depth, -kSpacing, kSpacing, 26);
-        const double gamma = gamma_at(best_u + found.first);
+        const double turn = best_u + locate_minimum(depth, kSpacing), gamma = gamma_at(turn);
         if (gamma >= lowest && gamma <= highest) {
-          points.push_back({gamma, std::abs(found.second), direction < 0});
+          points.push_back({gamma, risk_at(turn), direction < 0});
         }
       }
       direction = change > 0 ? 1 : -1;
