@@ -8,8 +8,8 @@ check_ratios <- function(value, name) {
 # Noise levels and penalties: 0, or of a size whose square is safe to work with.
 check_scales <- function(value, name) {
   value <- check_numbers(value, name, lower = 0, upper = largest_scale)
-  if (any(value > 0 & value < 1 / largest_scale)) {
-    abort_input("`", name, "` must be 0 or at least ", 1 / largest_scale, ".")
+  if (any(value > 0 & value < 1e-60)) {
+    abort_input("`", name, "` must be 0 or at least 1e-60.")
   }
   value
 }
