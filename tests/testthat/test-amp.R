@@ -88,6 +88,7 @@ test_that("epochs approach the interpolator, and the finish reaches it", {
   d <- amp_data(200, 400)
   exact <- coef(min_norm(d$x, d$y))
   expect_equal(coef(raw_amp(d, 0)), exact)
+  expect_equal(coef(raw_amp(d, 1e-200, prior = prior_sparse(0.1, 4))), exact)
   expect_identical(raw_amp(d, 0)$solver, c("amp", "exact"))
   expect_warning(alone <- raw_amp(d, 0, finish = FALSE), "not converged")
   expect_lt(sum((coef(alone) - exact)^2), 0.02 * sum(exact^2))

@@ -266,9 +266,12 @@ inline AmpFit lasso_by_amp(const Matrix& x, const VectorView& y, const AmpOption
   const double reached = run.last.lambda;
   AmpFit fit = amp::on_data_scale(problem, std::move(run.last));
   fit.converged = outcome == Outcome::kConverged;
-  if (options.finish && (!fit.converged || options.lambda == 0)) {
+  // Where rounding hides lambda, every interpolator passes the certificate. Only a path from
+  // beta = 0, or from a lambda that was not hidden, leads to the smallest.
+  const double hidden = 1e-10 * problem.y_norm * design.norm().maxCoeff();
+  if (options.finish && (!fit.converged || options.lambda <= hidden)) {
     WarmStart start;
-    if (outcome != Outcome::kDiverged) start = {std::move(fit.beta), reached};
+    if (outcome != Outcome::kDiverged && reached > hidden) start = {std::move(fit.beta), reached};
     fit = amp::solve_exactly(x, y, options, std::move(start), solvers.lasso, runtime);
   }
   fit.trace = std::move(run.trace);

@@ -38,17 +38,19 @@ class Forecast {
     constexpr double kSettled = 1e-10;
     constexpr Index kMostSteps = 200;
     if (!(risk_ > 0 && std::isfinite(risk_))) return std::nullopt;
+    const double last = risk_, tau = std::sqrt(last);
+    // Past these bounds lambda acts as 0 or as infinity, and its ratio to tau may not be a double.
+    const double penalty = std::clamp(lambda * to_theory_, 1e-30 * tau, 1e30 * tau);
     if (gives_thresholds_ && lambda != lambda_) {
       lambda_ = lambda;
-      const FixedPoint end = state_evolution(prior_, delta_, sigma_, lambda * to_theory_, runtime_);
+      const FixedPoint end = state_evolution(prior_, delta_, sigma_, penalty, runtime_);
       const bool follows = 1 - end.support / delta_ > least_free_share_ && end.alpha > 0;
       if (follows) alpha_ = end.alpha;
       steps_left_ = follows ? kMostSteps : 0;
     }
-    const double last = risk_, tau = std::sqrt(last);
     const bool given = steps_left_ > 0;
     if (!given) {
-      const double pull = delta_ * lambda * to_theory_ / tau;
+      const double pull = delta_ * penalty / tau;
       alpha_ = state_evolution_detail::calibrate(prior_, delta_, tau, pull, alpha_);
     }
     risk_ = next_risk(prior_, delta_, sigma_, last, alpha_);
