@@ -17,6 +17,15 @@
 #' l1 norm: see [min_norm()]. With `alpha = 1` the earliest of duplicate columns takes the weight. A
 #' constant column gets 0, unless both `standardize` and `intercept` are `FALSE`.
 #'
+#' @section Sparse and large data:
+#' The elastic net, large sparse designs and very large supports are solved by coordinate descent,
+#' under the same certificate. There a larger `tol` saves time. The exact solver takes over wherever
+#' it is quicker, and always for `lambda = 0`; it needs memory for the square of the support.
+#'
+#' A sparse `x` is never made dense. A `big.matrix` of any type, or its descriptor, is read in place
+#' unless it was made with `shared = FALSE`, in which case it is copied. The fit refers to its
+#' backing file by name, also after [readRDS()], so the file must neither move nor change.
+#'
 #' @section Other arguments of glmnet:
 #' `pmax` ends the path before more than that many columns have ever been nonzero. `family` must be
 #' `"gaussian"`, and `relax` must be `FALSE`. `thresh`, `maxit`, `type.gaussian`, `trace.it` and the

@@ -112,6 +112,17 @@ At lambda = 0 the fit is the limit of the path, which is the least-squares solut
 l1 norm: see \code{\link[=min_norm]{min_norm()}}. With \code{alpha = 1} the earliest of duplicate columns takes the weight. A
 constant column gets 0, unless both \code{standardize} and \code{intercept} are \code{FALSE}.
 }
+\section{Sparse and large data}{
+
+The elastic net, large sparse designs and very large supports are solved by coordinate descent,
+under the same certificate. There a larger \code{tol} saves time. The exact solver takes over wherever
+it is quicker, and always for \code{lambda = 0}; it needs memory for the square of the support.
+
+A sparse \code{x} is never made dense. A \code{big.matrix} of any type, or its descriptor, is read in place
+unless it was made with \code{shared = FALSE}, in which case it is copied. The fit refers to its
+backing file by name, also after \code{\link[=readRDS]{readRDS()}}, so the file must neither move nor change.
+}
+
 \section{Other arguments of glmnet}{
 
 \code{pmax} ends the path before more than that many columns have ever been nonzero. \code{family} must be

@@ -43,7 +43,7 @@ expect_conforms <- function(stored, x, label, weights = runif(nrow(x)) * (seq_le
       standardize = c(TRUE, FALSE), intercept = c(TRUE, TRUE, FALSE, FALSE),
       width = sample(c(1, 2, 3, 6, 7, 8, 9, 26))
     )
-    expect_lt(max(unlist(errors)), 1e-13, label = paste(label, "on", variants[k]))
+    testthat::expect_lt(max(unlist(errors)), 1e-13, label = paste(label, "on", variants[k]))
   }
 }
 

@@ -32,8 +32,8 @@ net_excess <- function(path, x, y, alpha = 1, weights = NULL, penalty_factor = r
 
 expect_swept <- function(x, y, ..., all = TRUE) {
   path <- solved_path(x, y, ...)
-  expect_lte(net_excess(path, x, y, ...), 1.001)
-  if (all) expect_equal(path$swept, length(path$lambda))
+  testthat::expect_lte(net_excess(path, x, y, ...), 1.001)
+  if (all) testthat::expect_equal(path$swept, length(path$lambda))
   invisible(path)
 }
 

@@ -82,6 +82,13 @@ class Engine {
 
   static constexpr double kRough = 1e-3, kUnwantedTolerance = 1e-2;
   static constexpr int kMostRefinements = 8;
+  // Sweeps that end this soon would not repay the passes over X that are_coupled() takes.
+  static constexpr Index kQuickSteps = 6;
+
+  static void sort_uniquely(Indices& columns) {
+    std::sort(columns.begin(), columns.end());
+    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  }
 
   Point point(const Solution& solution, const VectorView& correlation) const {
     Point result{solution.lambda, Vector::Zero(design_.cols()), correlation};
@@ -140,8 +147,7 @@ class Engine {
     for (Index j = 0; j < design_.cols(); ++j) {
       if (latest_.beta[j] != 0 && set_.position(j) < 0) added.push_back(j);
     }
-    const auto is_needed = [&](Index j) { return latest_.beta[j] != 0; };
-    const bool complete = revise(kept, std::move(added), expected, kNear * lowest, is_needed);
+    const bool complete = revise(kept, std::move(added), expected, kNear * lowest);
     for (Index k = 0; k < set_.size(); ++k) {
       const Index j = set_.columns()[k];
       const double beta = latest_.beta[j];
@@ -168,13 +174,12 @@ class Engine {
       if (needed) kept.push_back(k);
     }
     x_.beta.resize(size_of(kept));
-    // The last lane proposes its own violators, in order of merit.
+    // revise() ranks the last lane's violators and may defer some. The others' all come in.
     const auto last = correlation_.col(kPanelWidth - 1);
     const double lowest = kNear * x_.lambda[kPanelWidth - 1];
     const auto is_proposed = [&](Index j) { return excess(j, last[j], lowest) > 0; };
     missed.erase(std::remove_if(missed.begin(), missed.end(), is_proposed), missed.end());
-    const bool complete =
-        revise(kept, std::move(missed), last, lowest, [](Index) { return false; });
+    const bool complete = revise(kept, std::move(missed), last, lowest);
     x_.base = x_.beta;
     for (Index k = 0; k < set_.size(); ++k) {
       x_.base_correlation[k] = correlation_.row(set_.columns()[k]).transpose();
@@ -183,13 +188,11 @@ class Engine {
   }
 
   // Adds `added`, and the best of the other columns that would enter at lambda = `level`.
-  template <typename IsAdded>
-  bool revise(const Indices& kept, Indices added, const VectorView& correlation, double level,
-              const IsAdded& is_added) {
+  bool revise(const Indices& kept, Indices added, const VectorView& correlation, double level) {
     std::vector<std::pair<double, Index>> candidates;
     for (Index j = 0; j < design_.cols(); ++j) {
       const double size = excess(j, correlation[j], level);
-      if (!(size > 0) || !is_open(j) || is_added(j)) continue;
+      if (!(size > 0) || !is_open(j)) continue;
       if (problem_.weight[j] == 0) {
         added.push_back(j);
       } else {
@@ -200,7 +203,7 @@ class Engine {
     const Index room = std::min(size_of(candidates), 200 + size_of(kept) + size_of(added));
     std::nth_element(candidates.begin(), candidates.begin() + room, candidates.end());
     for (Index k = 0; k < room; ++k) added.push_back(candidates[k].second);
-    std::sort(added.begin(), added.end());
+    sort_uniquely(added);
     set_.revise(kept, added);
     x_.column.clear();
     for (const Index j : set_.columns()) {
@@ -227,8 +230,7 @@ class Engine {
     x_.rounding = 0.2 * kRoundingLevel * scale;
     Iteration iteration(set_.sweeper(), x_);
     for (; spent_ < 1; spent_ += 1 / affordable_steps()) {
-      // The test takes passes over X, which sweeps that end soon would not repay.
-      if (++steps_ == 6 && !coupled_)
+      if (++steps_ == kQuickSteps && !coupled_)
         coupled_ = are_coupled(problem_, set_.columns(), x_.lambda[0]);
       if (coupled_) iteration.shuffle_and_damp();
       if (iteration.step(caution_ * aim * x_.lambda)) return true;
@@ -266,9 +268,7 @@ class Engine {
         if (is_open(violation.column)) verdict.missed.push_back(violation.column);
       }
     }
-    Indices& missed = verdict.missed;
-    std::sort(missed.begin(), missed.end());
-    missed.erase(std::unique(missed.begin(), missed.end()), missed.end());
+    sort_uniquely(verdict.missed);
     return verdict;
   }
 

@@ -61,13 +61,13 @@ inline bool are_coupled(const Problem& problem, const Indices& columns, double l
   constexpr double kIndependent = 3.5;
   const Design& design = problem.design;
   const Index count = size_of(columns);
-  Vector square(count), scale(count), vector(count), product(count), image(design.rows());
+  Vector square(count), scale(count), product(count), image(design.rows());
   for (Index k = 0; k < count; ++k) {
     const Index j = columns[k];
     square[k] = design.norm()[j] * design.norm()[j];
     scale[k] = 1 / std::sqrt(square[k] + (problem.has_ridge() ? lambda * problem.ridge[j] : 0));
   }
-  vector = fingerprint_probe(count);
+  Vector vector = fingerprint_probe(count);
   for (int step = 0; step < 2; ++step) {
     vector = scale.cwiseProduct(vector.normalized());
     image.setZero();
