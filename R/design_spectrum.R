@@ -17,7 +17,10 @@
 #'   `"density"` draws a histogram of the nonzero ones, under the [marchenko_pastur()] law of
 #'   independent entries with the same mean square.
 #' @param digits The number of significant digits.
-#' @param ... For `plot()`, graphical parameters.
+#' @param formula,data A model formula, which needs no response, and a data frame. The columns are
+#'   centred unless the formula has `- 1`.
+#' @param ... With a formula, the arguments of the default method and those in [formulas]. For
+#'   `plot()`, graphical parameters.
 #' @return A list of class `"design_spectrum"`:
 #'
 #'   * `eigenvalues`: all p of them, falling, with exact zeros past the `rank`.
@@ -33,9 +36,17 @@
 #' spectrum
 #' plot(spectrum)
 #' plot(spectrum, type = "density")
+#'
+#' design_spectrum(Employed ~ ., longley, standardize = TRUE)
 #' @export
-design_spectrum <- function(x, lambda = 0, standardize = FALSE, intercept = FALSE, weights = NULL,
-                            threads = getOption("interpolasso.threads", 1)) {
+design_spectrum <- function(x, ...) UseMethod("design_spectrum")
+
+#' @rdname design_spectrum
+#' @export
+design_spectrum.default <- function(x, lambda = 0, standardize = FALSE, intercept = FALSE,
+                                    weights = NULL, threads = getOption("interpolasso.threads", 1),
+                                    ...) {
+  check_no_dots(...)
   lambda <- if (missing(lambda)) 0 else unique(c(0, rev(check_lambda(lambda))))
   standardize <- check_flag(standardize, "standardize")
   stream <- if (inherits(x, "row_stream")) x
@@ -43,7 +54,8 @@ design_spectrum <- function(x, lambda = 0, standardize = FALSE, intercept = FALS
   x <- if (is.null(stream)) as_predictors(x) else stand_in(x, check_flag(intercept, "intercept"))$x
   input <- fit_input(x, double(nrow(x)), weights, intercept = intercept)
   progress <- progress_reporter("Spectrum")
-  singular <- call_core(singular_values_cpp(spectral_problem(input, standardize, threads), progress))
+  problem <- spectral_problem(input, standardize, threads)
+  singular <- call_core(singular_values_cpp(problem, progress))
 
   rank <- length(singular)
   values <- c(singular^2, double(input$p - rank))
@@ -61,6 +73,18 @@ design_spectrum <- function(x, lambda = 0, standardize = FALSE, intercept = FALS
     intercept = input$intercept, format_version = 1L
   )
   `class<-`(spectrum, "design_spectrum")
+}
+
+#' @rdname design_spectrum
+#' @export
+design_spectrum.formula <- function(formula, data = NULL, ...) {
+  if (length(formula) == 2) {
+    if (!is.data.frame(data)) abort_input("A formula without a response needs a data frame `data`.")
+    formula[[3]] <- formula[[2]]
+    formula[[2]] <- call("numeric", nrow(data))
+  }
+  of_columns <- function(x, y, offset = NULL, ...) design_spectrum.default(x$x, ...)
+  fit_formula(of_columns, formula, data, ...)
 }
 
 #' @rdname design_spectrum

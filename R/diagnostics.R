@@ -42,7 +42,8 @@ error_curve <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, 
 }
 
 test_rows <- function(fit, x, y, weights, offset, data) {
-  given <- names(Filter(Negate(is.null), list(y = y, weights = weights, offset = offset, data = data)))
+  given <- list(y = y, weights = weights, offset = offset, data = data)
+  given <- names(Filter(Negate(is.null), given))
   if (inherits(x, "row_stream")) {
     if (length(given) > 0) refuse_for_stream(given[1])
     check_same_offset(fit$offset, check_has_rows(x)$offset, "The fit", "the stream")
@@ -74,12 +75,15 @@ mean_squared_error <- function(found, rows) {
     return(colSums(spread^2) + drop(residuals(t(rows$mean), rows$mean[last], found$a0))^2)
   }
   squares <- residuals(rows$x, rows$y - (rows$offset %||% 0), found$a0)^2
-  if (is.null(rows$weights)) colMeans(squares) else colSums(rows$weights * squares) / sum(rows$weights)
+  weights <- rows$weights %||% rep(1, nrow(squares))
+  colSums(weights * squares) / sum(weights)
 }
 
 #' @rdname error_curve
 #' @export
-plot.error_curve <- function(x, sign.lambda = -1, ...) draw_figure(error_figure(x, sign.lambda), ...)
+plot.error_curve <- function(x, sign.lambda = -1, ...) {
+  draw_figure(error_figure(x, sign.lambda), ...)
+}
 
 #' @rdname error_curve
 #' @exportS3Method ggplot2::autoplot
@@ -117,8 +121,8 @@ error_figure <- function(curve, sign.lambda) {
 #'   the path. For [cv_lasso()] it is as in [predict.cv_lasso()].
 #' @param x,object A result of `coef_recovery()`.
 #' @param ... For `plot()`, graphical parameters.
-#' @return A data frame of class `"coef_recovery"`, with `term`, `truth`, `estimate` and `error`, and
-#'   for a path `lambda` or `steps`.
+#' @return A data frame of class `"coef_recovery"`, with `term`, `truth`, `estimate` and `error`,
+#'   and for a path `lambda` or `steps`.
 #' @examples
 #' set.seed(1)
 #' x <- matrix(rnorm(60 * 120), 60)
@@ -131,7 +135,9 @@ coef_recovery <- function(fit, truth, s = NULL) {
   if (inherits(fit, "cv_lasso")) {
     return(coef_recovery(fit$glmnet.fit, truth, chosen_lambda(fit, s %||% "lambda.1se")))
   }
-  if (!inherits(fit, "interpolasso_fit")) abort_input("`fit` must be a fit, not ", describe(fit), ".")
+  if (!inherits(fit, "interpolasso_fit")) {
+    abort_input("`fit` must be a fit, not ", describe(fit), ".")
+  }
   columns <- match_columns(fit$layout, names(truth), length(truth), "truth")
   truth <- check_numbers(truth, "truth")[columns %||% TRUE]
   grid <- if (is_path(fit)) fit_overview(fit)$table[1]
@@ -156,10 +162,11 @@ autoplot.coef_recovery <- function(object, ...) ggplot_figure(recovery_figure(ob
 recovery_figure <- function(recovery) {
   along <- intersect(c("lambda", "steps"), names(recovery))
   s <- unlist(recovery[along], use.names = FALSE)
+  group <- if (length(unique(s)) > 1) signif(s, 4)
   ends <- range(recovery$truth, recovery$estimate)
   figure(
     layer_lines(ends, ends, colour = "grey40", dashed = TRUE),
-    layer_points(recovery$truth, recovery$estimate, group = if (length(unique(s)) > 1) signif(s, 4)),
+    layer_points(recovery$truth, recovery$estimate, group = group),
     xlab = "True coefficient", ylab = "Fitted coefficient", legend_title = if (length(along)) along
   )
 }

@@ -11,8 +11,8 @@
 #' is `sqrt(mean(y^2))`. `MASS::lm.ridge()` takes `n * lambda`.
 #'
 #' `loo` is the mean squared error of predicting each row from all the others. The intercept is
-#' fitted again, while the columns' scales and the total penalty `n * lambda` stay as they are. It is
-#' exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
+#' fitted again, while the columns' scales and the total penalty `n * lambda` stay as they are. It
+#' is exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
 #'
 #' @section Accuracy and cost:
 #' With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result, and a
@@ -25,18 +25,19 @@
 #' @inheritParams lasso_path
 #' @param x A numeric matrix with n rows and p columns, a data frame of numbers, a sparse matrix of
 #'   the Matrix package, or a `bigmemory::big.matrix`.
-#' @param lambda A numeric vector of penalties, each at least 0. It is sorted to decrease. The default
-#'   falls from 100 times the largest eigenvalue of \eqn{X^T X / n}{X'X / n} to a thousandth of the
-#'   smallest nonzero one, and ends with 0.
-#' @param keep.data Whether the fit refers to its data and holds their decomposition, of m^2 numbers.
-#'   Without them it serves only its own grid.
+#' @param lambda A numeric vector of penalties, each at least 0. It is sorted to decrease. The
+#'   default falls from 100 times the largest eigenvalue of \eqn{X^T X / n}{X'X / n} to a thousandth
+#'   of the smallest nonzero one, and ends with 0.
+#' @param keep.data Whether the fit refers to its data and holds their decomposition, of m^2
+#'   numbers. Without them it serves only its own grid.
 #' @param ... With a formula, the arguments of the default method and those in [formulas].
 #' @return A list of class `"ridge_path"`:
 #'
 #'   * `lambda`, `a0`, `df` and `dev.ratio`: for each solution, its penalty, intercept, effective
 #'     degrees of freedom without the intercept, and share of the null deviance explained.
 #'   * `beta`: a p by `length(lambda)` matrix of coefficients.
-#'   * `loo`: the leave-one-out mean squared error at each lambda. `lambda.min` is where it is least.
+#'   * `loo`: the leave-one-out mean squared error at each lambda. `lambda.min` is where it is
+#'     least.
 #'   * `nulldev` and `nobs`: the null deviance and n.
 #' @seealso [predict.interpolasso_fit()], [plot.ridge_path()], [error_curve()], [design_spectrum()],
 #'   [min_norm()], [row_stream()]
@@ -86,12 +87,12 @@ ridge_grid <- function(eigenvalues, count) {
 
 #' @export
 fit_overview.ridge_path <- function(fit) {
+  columns <- intersect(c("lambda", "df", "dev.ratio", "loo"), names(fit))
   best <- which.min(fit[["loo"]])
+  note <- "The least leave-one-out error is %.4g, at lambda = %.4g."
   list(
-    title = "Ridge path", table = list2DF(fit[intersect(c("lambda", "df", "dev.ratio", "loo"), names(fit))]),
-    notes = sprintf(
-      "The least leave-one-out error is %.4g, at lambda = %.4g.", fit[["loo"]][best], fit$lambda[best]
-    )
+    title = "Ridge path", table = list2DF(fit[columns]),
+    notes = sprintf(note, fit[["loo"]][best], fit$lambda[best])
   )
 }
 

@@ -5,8 +5,8 @@
 #' would from all the rows at once. It is plain R data, so it can be saved, or built on workers and
 #' merged.
 #'
-#' The stream holds the columns' means and a triangular QR factor of the centred rows. So it keeps its
-#' digits where a mean is 1e8 times the spread, or the design is ill-conditioned. A row costs
+#' The stream holds the columns' means and a triangular QR factor of the centred rows. So it keeps
+#' its digits where a mean is 1e8 times the spread, or the design is ill-conditioned. A row costs
 #' O(p^2) time, at the speed of a matrix product in chunks of a few hundred rows or more.
 #'
 #' The first chunk sets the columns, and later ones are matched to them by name. A chunk with a
@@ -14,18 +14,18 @@
 #' argument, so the stream is then as it was.
 #'
 #' @section Formulas:
-#' With `add_rows(stream, formula, data)`, the first chunk also fixes the factor levels and the bases
-#' of terms such as `poly()`. Give a categorical column as a factor with all its levels, since a
-#' level that first appears later is an error. Later calls may repeat the formula or leave it out.
+#' With `add_rows(stream, formula, data)`, the first chunk also fixes the factor levels and the
+#' bases of terms such as `poly()`. Give a categorical column as a factor with all its levels, since
+#' a level that first appears later is an error. Later calls may repeat the formula or leave it out.
 #' Rows with missing values are dropped or refused according to `getOption("na.action")`.
 #'
 #' @param decay A number above 0 and at most 1. Each new row multiplies the weight of all earlier
 #'   rows by it, so a stream remembers about `1 / (1 - decay)` rows.
 #' @param fit A stream.
-#' @param x A numeric matrix, sparse matrix or data frame of rows, a vector for one row, or a formula.
-#'   For `merge()` and `print()`, a stream.
-#' @param y A numeric vector with a value for each row. For `merge()`, a stream with the same columns
-#'   and `decay`, whose rows count as coming after those of `x`.
+#' @param x A numeric matrix, sparse matrix or data frame of rows, a vector for one row, or a
+#'   formula. For `merge()` and `print()`, a stream.
+#' @param y A numeric vector with a value for each row. For `merge()`, a stream with the same
+#'   columns and `decay`, whose rows count as coming after those of `x`.
 #' @param weights,offset Numeric vectors with a value for each row, which may be named among the
 #'   columns of `data`. Weights default to 1. Either every chunk has an offset or none has.
 #' @param data A data frame of rows for the formula.
@@ -43,7 +43,7 @@
 #' cbind(coef(lasso_path(stream), s = 0.5), coef(lasso_path(x, mtcars$mpg), s = 0.5))
 #'
 #' stream <- row_stream()
-#' for (chunk in split(iris, rep(1:3, each = 50))) stream <- add_rows(stream, Sepal.Width ~ ., chunk)
+#' for (chunk in split(iris, iris$Species)) stream <- add_rows(stream, Sepal.Width ~ ., chunk)
 #' coef(ridge_path(stream), s = 0)
 #' @export
 row_stream <- function(decay = 1) {
@@ -59,12 +59,7 @@ add_rows.row_stream <- function(fit, x = NULL, y = NULL, weights = NULL, offset 
                                 threads = getOption("interpolasso.threads", 1), ...) {
   check_no_dots(...)
   formula <- if (inherits(x, "formula")) x
-  if (!is.null(formula)) data <- data %||% y
-  if (is.null(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
-  data <- as_model_data(data, "data")
-  if (is.null(data) && (is.null(x) || is.null(y))) {
-    abort_input("Give both `x` and `y`, or a formula and `data`.")
-  }
+  data <- chunk_data(fit, x, y, data)
   weights <- row_argument(substitute(weights), weights, data, parent.frame())
   offset <- row_argument(substitute(offset), offset, data, parent.frame())
   if (is.null(fit$layout)) {
@@ -73,10 +68,20 @@ add_rows.row_stream <- function(fit, x = NULL, y = NULL, weights = NULL, offset 
     }
     fit$layout <- first_layout(x, y, formula, data, offset)
   }
-  if (!is.null(formula) && !same_formula(formula, fit$layout$model$formula)) {
+  if (!is.null(formula) && !identical(sides(formula), sides(fit$layout$model$formula))) {
     abort_input("The formula differs from the one that the stream began with.")
   }
   absorb_chunk(fit, more_rows(fit$layout, x, y, weights, offset, data), check_threads(threads))
+}
+
+# The data frame for a formula, wherever it stands among the arguments, or NULL for `x` and `y`.
+chunk_data <- function(stream, x, y, data) {
+  if (inherits(x, "formula")) data <- data %||% y
+  if (is.null(y) && is.data.frame(x) && !is.null(stream$layout$model)) data <- x
+  if (is.null(data) && (is.null(x) || is.null(y))) {
+    abort_input("Give both `x` and `y`, or a formula and `data`.")
+  }
+  as_model_data(data, "data")
 }
 
 first_layout <- function(x, y, formula, data, offset) {
@@ -91,12 +96,13 @@ first_layout <- function(x, y, formula, data, offset) {
   list(p = ncol(x), names = dimnames(x)[[2]], model = NULL)
 }
 
-same_formula <- function(first, second) identical(`attributes<-`(first, NULL), `attributes<-`(second, NULL))
+sides <- function(formula) `attributes<-`(formula, NULL)
 
 # Of the columns of x, and then y.
 empty_summary <- function(p) {
   require_memory(4 * (p + 1)^2, "A stream of this many columns")
-  list(weight = 0, mean = double(p + 1), remainder = double(p + 1), factor = matrix(0, p + 1, p + 1))
+  zeros <- double(p + 1)
+  list(weight = 0, mean = zeros, remainder = zeros, factor = matrix(0, p + 1, p + 1))
 }
 
 absorb_chunk <- function(stream, rows, threads) {
@@ -119,7 +125,7 @@ absorb_chunk <- function(stream, rows, threads) {
 
 #' @rdname row_stream
 #' @export
-merge.row_stream <- function(x, y, ...) Reduce(merge_streams, list(y, ...), x)
+merge.row_stream <- function(x, y = row_stream(x$decay), ...) Reduce(merge_streams, list(y, ...), x)
 
 merge_streams <- function(first, second) {
   if (!inherits(second, "row_stream")) {
@@ -143,7 +149,9 @@ merge_streams <- function(first, second) {
 align_stream <- function(stream, model) {
   check_same_offset(model$offset, stream$offset, "One stream", "another")
   p <- model$layout$p
-  if (stream$layout$p != p) abort_input("The streams have ", p, " and ", stream$layout$p, " columns.")
+  if (stream$layout$p != p) {
+    abort_input("The streams have ", p, " and ", stream$layout$p, " columns.")
+  }
   columns <- stream_columns(stream, model$layout, "y")
   stream$layout <- model$layout
   if (!is.null(columns)) {
@@ -166,7 +174,7 @@ stream_columns <- function(stream, layout, name) {
   both_formulas <- !is.null(layout$model) && !is.null(stream$layout$model)
   if (both_formulas && !isTRUE(all.equal(meaning(layout$model), meaning(stream$layout$model), 0))) {
     abort_input(
-      "The two were built with different formulas, factor levels or bases of terms such as poly(). ",
+      "The two have different formulas, factor levels or bases of terms such as poly(). ",
       "Give the levels in full, and use terms that do not depend on the data."
     )
   }

@@ -5,9 +5,9 @@
 #' [error_curve()].
 #'
 #' @inheritParams plot.lasso_path
-#' @param xvar What the horizontal axis shows: `"lambda"` or `"steps"` on a log scale, `"df"` for the
-#'   degrees of freedom, `"norm"` for the l2 norm of the coefficients, or `"dev"` for the share of
-#'   the null deviance explained.
+#' @param xvar What the horizontal axis shows: `"lambda"` or `"steps"` on a log scale, `"df"` for
+#'   the degrees of freedom, `"norm"` for the l2 norm of the coefficients, or `"dev"` for the share
+#'   of the null deviance explained.
 #' @return `autoplot()` gives a ggplot.
 #' @examples
 #' plot(ridge_path(mpg ~ ., mtcars), xvar = "df", label = TRUE)

@@ -4,14 +4,14 @@
 #' them. Its cost does not depend on their number. It holds the stream, so it is exact at any `s`,
 #' and a Lasso has its certificate and its knots.
 #'
-#' The rows themselves are gone. So the fit has no fitted values or residuals, ridge has no `loo`, and
-#' `min_norm()` has no `dual`. To choose lambda, deal the rows into several streams and give the list
-#' to `cv_lasso()`, which holds out each in turn. [error_curve()] gives the error of any path on a
-#' held-out stream.
+#' The rows themselves are gone. So the fit has no fitted values or residuals, ridge has no `loo`,
+#' and `min_norm()` has no `dual`. To choose lambda, deal the rows into several streams and give the
+#' list to `cv_lasso()`, which holds out each in turn. [error_curve()] gives the error of any path
+#' on a held-out stream.
 #'
 #' @param x A stream. For `cv_lasso()`, a list of two or more without decay, one for each fold.
-#' @param intercept Whether to fit an intercept. The default is that of the stream's formula, or else
-#'   that of the default method.
+#' @param intercept Whether to fit an intercept. The default is that of the stream's formula, or
+#'   else that of the default method.
 #' @param lambda,lambda.min.ratio,threads As in [lasso_path()].
 #' @param type.measure Must be `"mse"`, which is all that a stream can measure.
 #' @param ... Other arguments of the default method, or for `cv_lasso()` of [lasso_path()]. Weights
@@ -30,7 +30,8 @@ NULL
 
 #' @rdname stream_fits
 #' @export
-lasso_path.row_stream <- function(x, lambda = NULL, ..., lambda.min.ratio = NULL, intercept = NULL) {
+lasso_path.row_stream <- function(x, lambda = NULL, ..., lambda.min.ratio = NULL,
+                                  intercept = NULL) {
   ratio <- lambda.min.ratio %||% if (check_has_rows(x)$nobs < x$layout$p) 0.01 else 1e-4
   fit_stream(
     lasso_path.default, x, match.call(), stream_intercept(x, intercept, TRUE),
@@ -72,7 +73,9 @@ stream_intercept <- function(stream, intercept, default) {
     return(intercept %||% default)
   }
   own <- attr(stream$layout$model$core, "intercept") == 1
-  if (!is.null(intercept) && intercept != own) abort_input("The stream's formula decides `intercept`.")
+  if (!is.null(intercept) && intercept != own) {
+    abort_input("The stream's formula decides `intercept`.")
+  }
   own
 }
 
@@ -105,8 +108,10 @@ fit_stream <- function(.fitter, .stream, .call, .intercept, ...) {
   fit$a0[] <- stream_a0(.stream, .intercept, fit$beta)
   if (!is.null(fit[["nulldev"]])) fit$nulldev <- fit$nulldev / fit$nobs * .stream$summary$weight
   fit[c("loo", "lambda.min", "dual")] <- NULL
-  fit[c("nobs", "layout", "offset", "call", "stream", "data")] <- list(
-    .stream$nobs, .stream$layout, .stream$offset, .call, if (!is.null(fit$data)) .stream, NULL
+  # A stored decomposition belongs to these very rows, which another machine might round otherwise.
+  if (!is.null(fit$data)) fit[c("stream", "stand_in")] <- list(.stream, rows)
+  fit[c("nobs", "layout", "offset", "call", "data")] <- list(
+    .stream$nobs, .stream$layout, .stream$offset, .call, NULL
   )
   class(fit) <- c("stream_fit", class(fit))
   fit
@@ -123,7 +128,7 @@ stream_a0 <- function(stream, intercept, beta) {
 }
 
 with_stand_in <- function(fit) {
-  if (!is.null(fit[["stream"]])) fit$data <- stand_in(fit$stream, fit$intercept)
+  fit$data <- fit[["stand_in"]]
   class(fit) <- class(fit)[-1]
   fit
 }
@@ -154,7 +159,8 @@ cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
     list(train = merge_streams(before[[k]], after[[k + 1]]), test = streams[[k]])
   })
   weights <- vapply(x, function(stream) stream$summary$weight, 0)
-  fit_all <- function(lambda) lasso_path(before[[count + 1]], ..., lambda = lambda, threads = threads)
+  whole <- before[[count + 1]]
+  fit_all <- function(lambda) lasso_path(whole, ..., lambda = lambda, threads = threads)
   fit <- fit_all(lambda)
   own <- c(fit[c("settings", "standardize", "intercept")], threads = check_threads(threads))
   mse <- matrix(0, count, 0)
@@ -172,9 +178,12 @@ cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
   new_cv_lasso(fit, errors, "mse", call, NULL)
 }
 
+#' @export
+cv_lasso.row_stream <- function(x, ...) check_fold_streams(list(x))
+
 check_fold_streams <- function(streams) {
   if (length(streams) < 2 || !all(vapply(streams, inherits, NA, "row_stream"))) {
-    abort_input("A list given as `x` must hold two streams or more, one for each fold.")
+    abort_input("`x` must be a list of two streams or more, one for each fold, or else a matrix.")
   }
   for (stream in streams) {
     if (check_has_rows(stream)$decay < 1) {

@@ -26,8 +26,8 @@ the path. For \code{\link[=cv_lasso]{cv_lasso()}} it is as in \code{\link[=predi
 \item{...}{For \code{plot()}, graphical parameters.}
 }
 \value{
-A data frame of class \code{"coef_recovery"}, with \code{term}, \code{truth}, \code{estimate} and \code{error}, and
-for a path \code{lambda} or \code{steps}.
+A data frame of class \code{"coef_recovery"}, with \code{term}, \code{truth}, \code{estimate} and \code{error},
+and for a path \code{lambda} or \code{steps}.
 }
 \description{
 Sets a fit's coefficients beside those that made its data, as in a simulation. In the plot, a

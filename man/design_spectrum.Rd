@@ -2,19 +2,26 @@
 % Please edit documentation in R/design_spectrum.R
 \name{design_spectrum}
 \alias{design_spectrum}
+\alias{design_spectrum.default}
+\alias{design_spectrum.formula}
 \alias{print.design_spectrum}
 \alias{plot.design_spectrum}
 \alias{autoplot.design_spectrum}
 \title{The eigenvalues, rank and condition number of a design}
 \usage{
-design_spectrum(
+design_spectrum(x, ...)
+
+\method{design_spectrum}{default}(
   x,
   lambda = 0,
   standardize = FALSE,
   intercept = FALSE,
   weights = NULL,
-  threads = getOption("interpolasso.threads", 1)
+  threads = getOption("interpolasso.threads", 1),
+  ...
 )
+
+\method{design_spectrum}{formula}(formula, data = NULL, ...)
 
 \method{print}{design_spectrum}(x, digits = max(3, getOption("digits") - 3), ...)
 
@@ -25,6 +32,9 @@ autoplot.design_spectrum(object, type = c("values", "density"), ...)
 \arguments{
 \item{x}{A design as for \code{\link[=ridge_path]{ridge_path()}}, or a \code{\link[=row_stream]{row_stream()}}. For the methods, a spectrum.}
 
+\item{...}{With a formula, the arguments of the default method and those in \link{formulas}. For
+\code{plot()}, graphical parameters.}
+
 \item{lambda}{A numeric vector of ridge penalties, each at least 0, whose effect is to be shown.}
 
 \item{standardize, intercept}{Whether to scale the columns to unit variance, and to centre them.
@@ -34,9 +44,10 @@ Both are \code{TRUE} for the design that \code{\link[=ridge_path]{ridge_path()}}
 
 \item{threads}{The number of threads.}
 
-\item{digits}{The number of significant digits.}
+\item{formula, data}{A model formula, which needs no response, and a data frame. The columns are
+centred unless the formula has \code{- 1}.}
 
-\item{...}{For \code{plot()}, graphical parameters.}
+\item{digits}{The number of significant digits.}
 
 \item{type}{\code{"values"} draws the eigenvalues in order, before and after adding each lambda.
 \code{"density"} draws a histogram of the nonzero ones, under the \code{\link[=marchenko_pastur]{marchenko_pastur()}} law of
@@ -71,4 +82,6 @@ spectrum <- design_spectrum(matrix(rnorm(300 * 240), 300), lambda = c(0.1, 1))
 spectrum
 plot(spectrum)
 plot(spectrum, type = "density")
+
+design_spectrum(Employed ~ ., longley, standardize = TRUE)
 }

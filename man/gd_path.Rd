@@ -50,8 +50,8 @@ original scale.}
 
 \item{threads}{The number of threads.}
 
-\item{keep.data}{Whether the fit refers to its data and holds their decomposition, of m^2 numbers.
-Without them it serves only its own grid.}
+\item{keep.data}{Whether the fit refers to its data and holds their decomposition, of m^2
+numbers. Without them it serves only its own grid.}
 
 \item{formula, data}{A model formula and a data frame. See \link{formulas}.}
 }

@@ -24,9 +24,9 @@ autoplot.gd_path(object, xvar = "steps", label = FALSE, ...)
 \arguments{
 \item{x, object}{A fit.}
 
-\item{xvar}{What the horizontal axis shows: \code{"lambda"} or \code{"steps"} on a log scale, \code{"df"} for the
-degrees of freedom, \code{"norm"} for the l2 norm of the coefficients, or \code{"dev"} for the share of
-the null deviance explained.}
+\item{xvar}{What the horizontal axis shows: \code{"lambda"} or \code{"steps"} on a log scale, \code{"df"} for
+the degrees of freedom, \code{"norm"} for the l2 norm of the coefficients, or \code{"dev"} for the share
+of the null deviance explained.}
 
 \item{label}{Whether to name the lines at their ends. Where names would overlap, the larger
 coefficient keeps its name.}

@@ -32,9 +32,9 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 
 \item{y}{A numeric vector of length n.}
 
-\item{lambda}{A numeric vector of penalties, each at least 0. It is sorted to decrease. The default
-falls from 100 times the largest eigenvalue of \eqn{X^T X / n}{X'X / n} to a thousandth of the
-smallest nonzero one, and ends with 0.}
+\item{lambda}{A numeric vector of penalties, each at least 0. It is sorted to decrease. The
+default falls from 100 times the largest eigenvalue of \eqn{X^T X / n}{X'X / n} to a thousandth
+of the smallest nonzero one, and ends with 0.}
 
 \item{standardize}{Whether the penalty applies to columns of unit variance. Coefficients are
 always on the original scale.}
@@ -49,8 +49,8 @@ always on the original scale.}
 
 \item{threads}{The number of threads.}
 
-\item{keep.data}{Whether the fit refers to its data and holds their decomposition, of m^2 numbers.
-Without them it serves only its own grid.}
+\item{keep.data}{Whether the fit refers to its data and holds their decomposition, of m^2
+numbers. Without them it serves only its own grid.}
 
 \item{formula, data}{A model formula and a data frame. See \link{formulas}.}
 }
@@ -60,7 +60,8 @@ A list of class \code{"ridge_path"}:
 \item \code{lambda}, \code{a0}, \code{df} and \code{dev.ratio}: for each solution, its penalty, intercept, effective
 degrees of freedom without the intercept, and share of the null deviance explained.
 \item \code{beta}: a p by \code{length(lambda)} matrix of coefficients.
-\item \code{loo}: the leave-one-out mean squared error at each lambda. \code{lambda.min} is where it is least.
+\item \code{loo}: the leave-one-out mean squared error at each lambda. \code{lambda.min} is where it is
+least.
 \item \code{nulldev} and \code{nobs}: the null deviance and n.
 }
 }
@@ -77,8 +78,8 @@ deviation of \code{y}, so this fit at \code{lambda} is that of \code{lasso_path(
 is \code{sqrt(mean(y^2))}. \code{MASS::lm.ridge()} takes \code{n * lambda}.
 
 \code{loo} is the mean squared error of predicting each row from all the others. The intercept is
-fitted again, while the columns' scales and the total penalty \code{n * lambda} stay as they are. It is
-exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
+fitted again, while the columns' scales and the total penalty \code{n * lambda} stay as they are. It
+is exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
 }
 \section{Accuracy and cost}{
 

@@ -20,7 +20,7 @@ row_stream(decay = 1)
   ...
 )
 
-\method{merge}{row_stream}(x, y, ...)
+\method{merge}{row_stream}(x, y = row_stream(x$decay), ...)
 
 \method{print}{row_stream}(x, ...)
 }
@@ -30,11 +30,11 @@ rows by it, so a stream remembers about \code{1 / (1 - decay)} rows.}
 
 \item{fit}{A stream.}
 
-\item{x}{A numeric matrix, sparse matrix or data frame of rows, a vector for one row, or a formula.
-For \code{merge()} and \code{print()}, a stream.}
+\item{x}{A numeric matrix, sparse matrix or data frame of rows, a vector for one row, or a
+formula. For \code{merge()} and \code{print()}, a stream.}
 
-\item{y}{A numeric vector with a value for each row. For \code{merge()}, a stream with the same columns
-and \code{decay}, whose rows count as coming after those of \code{x}.}
+\item{y}{A numeric vector with a value for each row. For \code{merge()}, a stream with the same
+columns and \code{decay}, whose rows count as coming after those of \code{x}.}
 
 \item{weights, offset}{Numeric vectors with a value for each row, which may be named among the
 columns of \code{data}. Weights default to 1. Either every chunk has an offset or none has.}
@@ -55,8 +55,8 @@ would from all the rows at once. It is plain R data, so it can be saved, or buil
 merged.
 }
 \details{
-The stream holds the columns' means and a triangular QR factor of the centred rows. So it keeps its
-digits where a mean is 1e8 times the spread, or the design is ill-conditioned. A row costs
+The stream holds the columns' means and a triangular QR factor of the centred rows. So it keeps
+its digits where a mean is 1e8 times the spread, or the design is ill-conditioned. A row costs
 O(p^2) time, at the speed of a matrix product in chunks of a few hundred rows or more.
 
 The first chunk sets the columns, and later ones are matched to them by name. A chunk with a
@@ -65,9 +65,9 @@ argument, so the stream is then as it was.
 }
 \section{Formulas}{
 
-With \code{add_rows(stream, formula, data)}, the first chunk also fixes the factor levels and the bases
-of terms such as \code{poly()}. Give a categorical column as a factor with all its levels, since a
-level that first appears later is an error. Later calls may repeat the formula or leave it out.
+With \code{add_rows(stream, formula, data)}, the first chunk also fixes the factor levels and the
+bases of terms such as \code{poly()}. Give a categorical column as a factor with all its levels, since
+a level that first appears later is an error. Later calls may repeat the formula or leave it out.
 Rows with missing values are dropped or refused according to \code{getOption("na.action")}.
 }
 
@@ -81,7 +81,7 @@ stream
 cbind(coef(lasso_path(stream), s = 0.5), coef(lasso_path(x, mtcars$mpg), s = 0.5))
 
 stream <- row_stream()
-for (chunk in split(iris, rep(1:3, each = 50))) stream <- add_rows(stream, Sepal.Width ~ ., chunk)
+for (chunk in split(iris, iris$Species)) stream <- add_rows(stream, Sepal.Width ~ ., chunk)
 coef(ridge_path(stream), s = 0)
 }
 \seealso{

@@ -34,8 +34,8 @@
 and offsets go to \link[=add_rows.row_stream]{add_rows()} instead, and \code{exclude} cannot be a
 function.}
 
-\item{intercept}{Whether to fit an intercept. The default is that of the stream's formula, or else
-that of the default method.}
+\item{intercept}{Whether to fit an intercept. The default is that of the stream's formula, or
+else that of the default method.}
 
 \item{type.measure}{Must be \code{"mse"}, which is all that a stream can measure.}
 }
@@ -48,10 +48,10 @@ them. Its cost does not depend on their number. It holds the stream, so it is ex
 and a Lasso has its certificate and its knots.
 }
 \details{
-The rows themselves are gone. So the fit has no fitted values or residuals, ridge has no \code{loo}, and
-\code{min_norm()} has no \code{dual}. To choose lambda, deal the rows into several streams and give the list
-to \code{cv_lasso()}, which holds out each in turn. \code{\link[=error_curve]{error_curve()}} gives the error of any path on a
-held-out stream.
+The rows themselves are gone. So the fit has no fitted values or residuals, ridge has no \code{loo},
+and \code{min_norm()} has no \code{dual}. To choose lambda, deal the rows into several streams and give the
+list to \code{cv_lasso()}, which holds out each in turn. \code{\link[=error_curve]{error_curve()}} gives the error of any path
+on a held-out stream.
 }
 \examples{
 folds <- lapply(split(mtcars, rep(1:4, 8)), function(rows) add_rows(row_stream(), mpg ~ ., rows))

@@ -15,7 +15,7 @@ ridge_error <- function(data, beta, lambda, standardize = TRUE) {
 }
 
 compare_min_norm <- function(job, data, target = NA) {
-  compare(
+  compare( # nolint: object_usage_linter. From harness.R.
     paste0("min_norm(norm = \"l2\"), ", job),
     ours = function() coef(min_norm(data$x, data$y, "l2")),
     peers = list("MASS::ginv" = function() drop(MASS::ginv(data$x) %*% data$y)),
@@ -27,7 +27,7 @@ compare_ridge <- function(job, data, target = NA) {
   lambda <- 10^seq(2, -3, length.out = 100)
   spread <- sqrt(mean((data$y - mean(data$y))^2))
   error_of <- function(read) function(fit) ridge_error(data, read(fit), lambda[50])
-  compare(
+  compare( # nolint: object_usage_linter. From harness.R.
     paste0("ridge_path, 100 lambda with leave-one-out error, ", job),
     ours = function() ridge_path(data$x, data$y, lambda),
     peers = list(
@@ -96,10 +96,13 @@ for (dim in c(1e5, 100)) {
     ours = function() gd_loss(steps, dim), peers = list("sum in R" = function() loss_in_r(steps)),
     accuracy = function(found) max(abs(found / loss - 1))
   )
-  invert <- function(target) uniroot(function(s) log(loss_in_r(s) / target), c(0.5, 2 * dim), tol = 1e-9)$root
+  invert <- function(target) {
+    uniroot(function(s) log(loss_in_r(s) / target), c(0.5, 2 * dim), tol = 1e-9)$root
+  }
   compare(
     paste("gd_steps,", size),
-    ours = function() gd_steps(loss, dim), peers = list(uniroot = function() vapply(loss, invert, 0)),
+    ours = function() gd_steps(loss, dim),
+    peers = list(uniroot = function() vapply(loss, invert, 0)),
     accuracy = function(found) max(abs(found / steps - 1))
   )
 }

@@ -31,7 +31,7 @@ loo_by_refitting <- function(x, y, lambda, intercept, weights = rep(1, nrow(x)))
 }
 
 normwise_error <- function(found, truth) {
-  max(abs(plain(found) - plain(truth))) / max(abs(truth), .Machine$double.xmin)
+  max(abs(c(as.matrix(found)) - c(as.matrix(truth)))) / max(abs(truth), 1e-300)
 }
 
 stream_of <- function(x, y, size = nrow(x), weights = NULL, decay = 1) {

@@ -56,7 +56,8 @@ test_that("the loss has its reference values and formulas", {
   expect_equal(gd_loss(100, 1000, "integral"), integral / harmonic)
   expect_equal(gd_loss(100, 1000, "early"), (digamma(1) - log(0.2)) / harmonic)
   expect_equal(gd_loss(3000, 1000, "late"), exp(-6) / 6 / harmonic)
-  expect_equal(gd_loss(5000, 1e6, "integral", rate = 0.5), gd_loss(5000, 1e6, rate = 0.5), tolerance = 1e-4)
+  exact <- gd_loss(5000, 1e6, rate = 0.5)
+  expect_equal(gd_loss(5000, 1e6, "integral", rate = 0.5), exact, tolerance = 1e-4)
   expect_equal(gd_loss(0:2, 1), c(1, 0, 0))
 })
 

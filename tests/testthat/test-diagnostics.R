@@ -13,6 +13,8 @@ test_that("the spectrum is that of an SVD", {
   }
   expect_output(print(spectrum), "rank 20 and condition number 1e+09", fixed = TRUE)
   expect_equal(design_spectrum(mtcars, 0, TRUE, TRUE)$eigenvalues, eigen(cor(mtcars))$values)
+  expect_equal(design_spectrum(~., mtcars), design_spectrum(mtcars, intercept = TRUE))
+  expect_equal(design_spectrum(mpg ~ . - 1, mtcars, lambda = 1), design_spectrum(mtcars[-1], 1))
 })
 
 test_that("the rank is exact", {
@@ -27,7 +29,8 @@ test_that("the Marchenko-Pastur law has the right moments, and fits a random des
   for (ratio in c(0.3, 1, 4)) {
     edges <- 2 * (1 + c(-1, 1) * sqrt(ratio))^2
     moment <- function(k) {
-      integrate(function(x) x^k * marchenko_pastur(x, ratio, 2), edges[1], edges[2], rel.tol = 1e-9)$value
+      weighted <- function(x) x^k * marchenko_pastur(x, ratio, 2)
+      integrate(weighted, edges[1], edges[2], rel.tol = 1e-9)$value
     }
     expect_equal(vapply(0:2, moment, 0), c(min(1, 1 / ratio), 2, 4 * (1 + ratio)))
   }

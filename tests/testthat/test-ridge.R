@@ -7,7 +7,7 @@ test_that("small cases have their known answers", {
   expect_coef(min_norm(cbind(1, hadamard), hadamard_y, "l2"), c(10, 3, 2, 0.5))
   expect_coef(ridge_path(hadamard, hadamard_y, lambda = 1), c(10, 1.5, 1, 0.25))
   expect_coef(ridge_path(hadamard[, 1], hadamard_y, lambda = 1), c(10, 1.5))
-  expect_coef(ridge_path(cbind(hadamard, hadamard[, 1]), hadamard_y), c(10, 1.5, 2, 0.5, 1.5), s = 0)
+  expect_coef(ridge_path(hadamard[, c(1:3, 1)], hadamard_y), c(10, 1.5, 2, 0.5, 1.5), s = 0)
   expect_equal(ridge_path(diag(3), c(0, 0, 3), lambda = 0, standardize = FALSE)$loo, 4.5)
 
   t <- 1:6
@@ -169,7 +169,8 @@ test_that("formulas, offsets and reordered columns work", {
   data$y <- 6 * (data$g == "b") + data$z
   expect_equal(plain(predict(ridge_path(y ~ ., data), data.frame(g = "b", z = 1), s = 0)), 7)
   fit <- ridge_path(hadamard, hadamard_y + 1:4, 1, offset = 1:4)
-  expect_equal(plain(predict(fit, hadamard[, 3:1], newoffset = double(4))), c(12.75, 10.25, 9.25, 7.75))
+  predicted <- predict(fit, hadamard[, 3:1], newoffset = double(4))
+  expect_equal(plain(predicted), c(12.75, 10.25, 9.25, 7.75))
 })
 
 test_that("storage, threads and kernels do not change the result", {

@@ -144,7 +144,7 @@ test_that("a bad chunk is refused whole", {
   stream <- stream_of(hadamard, hadamard_y)
   before <- serialize(stream, NULL)
   expect_refused(add_rows(stream, replace(hadamard, 12, Inf), hadamard_y), "row 4, column 3")
-  expect_refused(add_rows(stream, replace(hadamard, 1, NA), hadamard_y, double(4)), "row 1, column 1")
+  expect_refused(add_rows(stream, replace(hadamard, 1, NA), 1:4, double(4)), "row 1, column 1")
   expect_refused(add_rows(stream, hadamard, c(1, 2, NA, 4)), "`y` has a missing value in row 3")
   expect_refused(add_rows(stream, hadamard[, 1:2], hadamard_y), "no column `c`")
   expect_refused(add_rows(stream, hadamard, 1:3), "3 values")
@@ -175,8 +175,9 @@ test_that("held-out streams give the cross-validation of the rows", {
   }
   fit <- ridge_path(folds[[1]])
   held <- foldid == 2
-  expect_equal(error_curve(fit, folds[[2]]), error_curve(fit, data$x[held, ], y[held], weights[held]))
-  expect_refused(cv_lasso(folds[1]), "two streams or more")
+  on_rows <- error_curve(fit, data$x[held, ], y[held], weights[held])
+  expect_equal(error_curve(fit, folds[[2]]), on_rows)
+  expect_refused(cv_lasso(folds[[1]]), "two streams or more")
   expect_refused(cv_lasso(folds, type.measure = "mae"), "`type.measure`")
 })
 
@@ -194,7 +195,8 @@ test_that("streams built on worker processes merge", {
   old <- future::plan(future::multisession, workers = 2)
   withr::defer(future::plan(old))
   build <- function(rows) {
-    list(stream = interpolasso::add_rows(interpolasso::row_stream(), mpg ~ ., rows), id = Sys.getpid())
+    stream <- interpolasso::add_rows(interpolasso::row_stream(), mpg ~ ., rows)
+    list(stream = stream, id = Sys.getpid())
   }
   environment(build) <- globalenv()
   built <- future.apply::future_lapply(split(mtcars, rep(1:2, 16)), build)

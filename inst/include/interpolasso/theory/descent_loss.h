@@ -43,6 +43,7 @@ class DescentLoss {
       return 2 * (rate * h < 1 ? std::log1p(-rate * h) : std::log(rate * h - 1));
     });
     slowest_ = decay_.maxCoeff();
+    share_ /= share_.maxCoeff();
     share_ /= share_.sum();
   }
 
