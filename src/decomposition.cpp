@@ -1,7 +1,7 @@
 // The only file that calls LAPACK.
 // Armadillo would print its warnings through R, which only the main thread may touch.
 #define ARMA_WARN_LEVEL 0
-#include <RcppArmadillo/Lightest>
+#include <RcppArmadillo/Lighter>
 
 #include "decomposition.h"
 #include "interpolasso/spectral/cholesky.h"
