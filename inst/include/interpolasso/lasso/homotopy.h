@@ -112,22 +112,25 @@ class Homotopy {
     const Solution current = basis_->solution();
     const LimitTest::Verdict verdict = test.run();
     if (verdict == LimitTest::Verdict::kReached) return std::move(test.limit);
-    if (verdict == LimitTest::Verdict::kLost) {
+    note_missed(test.violators);
+    const bool lost = verdict == LimitTest::Verdict::kLost;
+    failed_limits_ += lost ? kMostFailedLimits / 2 : 1;
+    const Form form = failed_limits_ >= kMostFailedLimits ? Form::kOrthogonal : basis_->form;
+    if (lost || form != basis_->form) {
       sound_ = current;
-      restart(++losses_ > 1 ? Form::kOrthogonal : basis_->form);
+      restart(form);
       anchor_->correct(anchor_->select(products_));
-    } else if (verdict == LimitTest::Verdict::kDualInfeasible) {
-      note_missed(test.violators);
-      if (test.residual_is_inert) {
-        // Without its inert part the residual is lambda v, and A'r keeps its digits as it shrinks.
-        basis_->anchored = basis_->beta;
-        anchor_->vectors.col(0) = basis_->lambda * test.limit.dual;
-      }
+    } else if (verdict == LimitTest::Verdict::kDualInfeasible && test.residual_is_inert) {
+      // Without its inert part the residual is lambda v, and A'r keeps its digits as it shrinks.
+      basis_->anchored = basis_->beta;
+      anchor_->vectors.col(0) = basis_->lambda * test.limit.dual;
     }
     return std::nullopt;
   }
 
  private:
+  static constexpr int kMostFailedLimits = 20;
+
   // Renews the working set for the stretch that it returns.
   double screen(double target) {
     const Screening screening(*basis_, products_, duplicate_);
@@ -137,10 +140,9 @@ class Homotopy {
     const double ratio = std::max(1e-4, std::pow(crowded ? 0.4 : 0.03, 1 + idle_rounds_));
     const double lowest = std::max(target, ratio * lambda);
     const bool repairing = strikes_ > 0 || size_of(missed_) > screening.pool();
-    double horizon = lowest >= lambda ? lowest : screening.horizon(lowest);
-    // More columns than the pool holds may tie at one knot, which the horizon would never pass.
-    if (idle_rounds_ >= 2 && missed_.empty())
-      horizon = std::min(horizon, std::max(lowest, 0.9 * lambda));
+    // Predicted entries that never happen are ties or rounding errors, and must not stop the path.
+    const double horizon =
+        lowest >= lambda || idle_rounds_ > 2 ? lowest : screening.horizon(lowest);
     const double reach = repairing ? std::max(horizon, lambda) : horizon;
     Screening::Choice choice = screening.choose(reach);
     add_missed(choice, screening.pool());
@@ -225,7 +227,7 @@ class Homotopy {
   Index pivots_at_plan_ = 0;
   // Runs of rounds with: hardly a pivot, missed columns, other failures, a worn tableau.
   int idle_rounds_ = 0, setbacks_ = 0, strikes_ = 0, worn_rounds_ = 0;
-  int losses_ = 0;
+  int failed_limits_ = 0;
 };
 
 }  // namespace interpolasso::lasso

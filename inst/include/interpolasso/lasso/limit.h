@@ -77,6 +77,7 @@ class LimitTest {
   }
 
   Limit limit;
+  // Columns that stand in the way.
   Violations violators;
   // Whether r is orthogonal to every column, so that taking it from y leaves the path as it is.
   bool residual_is_inert = false;
@@ -132,7 +133,7 @@ class LimitTest {
   }
 
   bool is_dependent(Index slot) {
-    if (slot < 0 || b_.form != Form::kOrthogonal) return false;
+    if (b_.form != Form::kOrthogonal) return false;
     const double* column = b_.column(slot);
     return column[slot] <= b_.tableau->pivot_floor(slot, column);
   }
@@ -156,11 +157,14 @@ class LimitTest {
           residual_is_inert = false;
           continue;
         }
-        if (!is_dependent(slot)) return Verdict::kMoreKnots;
+        // Only the tableau can tell a small correlation from a dependent column's noise.
+        if (slot < 0) violators.push_back({j, std::abs(products(j, 0))});
+        if (slot >= 0 && !is_dependent(slot)) return Verdict::kMoreKnots;
       }
       const double size = slopes.distance(products(j, 1));
       if (size > 0) off.push_back({j, size});
     }
+    if (!violators.empty()) return Verdict::kMoreKnots;
     limit.dual = anchor_.vectors.col(1);
     const double unresolved = residual_is_inert ? 0 : residual_norm_ / limit.last_segment;
     const double rounding = kRoundingLevel * (limit.dual.norm() + unresolved);

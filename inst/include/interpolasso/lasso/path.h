@@ -57,7 +57,7 @@ inline std::optional<Limit> solve_path(const Problem& problem, Start start, Path
 
 inline bool has_useful_start(const Problem& problem, const LassoOptions& options) {
   const Index support = size_of(options.start.beta.index);
-  return support > 0 && options.lambda.size() > 0 &&
+  return support > 0 && problem.y_norm > 0 && options.lambda.size() > 0 &&
          (problem.has_ridge() || support <= 2 * problem.design.rows());
 }
 
@@ -65,9 +65,11 @@ inline Start warm_start(const Problem& problem, const WarmStart& given) {
   const Solution solution = rescale_start(problem, given);
   Start start = resume(problem, given, solution);
   if (!start.basis) start = make_start(problem, solution);
-  // Close to 0 every move is an exchange, and many are undone. Backing up takes fewer pivots.
-  if (!(given.lambda > 0))
+  // Close to 0 every move is an exchange, and many are undone. Backing up takes fewer pivots, and
+  // keeps the penalty minimal where rounding hides it from the certificate.
+  if (!(given.lambda > 1e-9 * largest_correlation(problem))) {
     start.iterate.solution.lambda = starting_lambda(problem, start.iterate, 1e-3);
+  }
   return start;
 }
 
