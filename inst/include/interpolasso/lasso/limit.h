@@ -138,6 +138,16 @@ class LimitTest {
     return column[slot] <= b_.tableau->pivot_floor(slot, column);
   }
 
+  // Column j inherits the rounding errors of the active columns that it is regressed on.
+  double error_scale(Index j) {
+    double scale = design_.norm()[j];
+    const Index slot = b_.slot_of(j);
+    if (slot < 0 || b_.is_active(slot) || b_.form != Form::kOrthogonal) return scale;
+    const double* column = b_.column(slot);
+    for (const Index s : b_.slots.where(true)) scale += std::abs(column[s]) * b_.norm[s];
+    return scale;
+  }
+
   Verdict check_columns() {
     Block products(design_.cols(), 2);
     design_.cross(design_.all_columns(), anchor_.vectors, products);
@@ -170,7 +180,7 @@ class LimitTest {
     const double rounding = kRoundingLevel * (limit.dual.norm() + unresolved);
     for (const Violation& violation : off) {
       kkt_ = std::max(kkt_, violation.size);
-      if (violation.size > std::max(problem_.tol, rounding * design_.norm()[violation.column])) {
+      if (violation.size > problem_.tol && violation.size > rounding * error_scale(violation.column)) {
         violators.push_back(violation);
       }
     }
