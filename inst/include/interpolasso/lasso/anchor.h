@@ -96,7 +96,6 @@ class Anchor {
   // Takes Newton steps on the anchor while they help. Errors in A_j'r below floor |A_j| stay.
   Refinement refine(Block products, double floor = 0) {
     const Indices active = b_.slots.where(true);
-    const Indices columns = b_.slots.columns_of(active);
     Block error = errors(active, products);
     Refinement result{};
     result.initial = result.final = excess(active, error, floor);
@@ -108,7 +107,7 @@ class Anchor {
         b_.anchored[active[i]] += change(i, 0);
         b_.slope[active[i]] += change(i, 1);
       }
-      b_.problem.design.add_product(columns, change, -1, vectors);
+      b_.tableau->shift_residuals(active, error, change, vectors);
       const Block before = std::exchange(error, errors(active, measure()));
       result.final = excess(active, error, floor);
       if (steps == 0) result.after_one = result.final;

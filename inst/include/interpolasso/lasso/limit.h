@@ -180,7 +180,8 @@ class LimitTest {
     const double rounding = kRoundingLevel * (limit.dual.norm() + unresolved);
     for (const Violation& violation : off) {
       kkt_ = std::max(kkt_, violation.size);
-      if (violation.size > problem_.tol && violation.size > rounding * error_scale(violation.column)) {
+      if (violation.size > problem_.tol &&
+          violation.size > rounding * error_scale(violation.column)) {
         violators.push_back(violation);
       }
     }

@@ -26,7 +26,7 @@ class OrthogonalTableau final : public Tableau {
   }
 
   void column(Index slot, double* out) override {
-    if (slots_.active[slot] != 0) return apply_ordered(Vector::Unit(rank(), position(slot)), out);
+    if (slots_.active[slot] != 0) return write_applied(rotated({slot}, Vector::Ones(1)), out);
     residual_.resize(design_.rows());
     design_.copy_columns({slots_.column[slot]}, residual_);
     projection_ = Vector::Zero(rank());
@@ -54,13 +54,18 @@ class OrthogonalTableau final : public Tableau {
 
   Block apply(const Indices& active, const Block& e) override {
     Block result(slots_.size(), e.cols());
-    Vector by_slot(slots_.size()), ordered(rank());
-    for (Index k = 0; k < e.cols(); ++k) {
-      for (Index i = 0; i < rank(); ++i) by_slot[active[i]] = e(i, k);
-      for (Index i = 0; i < rank(); ++i) ordered[i] = by_slot[order_[i]];
-      apply_ordered(ordered, result.col(k).data());
-    }
+    for (Index k = 0; k < e.cols(); ++k)
+      write_applied(rotated(active, e.col(k)), result.col(k).data());
     return result;
+  }
+
+  // Going through Q avoids the cancellation in A_A step, where the step is large.
+  void shift_residuals(const Indices& active, const Block& e, const Block& /*step*/,
+                       BlockSpan residuals) override {
+    for (Index k = 0; k < e.cols(); ++k) {
+      add_product(q_columns(), as_is(rotated(active, e.col(k))), 1, residuals.col(k),
+                  design_.runtime());
+    }
   }
 
   // A column is dependent if what is left of it is no more than the rounding in the data.
@@ -89,10 +94,20 @@ class OrthogonalTableau final : public Tableau {
     return b;
   }
 
-  void apply_ordered(Vector e, double* out) const {
+  // inverse(R') e, for an e that is given on some active slots and is 0 on the others.
+  Vector rotated(const Indices& some, const VectorView& e) const {
+    Vector by_slot = Vector::Zero(slots_.size());
+    for (Index i = 0; i < size_of(some); ++i) by_slot[some[i]] = e[i];
+    Vector result = pick(by_slot, order_);
     for (Index k = 0; k < rank(); ++k) {
-      e[k] = (e[k] - kernels::active().dot(k, r_.col(k), 0, e.data())) / r_.col(k)[k];
+      result[k] =
+          (result[k] - kernels::active().dot(k, r_.col(k), 0, result.data())) / r_.col(k)[k];
     }
+    return result;
+  }
+
+  // out = T[, active] e, given rotated e.
+  void write_applied(const Vector& e, double* out) const {
     Vector direction = Vector::Zero(design_.rows());
     add_product(q_columns(), as_is(e), 1, direction, design_.runtime());
     write(solve(-e), direction, out);

@@ -87,6 +87,11 @@ class SweptTableau final : public Tableau {
     return result;
   }
 
+  void shift_residuals(const Indices& active, const Block& /*e*/, const Block& step,
+                       BlockSpan residuals) override {
+    design_.add_product(slots_.columns_of(active), step, -1, residuals);
+  }
+
   // The pivot over the squared length of its null vector is about the eigenvalue that it adds.
   double pivot_floor(Index slot, const double* column) const override {
     double length = square_norm_[slot];

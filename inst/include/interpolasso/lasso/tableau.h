@@ -54,6 +54,10 @@ class Tableau {
   virtual void pivot(Index slot, const double* column) = 0;
   // T[, active] e, where `active` lists all active slots.
   virtual Block apply(const Indices& active, const Block& e) = 0;
+  // Changes the residuals so that their products with the active columns rise by e. `step` is the
+  // change in the coefficients that does so, T_AA e.
+  virtual void shift_residuals(const Indices& active, const Block& e, const Block& step,
+                               BlockSpan residuals) = 0;
 
   // The pivot of an inactive slot, below which this form cannot tell it from 0.
   virtual double pivot_floor(Index slot, const double* column) const = 0;
