@@ -129,7 +129,7 @@ class Design {
 
   // out = A[, columns]' r.
   void cross(const Indices& columns, const BlockView& r, BlockSpan out) const {
-    out.setZero();
+    for (Index k = 0; k < out.cols(); ++k) std::fill_n(out.col(k).data(), out.rows(), 0.0);
     Vector shifts;
     const Selection selection = select(columns, shifts);
     const bool plain = weights_.size() == 0;
@@ -138,7 +138,8 @@ class Design {
     const Vector factor = pick(factor_, columns), remainder = pick(remainder_, columns);
     for (Index k = 0; k < r.cols(); ++k) {
       const double sum = kernels::active().dot(rows(), root_weight_.data(), 0, r.col(k).data());
-      out.col(k) = (common * out.col(k) - sum * remainder).cwiseProduct(factor);
+      kernels::active().rescale(out.rows(), common, sum, remainder.data(), factor.data(),
+                                out.col(k).data());
     }
   }
 

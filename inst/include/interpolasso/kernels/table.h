@@ -74,6 +74,12 @@ struct Table {
   double (*dot)(Index rows, const double* x, double shift, const double* y);
   // y += alpha (x - shift).
   void (*axpy)(Index rows, double alpha, const double* x, double shift, double* y);
+  // y = (alpha y - beta u) v, entry by entry.
+  void (*rescale)(Index rows, double alpha, double beta, const double* u, const double* v,
+                  double* y);
+  // Lists the rows where x is outside scale [low, high], and returns how many there are.
+  Index (*outside)(Index rows, const double* x, double scale, const double* low, const double* high,
+                   Index* found);
   // out = column' panel.
   void (*gather)(const Entries& column, const double* panel, double* out);
   // panel += column factors'.

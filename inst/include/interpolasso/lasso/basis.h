@@ -152,14 +152,15 @@ class Basis {
       std::sort(by_column_.begin(), by_column_.end(),
                 [this](Index a, Index b) { return slots.column[a] < slots.column[b]; });
     }
-    SparseVector result;
-    result.index.reserve(active_count_);
-    result.value.reserve(active_count_);
+    SparseVector result{Indices(size()), Values(size())};
+    Index count = 0;
     for (const Index slot : by_column_) {
-      if (coefficients[slot] == 0) continue;
-      result.index.push_back(slots.column[slot]);
-      result.value.push_back(coefficients[slot]);
+      result.index[count] = slots.column[slot];
+      result.value[count] = coefficients[slot];
+      count += static_cast<Index>(coefficients[slot] != 0);
     }
+    result.index.resize(count);
+    result.value.resize(count);
     return result;
   }
 

@@ -93,15 +93,14 @@ inline Violations judge(const Problem& problem, Solution& solution, const Vector
       violations.push_back({j, size});
     }
   };
-  const double *c = correlation.data(), *rise = problem.rise.data(), *fall = problem.fall.data();
   const SparseVector& beta = solution.beta;
-  for (Index k = 0, j = 0; k <= size_of(beta.index); ++k, ++j) {
-    const Index next = k < size_of(beta.index) ? beta.index[k] : correlation.size();
-    for (; j < next; ++j) {
-      if (c[j] > lambda * rise[j] || -c[j] > lambda * fall[j]) weigh(j, 0);
-    }
-    if (k < size_of(beta.index)) weigh(j, beta.value[k]);
-  }
+  for (Index k = 0; k < size_of(beta.index); ++k) weigh(beta.index[k], beta.value[k]);
+  auto support = beta.index.begin();
+  for_each_outside(correlation.size(), correlation.data(), lambda, problem.fall.data(),
+                   problem.rise.data(), [&](Index j) {
+                     while (support != beta.index.end() && *support < j) ++support;
+                     if (support == beta.index.end() || *support != j) weigh(j, 0);
+                   });
   solution.kkt = worst / lambda;
   return violations;
 }

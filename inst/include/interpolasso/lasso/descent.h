@@ -69,12 +69,11 @@ class Descent {
     const double *value = b_.value.data(), *low = b_.low.data(), *high = b_.high.data();
     for (;;) {
       Blocker first{-1, kInfinity, 0};
-      for (Index s = 0; s < size; ++s) {
-        if (value[s] >= low[s] && value[s] <= high[s]) continue;
+      for_each_outside(size, value, 1, low, high, [&](Index s) {
         const double bound = value[s] < low[s] ? low[s] : high[s];
         const double step = (bound - beta[s]) / (value[s] - beta[s]);
         if (step < first.step) first = {s, step, bound};
-      }
+      });
       if (first.slot < 0) return;
       const double step = std::clamp(first.step, 0.0, 1.0);
       const char* active = b_.slots.active.data();
@@ -90,15 +89,13 @@ class Descent {
     const double *value = b_.value.data(), *down = b_.down.data(), *up = b_.up.data();
     Index best = -1;
     double best_score = 0;
-    for (Index s = 0; s < size; ++s) {
+    for_each_outside(size, value, lambda, down, up, [&](Index s) {
       const double violation = std::max(value[s] - lambda * up[s], lambda * down[s] - value[s]);
-      if (!(violation > best_score * b_.norm[s]) || violation <= slack_.of(lambda, b_.norm[s])) {
-        continue;
-      }
-      if (std::find(muted_.begin(), muted_.end(), s) != muted_.end()) continue;
+      if (violation <= std::max(best_score * b_.norm[s], slack_.of(lambda, b_.norm[s]))) return;
+      if (std::find(muted_.begin(), muted_.end(), s) != muted_.end()) return;
       best = s;
       best_score = violation / b_.norm[s];
-    }
+    });
     return best;
   }
 

@@ -34,10 +34,9 @@ inline bool is_duplicate(const Problem& problem, Index first, Index second, bool
     return (problem.lower[j] == 0 || std::isinf(problem.lower[j])) &&
            (problem.upper[j] == 0 || std::isinf(problem.upper[j]));
   };
-  const Vector &along = flipped ? problem.fall : problem.rise,
-               &against = flipped ? problem.rise : problem.fall;
-  if (!is_cone(first) || problem.rise[first] != along[second] ||
-      problem.fall[first] != against[second]) {
+  const double rise = flipped ? -problem.fall[second] : problem.rise[second];
+  const double fall = flipped ? -problem.rise[second] : problem.fall[second];
+  if (!is_cone(first) || problem.rise[first] != rise || problem.fall[first] != fall) {
     return false;
   }
   Block pair(problem.design.rows(), 2);

@@ -146,8 +146,8 @@ class Homotopy {
     const double reach = repairing ? std::max(horizon, lambda) : horizon;
     Screening::Choice choice = screening.choose(reach);
     add_missed(choice, screening.pool());
-    // Without progress the working set only grows, so that repairs end.
-    if (reach < lambda && setbacks_ < 3) basis_->evict(choice.evicted);
+    // After repeated misses the working set only grows, so that repairs end.
+    if (setbacks_ < 3) basis_->evict(choice.evicted);
     basis_->admit(choice.admitted);
     return reach;
   }

@@ -51,7 +51,10 @@ inline std::optional<Limit> solve_path(const Problem& problem, Start start, Path
   follow_grid(homotopy, path);
   std::optional<Limit> limit;
   if (path.ends_at_zero && !path.is_cut_short()) limit = follow_to_zero(homotopy, path, highest);
-  if (snapshot != nullptr) *snapshot = take_snapshot(homotopy.basis());
+  if (snapshot == nullptr) return limit;
+  // Renewing the pool from the last pass usually saves the next update a pass.
+  if (!limit) homotopy.plan(homotopy.basis().lambda);
+  *snapshot = take_snapshot(homotopy.basis());
   return limit;
 }
 

@@ -20,6 +20,19 @@ struct Interval {
   double distance(double value) const { return std::max({value - high, low - value, 0.0}); }
 };
 
+// Calls visit(i), in order, wherever value[i] is outside scale [low[i], high[i]].
+template <typename Visit>
+void for_each_outside(Index count, const double* value, double scale, const double* low,
+                      const double* high, const Visit& visit) {
+  constexpr Index kStretch = 512;
+  Index found[kStretch];
+  for (Index first = 0; first < count; first += kStretch) {
+    const Index hits = kernels::active().outside(std::min(kStretch, count - first), value + first,
+                                                 scale, low + first, high + first, found);
+    for (Index k = 0; k < hits; ++k) visit(first + found[k]);
+  }
+}
+
 class Problem {
  public:
   // The plain Lasso.
@@ -33,7 +46,7 @@ class Problem {
         lower(Vector::Constant(matrix.cols(), -kInfinity)),
         upper(-lower),
         rise(weight),
-        fall(weight) {
+        fall(-weight) {
     for (Index j = 0; j < design.cols(); ++j) {
       if (design.norm()[j] == 0) exclude(j);
     }
@@ -44,7 +57,7 @@ class Problem {
     lower[j] = limits.low;
     upper[j] = limits.high;
     rise[j] = limits.high > 0 ? l1_weight : kInfinity;
-    fall[j] = limits.low < 0 ? l1_weight : kInfinity;
+    fall[j] = limits.low < 0 ? -l1_weight : -kInfinity;
   }
   void exclude(Index j) { set_column(j, weight[j], {0, 0}); }
   bool is_excluded(Index j) const { return lower[j] == upper[j]; }
@@ -69,7 +82,7 @@ class Problem {
   // Empty without a ridge term.
   Vector ridge;
   // Change these through set_column(). A zero coefficient is optimal while A_j'r / lambda lies in
-  // [-fall_j, rise_j].
+  // [fall_j, rise_j].
   Vector weight, lower, upper, rise, fall;
 };
 

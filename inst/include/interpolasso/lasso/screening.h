@@ -47,7 +47,7 @@ class Screening {
       const double now = clearance(j, b_.lambda);
       const double at_zero = correlation_[j] - b_.lambda * slope_[j];
       const double entry = at_zero > 0 ? at_zero / (b_.problem.rise[j] - slope_[j])
-                                       : -at_zero / (b_.problem.fall[j] + slope_[j]);
+                                       : at_zero / (b_.problem.fall[j] - slope_[j]);
       entries.push_back(now <= 0 || !(entry > lowest) ? b_.lambda : std::min(entry, b_.lambda));
     }
     const auto entrants = static_cast<Index>(0.7 * static_cast<double>(pool_));
@@ -88,7 +88,7 @@ class Screening {
   double clearance(Index j, double lambda) const {
     const double predicted = correlation_[j] + (lambda - b_.lambda) * slope_[j];
     return std::min(lambda * b_.problem.rise[j] - predicted,
-                    lambda * b_.problem.fall[j] + predicted);
+                    predicted - lambda * b_.problem.fall[j]);
   }
 
   const Basis& b_;

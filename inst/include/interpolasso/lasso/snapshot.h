@@ -23,8 +23,12 @@ inline Snapshot take_snapshot(Basis& basis) {
   if (basis.form != Form::kSwept || basis.size() == 0 || basis.size() > kMostSlots) return {};
   const Design& design = basis.problem.design;
   const Indices& columns = basis.slots.column;
-  return {columns, basis.slots.active, static_cast<SweptTableau&>(*basis.tableau).matrix(),
-          pick(design.centre(), columns), weighted_scale(design, columns)};
+  const AlignedBlock::View from = static_cast<SweptTableau&>(*basis.tableau).matrix();
+  Block table(from.rows(), from.cols());
+  for (Index s = 0; s < from.cols(); ++s)
+    std::copy_n(from.col(s).data(), from.rows(), table.col(s).data());
+  return {columns, basis.slots.active, std::move(table), pick(design.centre(), columns),
+          weighted_scale(design, columns)};
 }
 
 inline bool snapshot_applies(const Problem& problem, const WarmStart& start) {

@@ -22,7 +22,9 @@ class SweptTableau final : public Tableau {
 
   void grow(Index first) override {
     flush();
-    reserve(first);
+    // Room that is never touched costs nothing, and a copy is dear.
+    reserve(std::max(slots_.size() * 3 / 2,
+                     std::min<Index>(design_.rows() * 3 / 2 + 400, 2 * slots_.size() + 1500)));
     const Indices active = slots_.where(true);
     const bool refine = is_ill_conditioned(active);
     const Index most = std::clamp<Index>(kBlockEntries / design_.rows(), 8, 72);
@@ -36,7 +38,7 @@ class SweptTableau final : public Tableau {
   // The whole of T. A new tableau may be filled through it.
   AlignedBlock::View matrix() {
     flush();
-    reserve(size_);
+    reserve(slots_.size() + 200);
     set_size(slots_.size());
     return table_.view(size_, size_);
   }
@@ -111,14 +113,12 @@ class SweptTableau final : public Tableau {
     return {table_.col(0), table_.stride(), size_of(slots), slots.data()};
   }
 
-  void reserve(Index kept) {
-    const Index needed = slots_.size();
-    if (needed <= table_.cols()) return;
-    // Room that is never touched costs nothing, and a copy is dear.
-    const Index likely = std::min<Index>(design_.rows() * 3 / 2 + 400, 2 * needed + 1500);
-    const Index capacity = std::min(design_.cols(), std::max(likely, needed * 3 / 2));
+  // `room` is the capacity to take if the slots no longer fit.
+  void reserve(Index room) {
+    if (slots_.size() <= table_.cols()) return;
+    const Index capacity = std::min(design_.cols(), room);
     AlignedBlock larger(capacity, capacity, "The exact solver's working set");
-    larger.view(kept, kept) = table_.view(kept, kept);
+    larger.view(size_, size_) = table_.view(size_, size_);
     table_ = std::move(larger);
     queue_ = AlignedBlock(capacity, kQueueLength, "The exact solver's working set");
   }
@@ -131,8 +131,9 @@ class SweptTableau final : public Tableau {
       double* entries = table_.col(slot);
       for (const Index cleared : queued_) entries[cleared] = 0;
     }
-    const Block signed_queue =
-        queue_.view(size, count) * Eigen::Map<const Vector>(sign_, count).asDiagonal();
+    Block signed_queue(size, count);
+    for (Index k = 0; k < count; ++k)
+      signed_queue.col(k) = sign_[k] * Eigen::Map<Vector>(queue_.col(k), size);
     add_product(columns_of(queue_.view(size, count)), transposed(signed_queue), -1,
                 table_.view(size, size), design_.runtime());
     queued_.clear();

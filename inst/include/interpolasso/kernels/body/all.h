@@ -9,5 +9,5 @@
 #include "interpolasso/kernels/body/panels.h"
 #include "interpolasso/kernels/body/vectors.h"
 
-inline constexpr Table kTable = {kName, cross, cross_wide, combine, sums,
-                                 dot,   axpy,  gather,     scatter, spread};
+inline constexpr Table kTable = {kName, cross,   cross_wide, combine, sums,    dot,
+                                 axpy,  rescale, outside,    gather,  scatter, spread};

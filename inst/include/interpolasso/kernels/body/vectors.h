@@ -59,3 +59,29 @@ INTERPOLASSO_TARGET inline void axpy(Index rows, double alpha, const double* x, 
   }
   for (; row < rows; ++row) y[row] += alpha * (x[row] - shift);
 }
+
+INTERPOLASSO_TARGET inline void rescale(Index rows, double alpha, double beta, const double* u,
+                                        const double* v, double* y) {
+  Index row = 0;
+  for (; row + kLanes <= rows; row += kLanes) {
+    store(y + row, (alpha * load(y + row) - beta * load(u + row)) * load(v + row));
+  }
+  for (; row < rows; ++row) y[row] = (alpha * y[row] - beta * u[row]) * v[row];
+}
+
+INTERPOLASSO_TARGET inline Index outside(Index rows, const double* x, double scale,
+                                         const double* low, const double* high, Index* found) {
+  static constexpr double kBits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+  Index count = 0, row = 0;
+  for (; row + kLanes <= rows; row += kLanes) {
+    const Lanes value = load(x + row);
+    const Lanes bits = load(kBits);
+    const Lanes below = value < scale * load(low + row) ? bits : Lanes{};
+    auto flags = static_cast<unsigned>(total(value > scale * load(high + row) ? bits : below));
+    for (; flags != 0; flags &= flags - 1) found[count++] = row + __builtin_ctz(flags);
+  }
+  for (; row < rows; ++row) {
+    if (x[row] < scale * low[row] || x[row] > scale * high[row]) found[count++] = row;
+  }
+  return count;
+}

@@ -117,8 +117,7 @@ class Engine {
 
   // How far a zero coefficient would be from optimal if lambda were `level`.
   double excess(Index j, double correlation, double level) const {
-    return std::max(correlation - level * problem_.rise[j],
-                    -correlation - level * problem_.fall[j]);
+    return std::max(correlation - level * problem_.rise[j], level * problem_.fall[j] - correlation);
   }
   bool is_open(Index j) const {
     return set_.position(j) < 0 && (skipped_.empty() || skipped_[j] == 0);
