@@ -4,7 +4,8 @@ describe <- function(value) {
   if (is.atomic(value) && length(value) == 1 && !is.object(value)) {
     return(deparse(as.vector(value), control = NULL))
   }
-  if (is.null(value)) "NULL" else paste0("a ", class(value)[1], " of length ", length(value))
+  article <- if (grepl("^[aeiou]", class(value)[1])) "an" else "a"
+  if (is.null(value)) "NULL" else paste(article, class(value)[1], "of length", length(value))
 }
 
 check_flag <- function(value, name) {
@@ -20,22 +21,22 @@ check_numbers <- function(value, name, lower = -Inf, upper = Inf, open = c(FALSE
   if (!is.numeric(value) || length(value) == 0) {
     abort_input("`", name, "` must be numeric and not empty, not ", describe(value), ".")
   }
-  require_all <- function(holds, need) {
-    if (all(holds)) {
-      return()
-    }
-    at <- which(!holds)[1]
-    subject <- if (length(value) == 1) "it" else paste("element", at)
-    abort_input("`", name, "` must ", need, ", but ", subject, " is ", value[at], ".")
-  }
-  require_all(!is.na(value), "not be missing")
-  if (finite) require_all(is.finite(value), "be finite")
-  if (open[1]) require_all(value > lower, paste("be above", lower))
-  if (open[2]) require_all(value < upper, paste("be below", upper))
-  require_all(value >= lower, paste("be at least", lower))
-  require_all(value <= upper, paste("be at most", upper))
-  if (whole) require_all(value == round(value), "be a whole number")
-  as.double(value)
+  value <- as.double(value)
+  if (anyNA(value)) refuse_number(value, name, is.na(value), "not be missing")
+  if (finite && any(is.infinite(value))) refuse_number(value, name, is.infinite(value), "be finite")
+  low <- if (open[1]) value <= lower else value < lower
+  if (any(low)) refuse_number(value, name, low, c("be at least", "be above")[1 + open[1]], lower)
+  high <- if (open[2]) value >= upper else value > upper
+  if (any(high)) refuse_number(value, name, high, c("be at most", "be below")[1 + open[2]], upper)
+  broken <- whole & value != floor(value)
+  if (any(broken)) refuse_number(value, name, broken, "be a whole number")
+  value
+}
+
+refuse_number <- function(value, name, fails, ...) {
+  at <- which(fails)[1]
+  subject <- if (length(value) == 1) "it" else paste("element", at)
+  abort_input("`", name, "` must ", paste(...), ", but ", subject, " is ", value[at], ".")
 }
 
 check_number <- function(value, name, ...) {
@@ -66,7 +67,9 @@ check_choice <- function(value, name, choices, several = FALSE) {
   choices[found]
 }
 
-check_threads <- function(threads) check_count(threads, "threads", upper = 1024)
+check_threads <- function(threads) {
+  if (identical(threads, 1)) 1L else check_count(threads, "threads", upper = 1024)
+}
 
 check_no_dots <- function(...) {
   if (...length() == 0) {
@@ -75,4 +78,27 @@ check_no_dots <- function(...) {
   named <- setdiff(...names(), c("", NA))
   if (length(named) == 0) abort_input("There are too many unnamed arguments.")
   abort_input("Unknown argument: ", toString(paste0("`", named, "`")), ".")
+}
+
+check_ratios <- function(value, name) {
+  value <- check_numbers(value, name, lower = 0, open = c(TRUE, FALSE))
+  check_numbers(value, name, lower = 1e-100, upper = 1e100)
+}
+
+# Noise levels and penalties: 0, or of a size whose square is safe to work with.
+check_scales <- function(value, name) {
+  value <- check_numbers(value, name, lower = 0, upper = largest_scale)
+  if (any(value > 0 & value < 1e-60)) {
+    abort_input("`", name, "` must be 0 or at least 1e-60.")
+  }
+  value
+}
+
+check_scale <- function(value, name) check_scales(check_number(value, name), name)
+
+# Squares of ratios of such values neither overflow nor underflow.
+largest_scale <- 1e60
+
+check_sizes <- function(value, name, upper = .Machine$integer.max) {
+  check_numbers(value, name, lower = 1, upper = upper, whole = TRUE)
 }

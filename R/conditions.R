@@ -22,3 +22,10 @@ call_core <- function(expr) {
     abort(if (is.na(kind)) "internal" else kind, conditionMessage(error))
   })
 }
+
+# Gives the errors of R's modelling functions the package's class.
+with_input_errors <- function(expr, context) {
+  withCallingHandlers(expr, simpleError = function(error) {
+    abort_input(context, ": ", conditionMessage(error))
+  })
+}

@@ -48,6 +48,8 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
                              parallel = FALSE, gamma = NULL,
                              threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
                              ...) {
+  # Another family is refused before its response is.
+  if ("family" %in% ...names()) check_gaussian(...elt(match("family", ...names())), alpha = 1)
   input <- fit_input(x, y)
   measure <- check_choice(type.measure, "type.measure", c("default", "mse", "deviance", "mae"))
   check_choice(alignment, "alignment", "lambda")
@@ -106,7 +108,8 @@ new_cv_lasso <- function(fit, errors, measure, call, kept) {
     kept,
     list(
       lambda.min = fit$lambda[index[1]], lambda.1se = fit$lambda[index[2]],
-      index = matrix(index, dimnames = list(c("min", "1se"), "Lambda")), format_version = 1L
+      index = matrix(index, dimnames = list(c("min", "1se"), "Lambda")),
+      format_version = format_version
     )
   ), class = "cv_lasso")
 }

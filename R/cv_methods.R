@@ -24,6 +24,7 @@ predict.cv_lasso <- function(object, newx = NULL, s = c("lambda.1se", "lambda.mi
 }
 
 chosen_lambda <- function(cv, s) {
+  check_format(cv)
   if (is.numeric(s)) s else unlist(cv[check_choice(s, "s", c("lambda.1se", "lambda.min"))])
 }
 
@@ -49,6 +50,11 @@ residuals.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
 nobs.cv_lasso <- function(object, ...) object$glmnet.fit$nobs
 
 #' @export
+knots.cv_lasso <- function(Fn, ...) { # nolint: object_name_linter. The generic's name.
+  stats::knots(Fn$glmnet.fit, ...)
+}
+
+#' @export
 formula.cv_lasso <- function(x, ...) stats::formula(x$glmnet.fit)
 
 #' @rdname predict.cv_lasso
@@ -64,6 +70,7 @@ print.cv_lasso <- function(x, digits = max(3, getOption("digits") - 3), ...) {
 }
 
 cv_heading <- function(cv) {
+  check_format(cv)
   fit <- cv$glmnet.fit
   fit$call <- cv$call
   fit_heading(fit, paste0(fit_overview(fit)$title, ", cross-validated"))
@@ -88,6 +95,7 @@ autoplot.cv_lasso <- function(object, sign.lambda = -1, ...) {
 }
 
 cv_figure <- function(cv, sign.lambda) {
+  check_format(cv)
   axis <- log_lambda_axis(cv$lambda, sign.lambda)
   chosen <- unique(c(cv$index))
   labels <- if (length(chosen) == 2) c("min", "1se") else "min and 1se"

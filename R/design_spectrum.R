@@ -49,10 +49,8 @@ design_spectrum.default <- function(x, lambda = 0, standardize = FALSE, intercep
   check_no_dots(...)
   lambda <- if (missing(lambda)) 0 else unique(c(0, rev(check_lambda(lambda))))
   standardize <- check_flag(standardize, "standardize")
-  stream <- if (inherits(x, "row_stream")) x
-  if (!is.null(stream) && !is.null(weights)) refuse_for_stream("weights")
-  x <- if (is.null(stream)) as_predictors(x) else stand_in(x, check_flag(intercept, "intercept"))$x
-  input <- fit_input(x, double(nrow(x)), weights, intercept = intercept)
+  x <- as_predictors(x)
+  input <- fit_input(x, double(dim(x)[1]), weights, intercept = intercept)
   progress <- progress_reporter("Spectrum")
   problem <- spectral_problem(input, standardize, threads)
   singular <- call_core(singular_values_cpp(problem, progress))
@@ -64,15 +62,25 @@ design_spectrum.default <- function(x, lambda = 0, standardize = FALSE, intercep
   ridge <- list(
     lambda = lambda, smallest = smallest, largest = largest,
     condition = replace(largest / smallest, smallest == 0, Inf),
-    df = vapply(lambda, function(penalty) sum(singular^2 / (singular^2 + penalty)), 0)
+    df = c(as.double(rank), vapply(lambda[-1], function(at) sum(values / (values + at)), 0))
   )
   spectrum <- list(
     eigenvalues = values, rank = rank,
-    condition = if (rank > 0) singular[1] / singular[rank] else Inf, ridge = list2DF(ridge),
-    nobs = stream$nobs %||% (input$n - sum(input$weights == 0)), standardize = standardize,
-    intercept = input$intercept, format_version = 1L
+    condition = if (rank > 0) singular[1] / singular[rank] else Inf, ridge = as_table(ridge),
+    nobs = input$n - sum(input$weights == 0), standardize = standardize,
+    intercept = input$intercept, format_version = format_version
   )
   `class<-`(spectrum, "design_spectrum")
+}
+
+#' @rdname design_spectrum
+#' @export
+design_spectrum.row_stream <- function(x, ..., intercept = FALSE, weights = NULL) {
+  if (!is.null(weights)) refuse_for_stream("weights")
+  rows <- stand_in(x, check_flag(intercept, "intercept"))
+  spectrum <- design_spectrum.default(rows$x, ..., intercept = intercept)
+  spectrum$nobs <- x$nobs
+  spectrum
 }
 
 #' @rdname design_spectrum
@@ -90,6 +98,7 @@ design_spectrum.formula <- function(formula, data = NULL, ...) {
 #' @rdname design_spectrum
 #' @export
 print.design_spectrum <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  check_format(x)
   show <- function(value) format(value, digits = digits)
   writeLines(c(
     paste0(
@@ -106,73 +115,3 @@ print.design_spectrum <- function(x, digits = max(3, getOption("digits") - 3), .
   print(x$ridge, digits = digits, row.names = FALSE)
   invisible(x)
 }
-
-#' @rdname design_spectrum
-#' @export
-plot.design_spectrum <- function(x, type = c("values", "density"), ...) {
-  draw_figure(spectrum_figure(x, type), ...)
-}
-
-#' @rdname design_spectrum
-#' @exportS3Method ggplot2::autoplot
-autoplot.design_spectrum <- function(object, type = c("values", "density"), ...) {
-  ggplot_figure(spectrum_figure(object, type), ...)
-}
-
-spectrum_figure <- function(spectrum, type) {
-  type <- check_choice(type, "type", c("values", "density"))
-  if (spectrum$rank == 0) abort_input("All the eigenvalues are 0, so there is nothing to draw.")
-  if (type == "density") {
-    return(density_figure(spectrum))
-  }
-  lambda <- spectrum$ridge$lambda
-  values <- outer(spectrum$eigenvalues, lambda, `+`)
-  draw <- if (nrow(values) > 30) layer_lines else layer_points
-  figure(
-    draw(row(values), values, group = if (length(lambda) > 1) signif(lambda, 7)[col(values)]),
-    if (spectrum$rank < nrow(values)) layer_vlines(spectrum$rank, "rank"),
-    xlab = "Position", ylab = "Eigenvalue", log = "y", legend_title = "lambda"
-  )
-}
-
-density_figure <- function(spectrum) {
-  values <- spectrum$eigenvalues
-  bins <- graphics::hist(values[values > 0], ceiling(2 * sqrt(spectrum$rank)), plot = FALSE)
-  ratio <- length(values) / max(spectrum$nobs - spectrum$intercept, 1)
-  edges <- marchenko_pastur_edges(ratio, mean(values))
-  # Points crowd toward the edges, where the density is steep.
-  at <- mean(edges) - diff(edges) / 2 * cospi(seq(0, 1, length.out = 300))
-  law <- marchenko_pastur(at, ratio, mean(values)) * max(ratio, 1)
-  figure(
-    layer_bars(utils::head(bins$breaks, -1), bins$breaks[-1], bins$density, group = "Design"),
-    layer_lines(at, law, group = "Marchenko-Pastur"),
-    xlab = "Nonzero eigenvalue", ylab = "Density",
-    ylim = c(0, 1.5 * max(bins$density, stats::median(law)))
-  )
-}
-
-#' The Marchenko-Pastur law
-#'
-#' The limiting density of the eigenvalues of \eqn{X^T X / n}{X'X / n}, when the entries of X are
-#' independent with mean 0. It lies between `variance * (1 - sqrt(p_over_n))^2` and
-#' `variance * (1 + sqrt(p_over_n))^2`, so it reaches 0 only at p = n. For p > n it integrates to
-#' n / p, and the other eigenvalues are 0.
-#'
-#' @param x A numeric vector of eigenvalues.
-#' @param p_over_n The ratio of columns to rows, a positive number.
-#' @param variance The variance of the entries, a positive number.
-#' @return A numeric vector of densities.
-#' @seealso [design_spectrum()]
-#' @examples
-#' curve(marchenko_pastur(x, p_over_n = 0.5), 0, 3.2, n = 500)
-#' @export
-marchenko_pastur <- function(x, p_over_n, variance = 1) {
-  x <- check_numbers(x, "x")
-  p_over_n <- check_number(p_over_n, "p_over_n", lower = 0, open = c(TRUE, FALSE))
-  variance <- check_number(variance, "variance", lower = 0, open = c(TRUE, FALSE))
-  edges <- marchenko_pastur_edges(p_over_n, variance)
-  height <- sqrt(pmax(x - edges[1], 0)) * sqrt(pmax(edges[2] - x, 0))
-  ifelse(height > 0, height / x / (2 * pi * p_over_n * variance), 0)
-}
-
-marchenko_pastur_edges <- function(p_over_n, variance) variance * (1 + c(-1, 1) * sqrt(p_over_n))^2

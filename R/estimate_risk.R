@@ -27,7 +27,7 @@ estimate_risk <- function(fit) {
   if (!inherits(fit, c("lasso_path", "amp"))) {
     abort_input("`fit` must come from lasso_path(), cv_lasso() or amp(), not ", describe(fit), ".")
   }
-  settings <- fit[["settings"]]
+  settings <- check_format(fit)[["settings"]]
   if (!is.null(settings) && settings$alpha != 1) {
     abort_input("The estimate holds for the Lasso, but `fit` has `alpha` = ", settings$alpha, ".")
   }
@@ -35,10 +35,7 @@ estimate_risk <- function(fit) {
   n <- if (is.null(weights)) fit$nobs else sum(weights > 0)
   df <- fit$df + fit$intercept - count_at_limits(fit$beta, settings)
   risk <- ifelse(df > 0.8 * n, NA_real_, fit$mean_square / (1 - df / n)^2)
-  structure(
-    list2DF(list(lambda = fit$lambda, risk = unname(risk))),
-    class = c("interpolasso_estimate", "data.frame")
-  )
+  result_table(list(lambda = fit$lambda, risk = unname(risk)), "interpolasso_estimate")
 }
 
 count_at_limits <- function(beta, settings) {
@@ -64,6 +61,7 @@ autoplot.interpolasso_estimate <- function(object, ...) {
 }
 
 risk_estimate_figure <- function(estimate) {
+  check_format(estimate)
   best <- which.min(estimate$risk)
   if (length(best) == 0) abort_input("There is nothing to plot, since every risk is NA.")
   figure(

@@ -73,17 +73,8 @@ checked_design <- function(design) {
 # of scores for each job.
 run_experiment <- function(core, jobs, plan, label) {
   plan$kinds <- RNGkind()
-  workers <- plan_workers()
-  if (workers == 0) {
-    return(run_share(jobs, core, plan, progress = progress_reporter(label)))
-  }
-  # Jobs are dealt in turn, since their cost grows along a sweep.
-  places <- split(seq_along(jobs$seed), (seq_along(jobs$seed) - 1) %% min(workers, 1e6))
-  # Each share repeats the user's functions, for future to find their globals.
   own <- unname(Filter(is.function, c(plan$estimators, plan["design"])))
-  shares <- lapply(places, function(place) c(lapply(jobs, `[`, place), own))
-  scores <- map_jobs(shares, run_share, core, plan)
-  do.call(cbind, scores)[, order(unlist(places)), drop = FALSE]
+  deal_jobs(jobs, run_share, core, plan, label = label, functions = own)
 }
 
 run_share <- function(jobs, core, plan, progress = NULL) {
@@ -121,6 +112,13 @@ summarise_scores <- function(scores, cases, plan) {
   columns
 }
 
-check_sizes <- function(value, name, upper = .Machine$integer.max) {
-  check_numbers(value, name, lower = 1, upper = upper, whole = TRUE)
+check_job_count <- function(count, plan) {
+  if (count > .Machine$integer.max) {
+    abort("limit", "`reps` times the number of sizes is ", count, ", over the limit of 2^31 - 1.")
+  }
+  require_memory(count * (8 * plan$computed + 16), "That number of `reps`")
+}
+
+wants_eigenvalue <- function(estimator, n, p) {
+  "l2" %in% names(as_estimators(estimator)) || (length(n) > 1 && length(p) == 1)
 }

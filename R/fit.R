@@ -13,10 +13,18 @@ new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
     offset = !is.null(input$offset), call = call, na.action = input$na.action,
     layout = input$layout,
     data = if (keep_data && !is.null(input$x)) input[c("x", "y", "weights", "offset")],
-    format_version = 1L
+    format_version = format_version
   ))
   class(fit) <- c(class, "interpolasso_fit")
   fit
+}
+
+# glmnet's measures of fit, from the weighted mean squared residuals of a path and of the null fit.
+deviance_fields <- function(mean_square, null, input) {
+  list(
+    dev.ratio = if (null > 0) 1 - mean_square / null else double(length(mean_square)),
+    nulldev = null * if (is.null(input$weights)) input$n else sum(input$weights)
+  )
 }
 
 name_beta <- function(beta, layout) {
@@ -29,7 +37,7 @@ name_beta <- function(beta, layout) {
 
 # A list of the `title`, a data frame `table` with a row for each solution, and any `notes`. The
 # first column of a path's table is what `s` means.
-fit_overview <- function(fit) UseMethod("fit_overview")
+fit_overview <- function(fit) UseMethod("fit_overview", check_format(fit))
 
 # list(a0, beta) with a column of beta for each `s`. These are checked to be numbers of at least 0.
 solve_at <- function(fit, s) UseMethod("solve_at")
@@ -38,6 +46,7 @@ is_path <- function(fit) inherits(fit, "interpolasso_path")
 
 # list(a0, beta, labels), with beta always a matrix.
 solutions <- function(fit, s = NULL) {
+  check_format(fit)
   if (!is_path(fit)) {
     if (!is.null(s)) abort_input("`s` applies to paths, and this fit has only one solution.")
     return(list(a0 = fit$a0, beta = matrix(fit$beta)))
@@ -56,7 +65,7 @@ step_labels <- function(count, from = 0L) {
 
 # The slots must be valid, since new() would take longer to check them than a small fit takes.
 sparse_matrix <- function(i, p, x, rows, dimnames = list(NULL, NULL)) {
-  if (is.null(memo$sparse)) memo$sparse <- Matrix::sparseMatrix(1, 1, x = 1)
+  if (is.null(memo$sparse)) memo$sparse <- sparseMatrix(1, 1, x = 1)
   result <- memo$sparse
   slots <- list(i = i, p = p, x = x, Dim = c(rows, length(p) - 1L), Dimnames = dimnames)
   for (name in names(slots)) attr(result, name) <- slots[[name]]
@@ -65,6 +74,7 @@ sparse_matrix <- function(i, p, x, rows, dimnames = list(NULL, NULL)) {
 
 # list(x, y, weights, offset). `need` starts the sentence of the error.
 fit_data <- function(fit, need) {
+  check_format(fit)
   fit[["data"]] %||% abort_input(
     need, " needs the fit's data, which a fit from a stream or with `keep.data = FALSE` lacks."
   )

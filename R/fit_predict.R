@@ -34,6 +34,7 @@
 predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
                                      type = c("link", "response", "coefficients", "nonzero"),
                                      exact = TRUE, newoffset = NULL, newdata = NULL, ...) {
+  check_format(object)
   check_exact_dots(exact, ...)
   type <- check_choice(type, "type", c("link", "response", "coefficients", "nonzero"))
   if (type == "coefficients") {
@@ -90,6 +91,19 @@ residuals.interpolasso_fit <- function(object, s = NULL, ...) {
 #' @importFrom stats nobs
 #' @export
 nobs.interpolasso_fit <- function(object, ...) object$nobs
+
+#' @rdname predict.interpolasso_fit
+#' @importFrom stats deviance
+#' @export
+deviance.interpolasso_fit <- function(object, ...) {
+  check_no_dots(...)
+  if (is_path(check_format(object))) {
+    return((1 - object$dev.ratio) * object$nulldev)
+  }
+  if (inherits(object, "max_margin")) abort_input("A classifier has no deviance.")
+  fitted <- training_scores(object, NULL, "`deviance()`")
+  sum(weights_of(object$data) * (object$data$y - fitted)^2)
+}
 
 check_exact_dots <- function(exact, ...) {
   resupplied <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")

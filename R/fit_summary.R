@@ -34,10 +34,6 @@ print.interpolasso_fit <- function(x, digits = max(3, getOption("digits") - 3), 
   invisible(x)
 }
 
-count_of <- function(count, noun) {
-  paste0(format(count, scientific = FALSE), " ", noun, if (count != 1) "s")
-}
-
 fit_heading <- function(fit, title) {
   call <- deparse(fit$call, width.cutoff = 70, nlines = 4)
   if (length(call) == 4) call[4] <- "    ..."
@@ -89,46 +85,4 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
   shown <- c("(Intercept)" = x$intercept, utils::head(x$coefficients, most))
   if (length(shown) > 0) print(shown, digits = digits)
   invisible(x)
-}
-
-#' @rdname print.interpolasso_fit
-#' @export
-update.interpolasso_fit <- function(object, formula., # nolint: object_name_linter. As in stats.
-                                    ..., evaluate = TRUE) {
-  call <- object$call
-  if (as.character(call[[1]]) %in% c("add_rows", "drop_rows", "add_columns")) {
-    abort_input("`update()` cannot repeat a fit that `", call[[1]], "()` made. Call that again.")
-  }
-  if (!missing(formula.)) call$formula <- changed_formula(stats::formula(object), formula.)
-  changes <- match.call(expand.dots = FALSE)$...
-  if (any(is_blank(names(changes) %||% rep("", length(changes))))) {
-    abort_input("The arguments to change must be named.")
-  }
-  for (name in names(changes)) {
-    if (!is.null(changes[[name]]) || name %in% names(call)) call[[name]] <- changes[[name]]
-  }
-  if (!evaluate) {
-    return(call)
-  }
-  call[[1]] <- call("::", quote(interpolasso), call[[1]])
-  eval(call, parent.frame())
-}
-
-#' @export
-update.cv_lasso <- update.interpolasso_fit
-
-# update.formula() would call terms(), which needs the data for `.` and fails on wide ones.
-changed_formula <- function(old, new) {
-  if (!inherits(new, "formula")) {
-    abort_input("`formula.` must be a formula, not ", describe(new), ".")
-  }
-  fill <- function(side, dot) do.call(substitute, list(side, list(. = dot)))
-  left <- if (length(new) == 3) fill(new[[2]], old[[2]]) else old[[2]]
-  call("~", left, fill(new[[length(new)]], old[[3]]))
-}
-
-#' @importFrom stats formula
-#' @export
-formula.interpolasso_fit <- function(x, ...) {
-  x$layout$model$formula %||% abort_input("This fit was not made from a formula.")
 }

@@ -100,8 +100,6 @@ updatable_data <- function(fit, name) {
   fit_data(fit, paste0("`", name, "()`"))
 }
 
-weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))
-
 row_change <- function(rows, sign) list(x = rows$x, weights = sign * weights_of(rows))
 
 # A fit of one solution keeps the solver's last tableau, which the next update corrects for the
@@ -116,12 +114,7 @@ update_grid <- function(fit, lambda, changes) {
 }
 
 join_rows <- function(old, new) {
-  if (is.null(old$offset) != is.null(new$offset)) {
-    abort_input(
-      if (is.null(new$offset)) "The fit has an offset, so the new rows need an `offset`.",
-      if (is.null(old$offset)) "`offset` was given, but the fit has none."
-    )
-  }
+  check_same_offset(!is.null(old$offset), !is.null(new$offset), "The fit", "the new data")
   # The solver would count rows from the fit's first, and would not see a row outside the window.
   if (!on_disk(new$x)) check_finite(new$x)
   list(
@@ -129,14 +122,6 @@ join_rows <- function(old, new) {
     weights = if (!is.null(old$weights %||% new$weights)) c(weights_of(old), weights_of(new)),
     offset = c(old$offset, new$offset)
   )
-}
-
-check_finite <- function(x) {
-  if (is.finite(sum(x))) {
-    return(invisible())
-  }
-  at <- Matrix::which(is.na(x) | is.infinite(x), arr.ind = TRUE)
-  if (nrow(at) > 0) refuse_value(x[at[1, 1], at[1, 2]], "x", paste(at[1, ], collapse = ", column "))
 }
 
 select_rows <- function(data, keep) {

@@ -66,7 +66,7 @@ descent_loss <- function(values, inverse, dim, method, eigenvalues, rate) {
 }
 
 positive_eigenvalues <- function(eigenvalues) {
-  if (inherits(eigenvalues, "design_spectrum")) eigenvalues <- eigenvalues$eigenvalues
+  if (inherits(eigenvalues, "design_spectrum")) eigenvalues <- check_format(eigenvalues)$eigenvalues
   eigenvalues <- check_numbers(eigenvalues, "eigenvalues")
   # eigen() gives the zeros of a singular matrix as rounding errors of either sign.
   eigenvalues[eigenvalues < 0 & eigenvalues > -1e-12 * max(eigenvalues)] <- 0

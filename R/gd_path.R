@@ -91,6 +91,3 @@ fit_overview.gd_path <- function(fit) {
 solve_at.gd_path <- function(fit, s) {
   solve_spectral_at(fit, check_numbers(s, "s", whole = TRUE), fit$steps)
 }
-
-#' @export
-deviance.gd_path <- function(object, ...) deviance.lasso_path(object, ...)

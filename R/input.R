@@ -105,10 +105,6 @@ bind_columns <- function(pieces, n, row_names, column_names) {
   call_core(bind_columns_cpp(pieces, n, length(column_names), list(row_names, column_names)))
 }
 
-require_memory <- function(doubles, what) call_core(require_memory_cpp(doubles, what))
-
-`%||%` <- function(value, otherwise) if (is.null(value)) otherwise else value
-
 # One value a row, from a vector or anything with one column.
 one_per_row <- function(value, name, n, rows_of = "x") {
   if (length(dim(value)) > 1) {
@@ -161,9 +157,6 @@ as_weights <- function(weights, n, all_zero = FALSE) {
   weights
 }
 
-# Objects that cost more to make than a small fit does.
-memo <- new.env(parent = emptyenv())
-
 # As in glmnet, a column without a name is called V1, V2 and so on.
 column_names <- function(layout) {
   names <- layout$names
@@ -175,10 +168,12 @@ column_names <- function(layout) {
   if (is.null(names)) defaults else ifelse(is_blank(names), defaults, names)
 }
 
-is_blank <- function(names) is.na(names) | !nzchar(names)
-
-# "`a`, `b`, `c` and 7 more"
-quote_some <- function(values, most = 3) {
-  shown <- toString(paste0("`", utils::head(values, most), "`"))
-  if (length(values) > most) paste(shown, "and", length(values) - most, "more") else shown
+check_finite <- function(x) {
+  if (is.finite(sum(x))) {
+    return(invisible())
+  }
+  at <- Matrix::which(is.na(x) | is.infinite(x), arr.ind = TRUE)
+  if (nrow(at) > 0) refuse_value(x[at[1, 1], at[1, 2]], "x", paste(at[1, ], collapse = ", column "))
 }
+
+weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))

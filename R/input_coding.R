@@ -3,6 +3,9 @@
 factor_codings <- function(columns, contrasts, drop_levels) {
   columns <- columns[!is_plain_column_cpp(columns)]
   columns <- columns[vapply(columns, is_categorical, NA)]
+  if (length(names(contrasts)) != length(contrasts)) {
+    abort_input("`contrasts` must be a named list, not ", describe(contrasts), ".")
+  }
   unknown <- setdiff(names(contrasts), names(columns))
   if (length(unknown) > 0) abort_input("`contrasts` names no factor: ", quote_some(unknown), ".")
   levels <- lapply(columns, function(column) {
@@ -17,7 +20,7 @@ factor_codings <- function(columns, contrasts, drop_levels) {
   }
   defaults <- unname(getOption("contrasts"))
   codings <- Map(function(column, levels, given) {
-    if (is.function(given)) given <- given(levels)
+    if (is.function(given)) given <- given(length(levels))
     own <- if (nlevels(column) == length(levels)) attr(column, "contrasts")
     given %||% own %||% defaults[1 + is.ordered(column)]
   }, columns, levels, as.list(contrasts)[names(columns)])
@@ -68,6 +71,9 @@ share_columns <- function(pieces, n, row_names, column_names) {
 core_matrix <- function(model, core) {
   factors <- intersect(names(core), names(model$levels))
   for (name in factors) core[[name]] <- as_fitted_factor(core[[name]], model$levels[[name]], name)
+  widths <- vapply(core, function(column) max(nlevels(column), NCOL(column)), 0)
+  in_term <- attr(attr(core, "terms"), "factors") > 0
+  require_memory(nrow(core) * sum(exp(log(widths) %*% in_term)), "The design matrix")
   contrasts <- if (length(factors) > 0) model$contrasts[factors]
   with_input_errors(
     stats::model.matrix(attr(core, "terms"), core, contrasts.arg = contrasts),

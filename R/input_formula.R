@@ -4,7 +4,8 @@
 
 # What a fitting function dispatches on. A formula may be named, and need not then come first.
 leading_argument <- function(x, ...) {
-  if ("formula" %in% ...names()) ...elt(match("formula", ...names())) else if (!missing(x)) x
+  at <- match("formula", ...names(), 0L)
+  if (at > 0) ...elt(at) else if (!missing(x)) x
 }
 
 # The body of every formula method. Calls the default method with the expanded data.
@@ -52,7 +53,10 @@ refuse_bad_variable <- function(x, y, response) {
 # As in lm(), an argument such as `weights` may name columns of the data. `value` is its promise.
 row_argument <- function(expr, value, data, env) {
   is_member <- is.call(expr) && identical(expr[[1]], quote(`$`))
-  if (!is_member && any(all.vars(expr) %in% names(data))) eval(expr, data, env) else value
+  if (is_member || !any(all.vars(expr) %in% names(data))) {
+    return(value)
+  }
+  with_input_errors(eval(expr, data, env), paste0("`", deparse1(expr), "` cannot be evaluated"))
 }
 
 as_model_data <- function(data, name) {
@@ -69,6 +73,7 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
                          na.action = getOption("na.action", "na.omit"), contrasts = NULL,
                          drop_levels = TRUE, share = FALSE) {
   if (length(formula) != 3) abort_input("`formula` needs a response, as in `y ~ x`.")
+  if (inherits(formula, "terms")) formula <- stats::formula(formula)
   model <- split_formula(formula, data)
   if (length(model$order) == 0) abort_input("`formula` has no predictors.")
   frame <- read_frame(model, model$core, data, "data")
@@ -103,10 +108,21 @@ formula_scope <- function(model, formula, data, n) {
   per_row <- vapply(constants, function(value) !is.function(value) && NROW(value) == n, NA)
   columns <- function(expr) intersect(all.vars(expr), c(names(data), names(constants)[per_row]))
   environment(formula) <- topenv(env)
+  read <- c(.subset(data, names(data) %in% all.vars(variables[-2])), constants[per_row])
   list(
-    formula = formula, constants = constants[!per_row],
+    formula = formula, constants = constants[!per_row], time_units = time_units(read),
     required = c(model$simple, columns(variables[-2])), response = columns(variables[[2]])
   )
+}
+
+# Dates and times enter as plain numbers, which mean something only in the same units.
+time_units <- function(columns) {
+  unlist(lapply(columns, function(column) {
+    if (inherits(column, "difftime")) {
+      return(paste("a difftime in", units(column)))
+    }
+    if (inherits(column, "Date")) "a Date" else if (inherits(column, "POSIXt")) "a date-time"
+  }))
 }
 
 users_objects <- function(names, env) {
@@ -121,6 +137,8 @@ users_objects <- function(names, env) {
 
 read_frame <- function(model, terms, data, name) {
   used <- if (is.data.frame(data)) data[names(data) %in% all.vars(terms)] else data
+  # Databases return 64-bit integers, whose bits model.matrix() would read as those of doubles.
+  for (j in which(vapply(used, inherits, NA, "integer64"))) used[[j]] <- as.double(used[[j]])
   core <- with_input_errors(
     stats::model.frame(terms, used, na.action = stats::na.pass),
     paste0("The formula cannot be evaluated in `", name, "`")
@@ -130,37 +148,6 @@ read_frame <- function(model, terms, data, name) {
   uneven <- which(lengths(simple) != nrow(core))
   if (length(uneven) > 0) one_per_row(simple[[uneven[1]]], names(uneven)[1], nrow(core), name)
   list(core = core, simple = simple)
-}
-
-new_frame <- function(model, data, name, response) {
-  data <- as_model_data(data, name)
-  match_names(c(model$required, if (response) model$response), names(data), name)
-  terms <- if (response) model$core else stats::delete.response(model$core)
-  environment(terms) <- list2env(model$constants, parent = environment(model$core))
-  frame <- read_frame(model, terms, data, name)
-  classes <- attr(model$core, "dataClasses")[-1]
-  classes <- classes[classes == "numeric" | startsWith(classes, "nmatrix")]
-  numeric <- !model$simple %in% names(model$levels)
-  check_numeric(c(frame$core[names(classes)], frame$simple[numeric]), name)
-  for (column in names(classes)) {
-    width <- as.integer(sub("numeric", "1", sub("nmatrix.", "", classes[[column]], fixed = TRUE)))
-    if (NCOL(frame$core[[column]]) != width) {
-      abort_input("`", column, "` must have ", count_of(width, "column"), ", as it has in the fit.")
-    }
-    # A column of nothing but NA is logical, and would be coded as a factor.
-    storage.mode(frame$core[[column]]) <- "double"
-  }
-  frame
-}
-
-check_numeric <- function(columns, name) {
-  wrong <- Filter(Negate(is_numbers), columns[!is_plain_column_cpp(columns)])
-  if (length(wrong) > 0) {
-    abort_input(
-      "`", names(wrong)[1], "` is numeric in the fit, but of class ", class(wrong[[1]])[1],
-      " in `", name, "`."
-    )
-  }
 }
 
 # Takes the subset and applies `na.action`, to the extra columns too.

@@ -87,3 +87,52 @@ add_offsets <- function(first, second) {
   }
   first + as_row_values(second, "offset", length(first), finite = FALSE)
 }
+
+check_same_offset <- function(first, second, first_name, second_name) {
+  if (first && !second) abort_input(first_name, " has an `offset`, but ", second_name, " has none.")
+  if (second && !first) abort_input(first_name, " has no `offset`, but ", second_name, " has one.")
+}
+
+new_frame <- function(model, data, name, response) {
+  data <- as_model_data(data, name)
+  match_names(c(model$required, if (response) model$response), names(data), name)
+  check_time_units(model$time_units, data, name)
+  terms <- if (response) model$core else stats::delete.response(model$core)
+  environment(terms) <- list2env(model$constants, parent = environment(model$core))
+  frame <- read_frame(model, terms, data, name)
+  for (column in intersect(names(model$time_units), names(frame$core))) {
+    frame$core[[column]] <- as.double(frame$core[[column]])
+  }
+  classes <- attr(model$core, "dataClasses")[-1]
+  classes <- classes[classes == "numeric" | startsWith(classes, "nmatrix")]
+  numeric <- !model$simple %in% names(model$levels)
+  check_numeric(c(frame$core[names(classes)], frame$simple[numeric]), name)
+  for (column in names(classes)) {
+    width <- as.integer(sub("numeric", "1", sub("nmatrix.", "", classes[[column]], fixed = TRUE)))
+    if (NCOL(frame$core[[column]]) != width) {
+      abort_input("`", column, "` must have ", count_of(width, "column"), ", as it has in the fit.")
+    }
+    # A column of nothing but NA is logical, and would be coded as a factor.
+    storage.mode(frame$core[[column]]) <- "double"
+  }
+  frame
+}
+
+check_numeric <- function(columns, name) {
+  wrong <- Filter(Negate(is_numbers), columns[!is_plain_column_cpp(columns)])
+  if (length(wrong) > 0) {
+    abort_input(
+      "`", names(wrong)[1], "` is numeric in the fit, but of class ", class(wrong[[1]])[1],
+      " in `", name, "`."
+    )
+  }
+}
+
+check_time_units <- function(units, data, name) {
+  for (column in names(units)) {
+    values <- data[[column]]
+    if (!identical(time_units(list(values)), units[[column]]) && !all(is.na(values))) {
+      abort_input("`", column, "` must be ", units[[column]], " in `", name, "`, as in the fit.")
+    }
+  }
+}

@@ -155,10 +155,3 @@ count_terms <- function(side, dot) {
     if (identical(term[[1]], quote(`(`))) count_terms(term, dot) else count_call(term)
   }, 0))
 }
-
-# Gives the errors of R's modelling functions the package's class.
-with_input_errors <- function(expr, context) {
-  withCallingHandlers(expr, simpleError = function(error) {
-    abort_input(context, ": ", conditionMessage(error))
-  })
-}

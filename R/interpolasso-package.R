@@ -1,4 +1,40 @@
-#' @keywords internal
+#' @section Options:
+#' * `interpolasso.threads`: the default of every `threads` argument, which is otherwise 1.
+#' * `interpolasso.progress`: `TRUE` or `FALSE` to allow or forbid progress bars. By default work
+#'   that takes more than two seconds has one in an interactive session, except while knitting.
+#'
+#' @section Sparse results:
+#' As with glmnet, `library(interpolasso)` also attaches the Matrix package, so that `t()`,
+#' `which()` and `colSums()` work on sparse coefficients. It masks no package that you attached.
+#'
+#' @section Errors:
+#' Errors have the class `interpolasso_error`, and one that gives the cause:
+#'
+#' | Class | Cause |
+#' |---|---|
+#' | `interpolasso_input_error` | An argument or the data |
+#' | `interpolasso_limit_error` | A request past the memory at hand or a stated limit |
+#' | `interpolasso_convergence_error` | A result that could not be certified |
+#' | `interpolasso_worker_error` | A worker of the future plan |
+#' | `interpolasso_version_error` | An object that a newer release saved in a newer format |
+#'
+#' @section Saving results:
+#' Every result can be saved with [saveRDS()], and opens in this release and later ones. A fit is
+#' saved with its data, unless it was made with `keep.data = FALSE`.
 #' @useDynLib interpolasso, .registration = TRUE
+#' @importFrom Matrix sparseMatrix
 #' @importFrom Rcpp sourceCpp
 "_PACKAGE"
+
+.onLoad <- function(libname, pkgname) {
+  if (isNamespaceLoaded("parsnip")) register_parsnip_engine()
+  setHook(packageEvent("parsnip", "onLoad"), register_parsnip_engine)
+}
+
+# Depends would do this with a message, which would land in every knitted report.
+.onAttach <- function(libname, pkgname) {
+  if ("package:Matrix" %in% search()) {
+    return()
+  }
+  attachNamespace("Matrix", pos = match("package:stats", search(), nomatch = length(search())))
+}

@@ -53,3 +53,17 @@ map_jobs <- function(jobs, run, ...) {
     }
   )
 }
+
+# Runs `jobs`, a list of vectors, through run(jobs, ..., progress), which returns a matrix with a
+# column for each. They are dealt to the plan's workers in turn, since their cost grows along a
+# sweep. Each share repeats the user's `functions`, for future to find their globals.
+deal_jobs <- function(jobs, run, ..., label, functions = NULL) {
+  workers <- plan_workers()
+  if (workers == 0) {
+    return(run(jobs, ..., progress = progress_reporter(label)))
+  }
+  places <- seq_along(jobs[[1]])
+  places <- split(places, (places - 1) %% min(workers, 1e6))
+  shares <- lapply(places, function(place) c(lapply(jobs, `[`, place), functions))
+  do.call(cbind, map_jobs(shares, run, ...))[, order(unlist(places)), drop = FALSE]
+}

@@ -21,6 +21,7 @@ column_settings <- function(p, penalty.factor, lower.limits, upper.limits) {
     if (is.null(value) || identical(value, default)) {
       return(NULL)
     }
+    if (is.logical(value)) value <- as.double(value)
     value <- check_numbers(value, name, ..., finite = FALSE)
     if (length(value) != p && !(single && length(value) == 1)) {
       abort_input(

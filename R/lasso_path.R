@@ -93,9 +93,9 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
                                ...) {
   # glmnet's third argument is the family.
   if (identical(lambda, "gaussian")) lambda <- NULL
+  glmnet <- if (...length() > 0) glmnet_arguments(check_number(alpha, "alpha"), ...)
   input <- fit_input(x, y, weights, offset, intercept)
   settings <- lasso_settings(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol)
-  glmnet <- if (...length() > 0) glmnet_arguments(settings$alpha, ...)
   grid <- lasso_grid(lambda, nlambda, lambda.min.ratio, dfmax %||% glmnet$dfmax, glmnet$pmax)
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
@@ -116,15 +116,15 @@ lasso_path.formula <- function(formula, data = NULL, ...) {
 new_lasso_path <- function(solved, input, settings, standardize, call, keep_data = TRUE) {
   labels <- step_labels(length(solved$lambda))
   p <- input$layout$p
-  null <- solved$null_mean_square
-  fields <- list(
-    a0 = `names<-`(solved$intercept, labels),
-    beta = sparse_matrix(solved$i, solved$p, solved$x, p, list(column_names(input$layout), labels)),
-    df = solved$p[-1] - solved$p[-length(solved$p)], dim = c(p, length(labels)),
-    lambda = solved$lambda,
-    dev.ratio = if (null > 0) 1 - solved$mean_square / null else double(length(labels)),
-    nulldev = null * if (is.null(input$weights)) input$n else sum(input$weights),
-    mean_square = solved$mean_square, kkt = solved$kkt, settings = settings
+  beta <- sparse_matrix(solved$i, solved$p, solved$x, p, list(column_names(input$layout), labels))
+  fields <- c(
+    list(
+      a0 = `names<-`(solved$intercept, labels), beta = beta,
+      df = solved$p[-1] - solved$p[-length(solved$p)], dim = c(p, length(labels)),
+      lambda = solved$lambda
+    ),
+    deviance_fields(solved$mean_square, solved$null_mean_square, input),
+    list(mean_square = solved$mean_square, kkt = solved$kkt, settings = settings)
   )
   new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)
 }
@@ -152,47 +152,3 @@ solve_at.lasso_path <- function(fit, s) {
   path <- select_solutions(path, at)
   list(a0 = path$intercept, beta = sparse_matrix(path$i, path$p, path$x, fit$layout$p))
 }
-
-#' @rdname predict.interpolasso_fit
-#' @importFrom stats deviance
-#' @export
-deviance.lasso_path <- function(object, ...) {
-  check_no_dots(...)
-  (1 - object$dev.ratio) * object$nulldev
-}
-
-#' The knots of a Lasso path
-#'
-#' The Lasso's coefficients are linear in lambda between knots, at each of which a column enters or
-#' leaves. The knots are found exactly from the fit's data, and do not depend on its grid.
-#'
-#' @param Fn A fit from [lasso_path()] with `alpha = 1`, or from [min_norm()] with `norm = "l1"`.
-#' @param threads The number of threads.
-#' @param ... Not used.
-#' @return A data frame with a row for each event, from the first down to the fit's smallest lambda:
-#'   its `lambda`, the `variable`'s name, and the `action`, which is `"enter"` or `"leave"`.
-#' @examples
-#' fit <- lasso_path(mpg ~ ., mtcars)
-#' knots(fit)
-#' @importFrom stats knots
-#' @export
-knots.lasso_path <- function(Fn, # nolint: object_name_linter. The generic's name.
-                             threads = getOption("interpolasso.threads", 1), ...) {
-  check_no_dots(...)
-  if (!identical(Fn$settings$alpha, 1)) {
-    abort_input("Knots need a pure l1 penalty, since no other path is piecewise linear.")
-  }
-  input <- stored_input(Fn, "`knots()`")
-  found <- call_core(lasso_knots_cpp(
-    input$x, input$target, solver_options(input, Fn$settings, Fn$standardize),
-    min(Fn[["lambda"]] %||% 0), check_threads(threads), progress_reporter("Knots", environment())
-  ))
-  data.frame(
-    lambda = found$lambda, variable = column_names(Fn$layout)[found$column],
-    action = c("leave", "enter")[found$enters + 1]
-  )
-}
-
-#' @rdname knots.lasso_path
-#' @export
-knots.min_norm <- knots.lasso_path

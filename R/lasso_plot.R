@@ -39,6 +39,7 @@ plot.min_norm <- function(x, ...) draw_figure(coefficient_figure(x), ...)
 autoplot.min_norm <- function(object, ...) ggplot_figure(coefficient_figure(object), ...)
 
 lasso_figure <- function(fit, xvar, label, sign.lambda) {
+  check_format(fit)
   axis <- switch(check_choice(xvar, "xvar", c("lambda", "norm", "dev")),
     lambda = log_lambda_axis(fit$lambda, sign.lambda),
     norm = list(at = Matrix::colSums(abs(fit$beta)), label = "L1 norm"),
@@ -93,6 +94,7 @@ end_labels <- function(at, beta) {
 }
 
 coefficient_figure <- function(fit) {
+  check_format(fit)
   used <- unname(which(fit$beta != 0))
   values <- unname(fit$beta[used])
   figure(

@@ -62,11 +62,9 @@ simulate_margin <- function(n, p_over_n, signal = 1, norm = c("l2", "l1"), reps 
   reps <- check_count(reps, "reps")
   threads <- check_threads(threads)
   require_memory(4 * threads * n * (n + max(p)) + 8 * reps * length(p), "The simulation")
-  runs <- data.frame(p = rep(p, each = reps), seed = draw_seeds(reps * as.double(length(p))))
-  worker <- seq_len(nrow(runs)) %% min(max(plan_workers(), 1), nrow(runs))
-  progress <- if (plan_workers() == 0) progress_reporter("Simulating")
-  shares <- map_jobs(split(runs, worker), run_margin_jobs, n, setting, threads, progress)
-  draws <- lapply(do.call(rbind, shares)[order(order(worker)), ], matrix, nrow = reps)
+  jobs <- list(p = rep(p, each = reps), seed = draw_seeds(reps * as.double(length(p))))
+  scores <- deal_jobs(jobs, run_margin_jobs, n, setting, threads, label = "Simulating")
+  draws <- apply(scores, 1, matrix, nrow = reps, simplify = FALSE)
   means <- lapply(draws, function(draw) nan_as_na(colMeans(draw, na.rm = TRUE)))
   errors <- lapply(draws, function(draw) {
     apply(draw, 2, stats::sd, na.rm = TRUE) / sqrt(colSums(!is.na(draw)))
@@ -76,11 +74,9 @@ simulate_margin <- function(n, p_over_n, signal = 1, norm = c("l2", "l1"), reps 
   margin_table(c(list(p_over_n = p / n), means, errors, list(separable = separable)), setting)
 }
 
-run_margin_jobs <- function(runs, n, setting, threads, progress) {
-  list2DF(call_core(simulate_margin_cpp(n, runs$p, runs$seed, setting, threads, progress)))
+run_margin_jobs <- function(jobs, n, setting, threads, progress = NULL) {
+  do.call(rbind, call_core(simulate_margin_cpp(n, jobs$p, jobs$seed, setting, threads, progress)))
 }
-
-nan_as_na <- function(values) replace(values, is.nan(values), NA)
 
 check_margin_ratios <- function(p_over_n) {
   check_numbers(p_over_n, "p_over_n", lower = 1e-4, upper = 1e9)
@@ -97,65 +93,10 @@ margin_setting <- function(signal, norm, prior) {
   if (prior_mean_square(prior) == 0) abort_input("`prior` must not be 0 everywhere.")
   list(
     signal = check_signal(signal, check_number), norm = check_choice(norm, "norm", c("l2", "l1")),
-    prior = prior, format_version = 1L
+    prior = prior
   )
 }
 
 margin_table <- function(columns, setting) {
-  structure(list2DF(columns), setting = setting, class = c("interpolasso_margins", "data.frame"))
-}
-
-#' Plot the margin and test error against p/n
-#'
-#' Theory is a line. A simulation adds its means, with bars of one standard error either way. The
-#' ratios at which the classes cannot be separated are shaded.
-#'
-#' @param x,object A result of [margin_theory()] or [simulate_margin()].
-#' @param what One or more of `"margin"`, `"error"` and `"cosine"`, each of which gets a panel.
-#' @param ... Settings such as `xlim`.
-#' @return `plot()` draws the figure, and `autoplot()` returns it as a ggplot.
-#' @examples
-#' plot(margin_theory(10^seq(-1, 1, by = 0.02), signal = 3))
-#' @export
-plot.interpolasso_margins <- function(x, what = c("margin", "error"), ...) {
-  draw_figure(margin_figure(x, what), ...)
-  invisible(x)
-}
-
-#' @rdname plot.interpolasso_margins
-#' @exportS3Method ggplot2::autoplot
-autoplot.interpolasso_margins <- function(object, what = c("margin", "error"), ...) {
-  ggplot_figure(margin_figure(object, what), ...)
-}
-
-margin_figure <- function(curve, what) {
-  what <- check_choice(what, "what", c("margin", "error", "cosine"), several = TRUE)
-  setting <- attr(curve, "setting") %||% abort_input("The plot needs all of the result's columns.")
-  simulated <- !is.null(curve$separable)
-  at <- curve$p_over_n
-  ends <- range(at)
-  threshold <- separability_threshold(setting$signal)
-  theory <- curve[order(at), ]
-  if (simulated) {
-    grid <- c(exp(seq(log(ends[1]), log(ends[2]), length.out = 80)), threshold * 1.001)
-    grid <- sort(pmin(pmax(grid, ends[1], 1e-4), ends[2]))
-    theory <- margin_theory(grid, setting$signal, setting$norm, setting$prior)
-  }
-  titles <- c(
-    margin = if (setting$norm == "l1") "Margin times sqrt(p)" else "Margin",
-    error = "Test error", cosine = "Cosine with the truth"
-  )
-  panel <- function(name) {
-    mean <- curve[[name]]
-    se <- curve[[paste0(name, "_se")]]
-    has <- which(se > 0)
-    figure(
-      if (threshold > ends[1]) layer_bands(ends[1], min(threshold, ends[2])),
-      layer_lines(theory$p_over_n, theory[[name]], group = "Theory"),
-      layer_error_bars(at[has], (mean - se)[has], (mean + se)[has], group = "Simulation"),
-      if (simulated) layer_points(at, mean, group = "Simulation"),
-      xlab = "p / n", main = titles[[name]], log = "x"
-    )
-  }
-  figure_panels(lapply(what, panel), columns = length(what))
+  result_table(columns, "interpolasso_margins", setting = setting)
 }

@@ -66,14 +66,6 @@ min_norm_fields <- function(input, norm, standardize, threads, grid = list(lambd
   )
 }
 
-#' @rdname predict.interpolasso_fit
-#' @export
-deviance.min_norm <- function(object, ...) {
-  check_no_dots(...)
-  residuals <- fit_data(object, "`deviance()`")$y - training_scores(object, NULL, "`deviance()`")
-  sum((object$data$weights %||% 1) * residuals^2)
-}
-
 #' @export
 fit_overview.min_norm <- function(fit) {
   kind <- if (fit$interpolates) "interpolator" else "least-squares fit"

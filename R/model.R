@@ -49,10 +49,9 @@ new_model <- function(prior, snr, sigma, r2, s_over_n = 0) {
   if (r2 > 0 && prior_mean_square(prior) == 0) {
     abort_input("`prior` is always 0, so it cannot be rescaled to give a signal.")
   }
-  structure(
-    list(prior = prior, r2 = r2, sigma = sigma, s_over_n = s_over_n, format_version = 1L),
-    class = "interpolasso_model"
-  )
+  structure(list(
+    prior = prior, r2 = r2, sigma = sigma, s_over_n = s_over_n, format_version = format_version
+  ), class = "interpolasso_model")
 }
 
 check_model <- function(model) {
@@ -61,11 +60,12 @@ check_model <- function(model) {
       "`model` must come from linear_model() or sparse_model(), but it is ", describe(model), "."
     )
   }
-  model
+  check_format(model)
 }
 
 #' @export
 format.interpolasso_model <- function(x, digits = 4, ...) {
+  check_format(x)
   sparsity <- if (x$s_over_n > 0) c("s/n" = x$s_over_n) else c(eps = prior_nonzero(x$prior))
   strength <- if (x$sigma > 0) c(snr = x$r2 / x$sigma^2) else c(r2 = x$r2)
   values <- c(sparsity, strength, sigma = x$sigma)

@@ -13,11 +13,6 @@
 #' @name parsnip_engine
 NULL
 
-.onLoad <- function(libname, pkgname) {
-  if (isNamespaceLoaded("parsnip")) register_parsnip_engine()
-  setHook(packageEvent("parsnip", "onLoad"), register_parsnip_engine)
-}
-
 register_parsnip_engine <- function(...) {
   engine <- "interpolasso"
   if (engine %in% parsnip::get_from_env("linear_reg")$engine) {

@@ -53,25 +53,22 @@ prior_bernoulli_gaussian <- function(eps, sd = 1) {
   new_prior(c(1 - eps, eps), c(0, 0), c(0, sd))
 }
 
-# Squares of ratios of such values neither overflow nor underflow.
-largest_scale <- 1e60
-
 new_prior <- function(prob, mean, sd) {
   kept <- prob > 0
   structure(
-    list(prob = prob[kept], mean = mean[kept], sd = sd[kept], format_version = 1L),
+    list(prob = prob[kept], mean = mean[kept], sd = sd[kept], format_version = format_version),
     class = "interpolasso_prior"
   )
 }
 
-check_prior <- function(prior, name = "prior") {
+check_prior <- function(prior) {
   if (!inherits(prior, "interpolasso_prior")) {
     abort_input(
-      "`", name, "` must come from prior_sparse(), prior_discrete() or ",
-      "prior_bernoulli_gaussian(), but it is ", describe(prior), "."
+      "`prior` must come from prior_sparse(), prior_discrete() or prior_bernoulli_gaussian(), ",
+      "but it is ", describe(prior), "."
     )
   }
-  prior
+  check_format(prior)
 }
 
 prior_mean_square <- function(prior) sum(prior$prob * (prior$mean^2 + prior$sd^2))
@@ -80,6 +77,7 @@ prior_nonzero <- function(prior) sum(prior$prob[prior$mean != 0 | prior$sd != 0]
 
 #' @export
 print.interpolasso_prior <- function(x, digits = 4, ...) {
+  check_format(x)
   show <- function(value) as.character(signif(value, digits))
   cat(
     "A prior that is nonzero with probability ", show(prior_nonzero(x)),

@@ -98,6 +98,3 @@ fit_overview.ridge_path <- function(fit) {
 
 #' @export
 solve_at.ridge_path <- function(fit, s) solve_spectral_at(fit, s, fit$lambda)
-
-#' @export
-deviance.ridge_path <- function(object, ...) deviance.lasso_path(object, ...)

@@ -49,7 +49,7 @@
 row_stream <- function(decay = 1) {
   structure(list(
     decay = check_number(decay, "decay", lower = 0, upper = 1, open = c(TRUE, FALSE)), nobs = 0,
-    layout = NULL, offset = FALSE, summary = NULL, format_version = 1L
+    layout = NULL, offset = FALSE, summary = NULL, format_version = format_version
   ), class = "row_stream")
 }
 
@@ -57,6 +57,7 @@ row_stream <- function(decay = 1) {
 #' @export
 add_rows.row_stream <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, data = NULL,
                                 threads = getOption("interpolasso.threads", 1), ...) {
+  check_format(fit)
   check_no_dots(...)
   formula <- if (inherits(x, "formula")) x
   data <- chunk_data(fit, x, y, data)
@@ -131,7 +132,7 @@ merge_streams <- function(first, second) {
   if (!inherits(second, "row_stream")) {
     abort_input("A stream merges only with streams, not with ", describe(second), ".")
   }
-  if (first$decay != second$decay) {
+  if (check_format(first)$decay != check_format(second)$decay) {
     abort_input("The streams differ in `decay`: ", first$decay, " and ", second$decay, ".")
   }
   if (first$nobs == 0 || second$nobs == 0) {
@@ -169,7 +170,8 @@ stream_columns <- function(stream, layout, name) {
   meaning <- function(model) {
     by_name <- function(values) values[order(as.character(names(values)))]
     terms <- attributes(model$core)[c("predvars", "intercept")]
-    list(terms, by_name(model$levels), by_name(model$contrasts), model$constants)
+    codings <- lapply(model[c("levels", "contrasts", "time_units")], by_name)
+    list(terms, codings, model$constants)
   }
   both_formulas <- !is.null(layout$model) && !is.null(stream$layout$model)
   if (both_formulas && !isTRUE(all.equal(meaning(layout$model), meaning(stream$layout$model), 0))) {
@@ -184,6 +186,7 @@ stream_columns <- function(stream, layout, name) {
 #' @rdname row_stream
 #' @export
 print.row_stream <- function(x, ...) {
+  check_format(x)
   cat("Row stream: ", count_of(x$nobs, "row"), sep = "")
   if (x$nobs > 0) cat(" and ", count_of(x$layout$p, "column"), sep = "")
   if (x$decay < 1) cat(", decay", format(x$decay, digits = 15))

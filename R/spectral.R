@@ -31,11 +31,8 @@ new_spectral_path <- function(found, own, decomposition, class, input, call, sta
   fields <- c(own, list(
     a0 = `names<-`(found$solutions$a0, labels),
     beta = `dimnames<-`(found$solutions$beta, list(column_names(input$layout), labels)),
-    df = found$df,
-    dev.ratio = if (found$null > 0) 1 - found$mse / found$null else double(length(labels)),
-    nulldev = found$null * if (is.null(input$weights)) input$n else sum(input$weights),
-    decomposition = if (keep_data) decomposition
-  ))
+    df = found$df, decomposition = if (keep_data) decomposition
+  ), deviance_fields(found$mse, found$null, input))
   new_fit(fields, c(class, "interpolasso_path"), input, call, standardize, keep_data)
 }
 

@@ -57,6 +57,7 @@ axis_titles <- list(
 )
 
 theory_figure <- function(x, what, log1p, theory, xlim = NULL) {
+  check_format(x)
   kind <- intersect(class(x), names(figure_columns))[1]
   what <- what %||% if (kind == "interpolasso_phase_transition") "rho" else "risk"
   lacking <- setdiff(figure_columns[[kind]], names(x))

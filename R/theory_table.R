@@ -1,20 +1,4 @@
-# The arguments and the tables that the theory and the simulations share.
-
-check_ratios <- function(value, name) {
-  value <- check_numbers(value, name, lower = 0, open = c(TRUE, FALSE))
-  check_numbers(value, name, lower = 1e-100, upper = 1e100)
-}
-
-# Noise levels and penalties: 0, or of a size whose square is safe to work with.
-check_scales <- function(value, name) {
-  value <- check_numbers(value, name, lower = 0, upper = largest_scale)
-  if (any(value > 0 & value < 1e-60)) {
-    abort_input("`", name, "` must be 0 or at least 1e-60.")
-  }
-  value
-}
-
-check_scale <- function(value, name) check_scales(check_number(value, name), name)
+# The tables that the theory and the simulations share.
 
 # Every combination of the named vectors, the first varying fastest.
 cross_cases <- function(...) {
@@ -26,17 +10,9 @@ cross_cases <- function(...) {
   Map(function(values, each) rep(values, each = each, length.out = count), vectors, each)
 }
 
-matrix_columns <- function(table, names) {
-  stats::setNames(lapply(seq_along(names), function(j) table[, j]), names)
-}
-
 # A data frame that can be plotted. `...` are attributes.
 theory_table <- function(columns, kind, ...) {
-  structure(
-    list2DF(columns),
-    class = c(paste0("interpolasso_", kind), "interpolasso_theory", "data.frame"),
-    ..., format_version = 1L
-  )
+  result_table(columns, c(paste0("interpolasso_", kind), "interpolasso_theory"), ...)
 }
 
 # Curves of different models get a `model` column, so that a plot keeps them apart and gives each

@@ -8,8 +8,40 @@
 \description{
 Computes the exact Lasso path down to the minimum l1-norm interpolator, with a certificate of optimality in every fit, and predicts its risk by approximate message passing and state evolution, following Li and Wei (2021) \doi{10.48550/arXiv.2110.09502}. Also fits ridge regression, gradient descent and max-margin classifiers, each with its asymptotics, and updates fits as data arrive.
 }
+\section{Options}{
+
+\itemize{
+\item \code{interpolasso.threads}: the default of every \code{threads} argument, which is otherwise 1.
+\item \code{interpolasso.progress}: \code{TRUE} or \code{FALSE} to allow or forbid progress bars. By default work
+that takes more than two seconds has one in an interactive session, except while knitting.
+}
+}
+
+\section{Sparse results}{
+
+As with glmnet, \code{library(interpolasso)} also attaches the Matrix package, so that \code{t()},
+\code{which()} and \code{colSums()} work on sparse coefficients. It masks no package that you attached.
+}
+
+\section{Errors}{
+
+Errors have the class \code{interpolasso_error}, and one that gives the cause:\tabular{ll}{
+   Class \tab Cause \cr
+   \code{interpolasso_input_error} \tab An argument or the data \cr
+   \code{interpolasso_limit_error} \tab A request past the memory at hand or a stated limit \cr
+   \code{interpolasso_convergence_error} \tab A result that could not be certified \cr
+   \code{interpolasso_worker_error} \tab A worker of the future plan \cr
+   \code{interpolasso_version_error} \tab An object that a newer release saved in a newer format \cr
+}
+}
+
+\section{Saving results}{
+
+Every result can be saved with \code{\link[=saveRDS]{saveRDS()}}, and opens in this release and later ones. A fit is
+saved with its data, unless it was made with \code{keep.data = FALSE}.
+}
+
 \author{
 \strong{Maintainer}: The interpolasso maintainers \email{maintainers@users.noreply.interpolasso.example}
 
 }
-\keyword{internal}

@@ -4,7 +4,7 @@
 #' of gradient descent.
 #'
 #' @inheritParams plot.lasso_path
-#' @param fit A fit from [lasso_path()], [ridge_path()] or [gd_path()].
+#' @param fit A fit from [lasso_path()], [cv_lasso()], [ridge_path()] or [gd_path()].
 #' @param x Test rows: a matrix or data frame with the fit's columns, or a held-out [row_stream()].
 #'   For `plot()`, an error curve.
 #' @param y,weights,offset Numeric vectors with a value for each test row.
@@ -22,6 +22,7 @@
 #' @export
 error_curve <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, data = NULL,
                         s = NULL) {
+  if (inherits(fit, "cv_lasso")) fit <- fit$glmnet.fit
   if (!is_path(fit)) {
     abort_input("`fit` must be a Lasso, ridge or gradient descent path, not ", describe(fit), ".")
   }
@@ -38,7 +39,7 @@ error_curve <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, 
   if (is.null(s)) curve$loo <- fit[["loo"]]
   if (!is.null(test)) curve$test <- mean_squared_error(found, test)
   if (length(curve) == 1) fit_data(fit, "Without test rows, `error_curve()`")
-  structure(list2DF(curve), class = c("error_curve", "data.frame"))
+  result_table(curve, "error_curve")
 }
 
 test_rows <- function(fit, x, y, weights, offset, data) {
@@ -61,11 +62,6 @@ test_rows <- function(fit, x, y, weights, offset, data) {
   rows
 }
 
-check_same_offset <- function(first, second, first_name, second_name) {
-  if (first && !second) abort_input(first_name, " has an `offset`, but ", second_name, " has none.")
-  if (second && !first) abort_input(first_name, " has no `offset`, but ", second_name, " has one.")
-}
-
 # `found` is from solutions(), and `rows` from more_rows() or stream_rows().
 mean_squared_error <- function(found, rows) {
   residuals <- function(x, y, a0) y - call_core(scores_cpp(x, a0, found$beta, rows[["columns"]]))
@@ -75,7 +71,7 @@ mean_squared_error <- function(found, rows) {
     return(colSums(spread^2) + drop(residuals(t(rows$mean), rows$mean[last], found$a0))^2)
   }
   squares <- residuals(rows$x, rows$y - (rows$offset %||% 0), found$a0)^2
-  weights <- rows$weights %||% rep(1, nrow(squares))
+  weights <- weights_of(rows)
   colSums(weights * squares) / sum(weights)
 }
 
@@ -92,6 +88,7 @@ autoplot.error_curve <- function(object, sign.lambda = -1, ...) {
 }
 
 error_figure <- function(curve, sign.lambda) {
+  check_format(curve)
   labels <- c(train = "Training", loo = "Leave-one-out", test = "Test")
   kinds <- intersect(names(labels), names(curve))
   if (length(kinds) == 0 || !names(curve)[1] %in% c("lambda", "steps")) {
@@ -106,67 +103,5 @@ error_figure <- function(curve, sign.lambda) {
     axis$zero, draw(axis$at[row(errors)], errors, group = labels[kinds][col(errors)]),
     layer_points(axis$at[best], unname(errors[best, length(kinds)]), colour = "black"),
     xlab = axis$label, ylab = "Mean squared error"
-  )
-}
-
-#' Fitted against true coefficients
-#'
-#' Sets a fit's coefficients beside those that made its data, as in a simulation. In the plot, a
-#' perfect fit lies on the dashed diagonal.
-#'
-#' @param fit Any fit of this package.
-#' @param truth A numeric vector of the p true coefficients, without an intercept. Names, if it has
-#'   them, are matched to the fit's columns.
-#' @param s For a path, a numeric vector of values of lambda or of steps. The default is the end of
-#'   the path. For [cv_lasso()] it is as in [predict.cv_lasso()].
-#' @param x,object A result of `coef_recovery()`.
-#' @param ... For `plot()`, graphical parameters.
-#' @return A data frame of class `"coef_recovery"`, with `term`, `truth`, `estimate` and `error`,
-#'   and for a path `lambda` or `steps`.
-#' @examples
-#' set.seed(1)
-#' x <- matrix(rnorm(60 * 120), 60)
-#' truth <- c(rnorm(8, sd = 3), double(112))
-#' y <- drop(x %*% truth) + rnorm(60)
-#' plot(coef_recovery(min_norm(x, y, "l1"), truth))
-#' plot(coef_recovery(ridge_path(x, y), truth, s = c(2, 0)))
-#' @export
-coef_recovery <- function(fit, truth, s = NULL) {
-  if (inherits(fit, "cv_lasso")) {
-    return(coef_recovery(fit$glmnet.fit, truth, chosen_lambda(fit, s %||% "lambda.1se")))
-  }
-  if (!inherits(fit, "interpolasso_fit")) {
-    abort_input("`fit` must be a fit, not ", describe(fit), ".")
-  }
-  columns <- match_columns(fit$layout, names(truth), length(truth), "truth")
-  truth <- check_numbers(truth, "truth")[columns %||% TRUE]
-  grid <- if (is_path(fit)) fit_overview(fit)$table[1]
-  s <- s %||% utils::tail(grid[[1]], 1)
-  estimate <- as.matrix(solutions(fit, s)$beta)
-  result <- list(
-    term = column_names(fit$layout)[row(estimate)], truth = truth[row(estimate)],
-    estimate = c(estimate), error = c(estimate - truth)
-  )
-  if (is_path(fit)) result[[names(grid)]] <- as.double(s)[col(estimate)]
-  structure(list2DF(result), class = c("coef_recovery", "data.frame"))
-}
-
-#' @rdname coef_recovery
-#' @export
-plot.coef_recovery <- function(x, ...) draw_figure(recovery_figure(x), ...)
-
-#' @rdname coef_recovery
-#' @exportS3Method ggplot2::autoplot
-autoplot.coef_recovery <- function(object, ...) ggplot_figure(recovery_figure(object), ...)
-
-recovery_figure <- function(recovery) {
-  along <- intersect(c("lambda", "steps"), names(recovery))
-  s <- unlist(recovery[along], use.names = FALSE)
-  group <- if (length(unique(s)) > 1) signif(s, 4)
-  ends <- range(recovery$truth, recovery$estimate)
-  figure(
-    layer_lines(ends, ends, colour = "grey40", dashed = TRUE),
-    layer_points(recovery$truth, recovery$estimate, group = group),
-    xlab = "True coefficient", ylab = "Fitted coefficient", legend_title = if (length(along)) along
   )
 }
