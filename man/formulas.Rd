@@ -15,7 +15,8 @@ drop no rows.
 
 A fit keeps its factor levels and contrasts, and the values of other objects that the formula
 names, but not the formula's environment. New data must hold every variable. A missing column or
-a new level is an error that names it.
+a new level is an error that names it. Dates, date-times and differences of time are numbers, so
+new data must give them in the same class and units.
 
 A data frame given as \code{x} must hold only numbers and logical values. Factors and text are coded
 only through a formula.

@@ -19,21 +19,10 @@ hard_settings <- function(problem) {
 
 # The faults of a path, as text. `settings` are the arguments that it was fitted with.
 path_faults <- function(fit, x, y, settings, lambda = fit$lambda) {
-  problem <- reference_problem(x, y, settings$standardize, settings$intercept, settings$weights)
-  given <- utils::modifyList(
-    list(penalty.factor = rep(1, ncol(x)), lower.limits = -Inf, upper.limits = Inf, alpha = 1),
-    settings
-  )
-  factor <- given$penalty.factor / mean(given$penalty.factor)
-  beta <- as.matrix(coef(fit, s = lambda))[-1, , drop = FALSE]
-  excess <- vapply(seq_along(lambda), function(k) {
-    kkt_excess(
-      problem, beta[, k], lambda[k], factor, given$lower.limits, given$upper.limits, given$alpha
-    )
-  }, 0)
-  outside <- any(beta < given$lower.limits | beta > given$upper.limits)
+  beta <- coef(fit, s = lambda)[-1, , drop = FALSE]
+  excess <- do.call(path_excess, c(list(beta, lambda, x, y), settings))
   c(
-    if (any(excess[lambda > 0] > 1)) "optimality conditions", if (outside) "limits",
+    if (any(excess[lambda > 0] > 1)) "optimality conditions", if (any(excess == Inf)) "limits",
     if (any(excess[lambda == 0] > 1e4)) "least squares at 0"
   )
 }

@@ -9,3 +9,14 @@ local_big_matrix <- function(x, ..., envir = parent.frame()) {
     backingpath = withr::local_tempdir(.local_envir = envir)
   )
 }
+
+# Calls check(name) with each kernel variant of this processor in use.
+for_each_kernel <- function(check) {
+  variants <- available_kernels_cpp()
+  before <- match(active_kernels_cpp(), variants)
+  on.exit(use_kernels_cpp(before))
+  for (k in seq_along(variants)) {
+    use_kernels_cpp(k)
+    check(variants[k])
+  }
+}

@@ -45,24 +45,11 @@ converged <- function(fitter, ..., thresh = 1e-22) {
   do.call(fitter, c(list(...), control))
 }
 
-# The largest violation of glmnet's optimality conditions along a path, as a share of lambda.
-optimality_gap <- function(fit, x, y, weights = rep(1, nrow(x)), offset = 0, alpha = 1,
-                           penalty.factor = rep(1, ncol(x)), exclude = NULL, lower.limits = -Inf,
-                           upper.limits = Inf, standardize = TRUE, intercept = TRUE) {
-  w <- weights / sum(weights)
-  y <- y - offset
-  scale <- if (standardize) sqrt(colSums(w * sweep(x, 2, colSums(w * x))^2)) else 1
-  y_scale <- sqrt(sum(w * (y - intercept * sum(w * y))^2))
-  left_out <- seq_len(ncol(x)) %in% exclude | penalty.factor == Inf
-  factor <- replace(penalty.factor, left_out, 1)
-  penalty <- outer(factor / mean(factor), fit$lambda)
-  beta <- as.matrix(fit$beta)
-  residuals <- y - sweep(x %*% beta, 2, fit$a0, "+")
-  pull <- crossprod(x, w * residuals) / scale - penalty * (1 - alpha) * scale * beta / y_scale
-  lowest <- ifelse(beta <= lower.limits + 1e-12, -Inf, alpha * penalty * ifelse(beta > 0, 1, -1))
-  highest <- ifelse(beta >= upper.limits - 1e-12, Inf, alpha * penalty * ifelse(beta < 0, -1, 1))
-  violation <- pmax(lowest - pull, pull - highest, 0)
-  violation[left_out, ] <- abs(beta[left_out, ])
-  outside <- pmax(lower.limits - beta, beta - upper.limits, 0)
-  max(t(violation + outside) / fit$lambda, intercept * abs(colSums(w * residuals)) / fit$lambda)
+# The result must draw with base graphics and, where it is installed, with ggplot2.
+expect_draws <- function(object, ...) {
+  withr::local_pdf(NULL)
+  testthat::expect_silent(plot(object, ...))
+  if (requireNamespace("ggplot2", quietly = TRUE)) {
+    testthat::expect_silent(print(ggplot2::autoplot(object, ...)))
+  }
 }

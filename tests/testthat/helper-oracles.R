@@ -21,8 +21,9 @@ rounding_scale <- function(problem, beta) {
   sqrt(sum(problem$b^2)) + sum(sqrt(colSums(problem$a^2)) * abs(beta))
 }
 
-# The largest violation as a share of what is allowed: 1e-8 of lambda, or the rounding level.
-kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf, alpha = 1) {
+# The largest violation as a share of what is allowed: `tol` of lambda, or the rounding level.
+kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf, alpha = 1,
+                       tol = 1e-8) {
   slopes <- lambda * alpha * factor * cbind(ifelse(beta > 0, 1, -1), ifelse(beta < 0, -1, 1))
   slopes[beta <= lower, 1] <- -Inf
   slopes[beta >= upper, 2] <- Inf
@@ -33,7 +34,33 @@ kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = 
   }
   violation <- pmax(slopes[, 1] - correlation, correlation - slopes[, 2], 0)
   rounding <- 10 * .Machine$double.eps * sqrt(colSums(problem$a^2)) * rounding_scale(problem, beta)
-  max(0, (violation / pmax(1e-8 * lambda, rounding))[violation > 0])
+  max(0, (violation / pmax(tol * lambda, rounding))[violation > 0])
+}
+
+# kkt_excess() for each column of `beta`, under the options of lasso_path(). It is Inf for a
+# coefficient outside its limits. An excluded column is one that both its limits hold at 0.
+path_excess <- function(beta, lambda, x, y, weights = NULL, offset = 0, alpha = 1,
+                        penalty.factor = rep(1, ncol(x)), exclude = NULL, lower.limits = -Inf,
+                        upper.limits = Inf, standardize = TRUE, intercept = TRUE, tol = 1e-8) {
+  problem <- reference_problem(as.matrix(x), y - offset, standardize, intercept, weights)
+  excluded <- seq_len(ncol(x)) %in% exclude | penalty.factor == Inf
+  factor <- replace(penalty.factor, excluded, 1)
+  lower <- ifelse(excluded, 0, lower.limits)
+  upper <- ifelse(excluded, 0, upper.limits)
+  beta <- as.matrix(beta)
+  excess <- vapply(seq_along(lambda), function(k) {
+    kkt_excess(problem, beta[, k], lambda[k], factor / mean(factor), lower, upper, alpha, tol)
+  }, 0)
+  replace(excess, colSums(beta < lower | beta > upper) > 0, Inf)
+}
+
+# The conditions hold within `tol` of lambda along a whole fit, for its intercept too.
+expect_optimal <- function(fit, data, options, tol = 1e-8, label = NULL) {
+  excess <- do.call(path_excess, c(list(fit$beta, fit$lambda), data, options, tol = tol))
+  target <- data$y - (options$offset %||% 0)
+  residuals <- target - sweep(as.matrix(data$x %*% fit$beta), 2, fit$a0, "+")
+  drift <- apply(residuals, 2, stats::weighted.mean, options$weights %||% rep(1, length(target)))
+  testthat::expect_lt(max(excess, fit$intercept * abs(drift) / fit$lambda / tol), 1, label = label)
 }
 
 # The smallest l1 norm of any coefficients with these fitted values.

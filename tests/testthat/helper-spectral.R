@@ -39,12 +39,3 @@ stream_of <- function(x, y, size = nrow(x), weights = NULL, decay = 1) {
   add <- function(stream, rows) add_rows(stream, x[rows, , drop = FALSE], y[rows], weights[rows])
   Reduce(add, chunks, row_stream(decay))
 }
-
-# The result must draw with base graphics and, where it is installed, with ggplot2.
-expect_draws <- function(object, ...) {
-  withr::local_pdf(NULL)
-  testthat::expect_silent(plot(object, ...))
-  if (requireNamespace("ggplot2", quietly = TRUE)) {
-    testthat::expect_silent(print(ggplot2::autoplot(object, ...)))
-  }
-}

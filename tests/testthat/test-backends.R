@@ -33,18 +33,14 @@ design_error <- function(stored, x, weights, standardize, intercept, width, thre
 }
 
 expect_conforms <- function(stored, x, label, weights = runif(nrow(x)) * (seq_len(nrow(x)) != 2)) {
-  withr::defer(use_kernels_cpp(match(before, variants)))
-  variants <- available_kernels_cpp()
-  before <- active_kernels_cpp()
-  for (k in seq_along(variants)) {
-    use_kernels_cpp(k)
+  for_each_kernel(function(variant) {
     errors <- Map(
       design_error, list(stored), list(x), rep(list(NULL, weights), each = 4),
       standardize = c(TRUE, FALSE), intercept = c(TRUE, TRUE, FALSE, FALSE),
       width = sample(c(1, 2, 3, 6, 7, 8, 9, 26))
     )
-    testthat::expect_lt(max(unlist(errors)), 1e-13, label = paste(label, "on", variants[k]))
-  }
+    testthat::expect_lt(max(unlist(errors)), 1e-13, label = paste(label, "on", variant))
+  })
 }
 
 # Sparse columns, then an empty one, a constant one and one whose mean dwarfs its spread.

@@ -116,3 +116,36 @@ test_that("matrix columns, dates and a column called weights are read", {
   data$m <- matrix(0, 20, 3)
   expect_refused(predict(fit, data), "`m` must have 2 columns")
 })
+
+test_that("dates and times must come back in the units that were fitted", {
+  data <- data.frame(y = c(1, 4, 2, 8, 5), day = as.Date("2020-01-01") + 1:5)
+  data$wait <- as.difftime(c(3, 1, 4, 1, 5), units = "days")
+  fit <- min_norm(y ~ ., data)
+  expect_equal(predict(fit, data), fitted(lm(y ~ ., data)))
+  expect_identical(unname(predict(fit, transform(data, day = NA))), rep(NA_real_, 5))
+  expect_refused(predict(fit, transform(data, day = format(day))), "`day` must be a Date")
+  expect_refused(add_rows(fit, transform(data, day = as.POSIXct(day))), "`day` must be a Date")
+  units(data$wait) <- "hours"
+  expect_refused(predict(fit, data), "`wait` must be a difftime in days")
+})
+
+test_that("a database's 64-bit integers are read as numbers", {
+  skip_if_not_installed("RSQLite")
+  connection <- DBI::dbConnect(RSQLite::SQLite(), ":memory:")
+  withr::defer(DBI::dbDisconnect(connection))
+  data <- DBI::dbGetQuery(connection, "SELECT 1 AS y, 10000000000 AS a UNION SELECT 3, 30000000000")
+  expect_s3_class(data$a, "integer64")
+  expect_equal(coef(min_norm(y ~ a - 1, data)) * 1e10, c(a = 1))
+  expect_equal(coef(min_norm(data["a"], data$y)) * 1e10, c(a = 1))
+})
+
+test_that("terms objects and contrast functions are read as lm reads them", {
+  data <- withr::with_seed(6, mixed_frame())
+  model <- terms(y ~ g + a)
+  coding <- list(g = contr.treatment)
+  expect_equal(
+    coef(min_norm(model, data, contrasts = coding)), coef(lm(model, data, contrasts = coding))
+  )
+  expect_refused(min_norm(model, data, contrasts = "contr.sum"), "`contrasts` must be a named list")
+  expect_refused(min_norm(model, data, weights = w * absent), "`w * absent` cannot be evaluated")
+})

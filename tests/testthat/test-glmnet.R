@@ -3,6 +3,7 @@ test_that("each option has glmnet's published meaning", {
   expect_equal(slopes(0.3, weights = c(2, 1, 1, 1)), c(2.77036, 1.77036, 0.27036), tolerance = 1e-6)
   expect_equal(slopes(1, penalty.factor = c(0, 9, 9)), c(3, 0.5, 0))
   expect_equal(slopes(1, penalty.factor = c(2, 2, Inf)), c(1.8, 0.8, 0))
+  expect_equal(slopes(1, penalty.factor = c(FALSE, TRUE, TRUE)), c(3, 0.5, 0))
   expect_equal(slopes(1, alpha = 0.5)[1], 2.198072, tolerance = 1e-6)
   expect_equal(slopes(1, lower.limits = 0, upper.limits = c(1.5, Inf, Inf)), c(1.5, 1, 0))
   for (exclude in list(2, "b", c(FALSE, TRUE, FALSE), function(x, ...) which(x[2, ] < 0)[1])) {
@@ -25,7 +26,7 @@ test_that("random combinations of options are optimal, and equal converged glmne
     reference <- do.call(converged, c(glmnet::glmnet, arguments))
     shared <- seq_along(reference$lambda)[-1]
     info <- paste("case", case, toString(names(options)))
-    expect_lt(do.call(optimality_gap, c(list(fit), data, options)), 1e-8, label = info)
+    expect_optimal(fit, data, options, label = info)
     expect_equal(fit$lambda[shared], reference$lambda[shared], tolerance = 1e-7, info = info)
     expect_equal(coef(fit)[, shared], coef(reference)[, shared], tolerance = 1e-6, info = info)
     expect_equal(fit$dev.ratio[shared], reference$dev.ratio[shared], tolerance = 1e-6, info = info)
@@ -71,7 +72,8 @@ test_that("glmnet's idioms work, and what is not supported is refused by name", 
   expect_coef(fit(upper = 1.5, control = list(thresh = 1e-3)), c(10, 1.5, 1, 0))
   expect_coef(fit(), c(10, 1, 0, 0), s = 2, exact = TRUE, x = hadamard, y = hadamard_y)
   expect_length(lasso_path(hadamard, hadamard_y, "gaussian")$lambda, 100)
-  expect_refused(fit(family = "binomial"), "`family`")
+  expect_refused(lasso_path(hadamard, gl(2, 2), family = "binomial"), "`family`")
+  expect_refused(cv_lasso(hadamard, gl(2, 2), family = "binomial"), "`family`")
   expect_refused(fit(family = gaussian("log")), "`family`")
   expect_refused(fit(family = gaussian(), alpha = 0.5), "`family = gaussian()`")
   expect_refused(fit(relax = TRUE), "`relax = TRUE`")

@@ -23,7 +23,9 @@ test_that("caret's resampled errors are those of cv_lasso", {
   foldid <- rep(1:4, 8)
   control <- caret::trainControl("cv", index = lapply(1:4, function(fold) which(foldid != fold)))
   train <- function(...) {
-    caret::train(mpg ~ ., mtcars, method = caret_lasso(), trControl = control, ...)
+    suppressPackageStartupMessages(
+      caret::train(mpg ~ ., mtcars, method = caret_lasso(), trControl = control, ...)
+    )
   }
   lambda <- c(0.1, 0.5, 2)
   tuned <- train(tuneGrid = expand.grid(alpha = c(1, 0.5), lambda = lambda))

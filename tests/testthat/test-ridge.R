@@ -175,7 +175,6 @@ test_that("formulas, offsets and reordered columns work", {
 
 test_that("storage, threads and kernels do not change the result", {
   set.seed(9)
-  withr::defer(use_kernels_cpp(1))
   for (size in list(c(700, 90, 0.02), c(90, 700, 0.02), c(600, 60, 0.5))) {
     data <- regression_data(size[1], size[2], size[3])
     # Repeated rows and columns call for the QR factorisation.
@@ -185,10 +184,7 @@ test_that("storage, threads and kernels do not change the result", {
       expect_equal(fit(as_sparse(x)), dense)
       expect_equal(min_norm(as_sparse(x), data$y, "l2", TRUE, TRUE)$beta, dense$beta[, 2])
       expect_identical(fit(x, threads = 2), dense)
-      for (variant in rev(seq_along(available_kernels_cpp()))) {
-        use_kernels_cpp(variant)
-        expect_equal(fit(x), dense)
-      }
+      for_each_kernel(function(variant) expect_equal(fit(x), dense, info = variant))
     }
   }
 })

@@ -4,17 +4,12 @@ large_problem <- function() {
 
 test_that("every kernel variant gives the same path", {
   data <- large_problem()
-  variants <- available_kernels_cpp()
-  position <- match(active_kernels_cpp(), variants)
-  withr::defer(use_kernels_cpp(position))
-  fits <- lapply(seq_along(variants), function(k) {
-    use_kernels_cpp(k)
-    lasso_path(data$x, data$y, lambda.min.ratio = 0)
+  expected <- lasso_path(data$x, data$y, lambda.min.ratio = 0)$beta
+  for_each_kernel(function(variant) {
+    fit <- lasso_path(data$x, data$y, lambda.min.ratio = 0)
+    expect_lte(max(fit$kkt), 1e-8, label = variant)
+    expect_equal(fit$beta, expected, tolerance = 1e-9, info = variant)
   })
-  for (fit in fits) {
-    expect_lte(max(fit$kkt), 1e-8)
-    expect_equal(fit$beta, fits[[1]]$beta, tolerance = 1e-9)
-  }
 })
 
 test_that("threads change no bit of a path, and a fork after them works", {

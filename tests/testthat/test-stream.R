@@ -26,7 +26,7 @@ test_that("the Lasso's options, knots and certificate carry over", {
     options <- random_options(80, 9)
     options[c("weights", "offset")] <- NULL
     fit <- do.call(lasso_path, c(list(stream, nlambda = 8), options))
-    expect_lt(do.call(optimality_gap, c(list(fit), data, options)), 1e-7)
+    expect_optimal(fit, data, options, tol = 1e-7)
   }
   fit <- unserialize(serialize(lasso_path(stream), NULL))
   truth <- lasso_path(data$x, data$y)

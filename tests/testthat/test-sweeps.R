@@ -8,26 +8,11 @@ solved_path <- function(x, y, ...) {
 }
 
 # The largest violation along a path, as a share of what is allowed.
-net_excess <- function(path, x, y, alpha = 1, weights = NULL, penalty_factor = rep(1, ncol(x)),
-                       lower_limits = -Inf, upper_limits = Inf, standardize = TRUE,
-                       intercept = TRUE, tol = 1e-8, ...) {
-  problem <- reference_problem(as.matrix(x), y, standardize, intercept, weights)
-  excluded <- is.infinite(penalty_factor)
-  factor <- replace(penalty_factor, excluded, 1)
-  level <- outer(factor / mean(factor), path$lambda)
-  if (any(path$beta < lower_limits, path$beta > upper_limits, path$beta[excluded, ] != 0)) {
-    return(Inf)
-  }
-  beta <- path$beta * problem$scale
-  y_norm <- max(sqrt(sum(problem$b^2)), 1e-300)
-  slope <- crossprod(problem$a, problem$b - problem$a %*% beta) -
-    (1 - alpha) / y_norm * level * beta
-  rising <- (slope - alpha * level * ifelse(beta < 0, -1, 1)) * (path$beta < upper_limits)
-  falling <- (alpha * level * ifelse(beta > 0, 1, -1) - slope) * (path$beta > lower_limits)
-  violation <- pmax(rising, falling, 0) * !excluded
-  norm <- sqrt(colSums(problem$a^2))
-  rounding <- 10 * .Machine$double.eps * outer(norm, y_norm + colSums(norm * abs(beta)))
-  max(0, (violation / pmax(rounding, rep(tol * path$lambda, each = ncol(x))))[violation > 0])
+net_excess <- function(path, x, y, ...) {
+  options <- list(...)
+  names(options) <- chartr("_", ".", names(options))
+  options <- options[names(options) %in% setdiff(names(formals(path_excess)), "lambda")]
+  max(do.call(path_excess, c(list(path$beta, path$lambda, x, y), options)))
 }
 
 expect_swept <- function(x, y, ..., all = TRUE) {
@@ -43,7 +28,7 @@ random_data <- function(n, p, density = 1) {
   list(x = x, y = signal + sd(signal) / 2 * rnorm(n))
 }
 
-random_options <- function(n, p) {
+solver_settings <- function(n, p) {
   options <- list(
     weights = replace(rexp(n), sample(n, n %/% 5), 0),
     penalty_factor = replace(sample(c(0, Inf, runif(18) + 0.2), p, TRUE), 1, 1),
@@ -56,15 +41,12 @@ random_options <- function(n, p) {
 
 test_that("sweeps solve the elastic net on every kind of working set and kernel", {
   set.seed(1)
-  withr::defer(use_kernels_cpp(match(before, available_kernels_cpp())))
-  before <- active_kernels_cpp()
   # A Gram matrix, dense blocks, sparse columns, and the Gram matrix of sparse columns.
   for (shape in list(c(150, 70, 1), c(30, 260, 1), c(120, 300, 0.04), c(600, 25, 0.1))) {
     data <- random_data(shape[1], shape[2], shape[3])
-    for (k in seq_along(available_kernels_cpp())) {
-      use_kernels_cpp(k)
+    for_each_kernel(function(variant) {
       for (alpha in c(0, 0.02, 0.6)) expect_swept(data$x, data$y, alpha = alpha, nlambda = 21)
-    }
+    })
   }
 })
 
@@ -73,7 +55,7 @@ test_that("sweeps take any combination of options", {
   for (case in 1:60) {
     data <- random_data(60, sample(c(20, 150), 1), sample(c(1, 0.1), 1))
     options <- c(
-      random_options(60, ncol(data$x)),
+      solver_settings(60, ncol(data$x)),
       alpha = sample(c(0, 0.1, 0.5, 0.9), 1), nlambda = sample(2:20, 1), all = FALSE
     )
     do.call(expect_swept, c(data, options))
@@ -129,7 +111,7 @@ test_that("hard problems get certified elastic nets", {
     hard <- hard_problem(seed)
     withr::local_seed(seed)
     options <- c(hard[c("standardize", "intercept")], alpha = sample(c(0, 0.3, 0.99), 1))
-    options <- utils::modifyList(random_options(nrow(hard$x), ncol(hard$x)), options)
+    options <- utils::modifyList(solver_settings(nrow(hard$x), ncol(hard$x)), options)
     options$lambda <- max(abs(hard$y), 1) * sort(10^runif(5, -6, 1), decreasing = TRUE)
     x <- if (seed %% 2 == 0) as_sparse(hard$x) else hard$x
     path <- do.call(solved_path, c(list(x, hard$y), options))
@@ -140,7 +122,6 @@ test_that("hard problems get certified elastic nets", {
 
 test_that("a fit on a file-backed matrix equals the dense one, also in a new process", {
   skip_if_not_installed("bigmemory")
-  skip_if_not_installed("callr")
   set.seed(6)
   data <- random_data(40, 90)
   big <- local_big_matrix(data$x)
@@ -150,9 +131,6 @@ test_that("a fit on a file-backed matrix equals the dense one, also in a new pro
   expect_equal(predict(fit, big), predict(dense, data$x))
   file <- withr::local_tempfile()
   saveRDS(fit, file)
-  reread <- callr::r(function(file) {
-    loadNamespace("interpolasso")
-    stats::coef(readRDS(file), s = 0.0123)
-  }, list(file))
+  reread <- in_new_process(function(file) coef(readRDS(file), s = 0.0123), file)
   expect_equal(reread, coef(dense, s = 0.0123))
 })

@@ -4,15 +4,6 @@ layer_of <- function(figure, kind) Filter(function(x) attr(x, "kind") == kind, f
 
 figure_for <- function(result, ...) theory_figure(result, NULL, FALSE, ...)
 
-# Draws with both renderers, which must stay silent.
-expect_draws <- function(result, ...) {
-  withr::local_pdf(NULL)
-  testthat::expect_silent(plot(result, ...))
-  if (requireNamespace("ggplot2", quietly = TRUE)) {
-    testthat::expect_silent(ggplot2::ggplotGrob(ggplot2::autoplot(result, ...)))
-  }
-}
-
 test_that("the descents are shaded, between reference lines", {
   figure <- figure_for(risk_curve(model), NULL)
   bands <- layer_of(figure, "bands")[[1]]

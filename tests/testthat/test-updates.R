@@ -115,14 +115,13 @@ test_that("large chunks are shared, on disk too, and released by a window", {
 })
 
 test_that("a fit read in a new process updates the same way", {
-  skip_if_not_installed("callr")
   set.seed(6)
   data <- mixed_frame()
   fit <- add_rows(lasso_path(y ~ . + poly(w, 2) - w, data[1:40, ], lambda = 0.02), data[41:50, ])
   file <- withr::local_tempfile()
   saveRDS(fit, file)
-  there <- callr::r(args = list(file, data), function(file, data) {
-    predict(interpolasso::add_rows(readRDS(file), data = data[51:60, ]), data)
+  there <- in_new_process(file = file, data = data, function(file, data) {
+    predict(add_rows(readRDS(file), data = data[51:60, ]), data)
   })
   expect_identical(there, predict(add_rows(fit, data = data[51:60, ]), data))
 })
@@ -132,7 +131,7 @@ test_that("bad updates are refused", {
   expect_refused(add_rows(fit, 1:2, 1), "has 2 columns, but the fit has 3")
   expect_refused(add_rows(fit, hadamard, 1), "`y` has 1 value")
   expect_refused(add_rows(fit, hadamard), "Give both")
-  expect_refused(add_rows(fit, 1:3, 1, offset = 1), "the fit has none")
+  expect_refused(add_rows(fit, 1:3, 1, offset = 1), "The fit has no `offset`")
   expect_refused(add_rows(fit, 1:3, 1, weights = 0, window = 1), "must not all be 0")
   expect_refused(add_rows(fit, 1:3, 1, window = 0), "`window`")
   expect_refused(add_rows(fit, data = mtcars), "needs a formula")
