@@ -54,8 +54,7 @@ Rcpp::List amp_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP 
   const std::unique_ptr<Matrix> matrix = glue::as_matrix(x);
   const AmpFit fit = lasso_by_amp(*matrix, glue::as_vector(y), as_amp_options(options),
                                   {glue::solve_lasso, glue::decompose}, runtime);
-  Rcpp::NumericVector beta(matrix->cols());
-  for (Index k = 0; k < size_of(fit.beta.index); ++k) beta[fit.beta.index[k]] = fit.beta.value[k];
+  const Rcpp::NumericVector beta = glue::to_r(to_dense(fit.beta, matrix->cols()));
   return Rcpp::List::create(
       Rcpp::Named("a0") = fit.intercept, Rcpp::Named("beta") = beta, Rcpp::Named("kkt") = fit.kkt,
       Rcpp::Named("mean_square") = fit.mean_square, Rcpp::Named("converged") = fit.converged,

@@ -66,15 +66,12 @@ Block predict_rows(const Matrix& x, const Indices& rows, LassoPath path, Runtime
 }
 
 Rcpp::List fold_to_r(const Fold& fold) {
-  const Block& values = fold.predictions;
   const SparseVector& beta = fold.last.beta;
-  Rcpp::IntegerVector index(beta.index.begin(), beta.index.end());
-  for (int& j : index) ++j;
   return Rcpp::List::create(
-      Rcpp::Named("predictions") = Rcpp::NumericMatrix(values.rows(), values.cols(), values.data()),
-      Rcpp::Named("start") =
-          Rcpp::List::create(Rcpp::Named("index") = index, Rcpp::Named("value") = beta.value,
-                             Rcpp::Named("lambda") = fold.last.lambda));
+      Rcpp::Named("predictions") = to_r_matrix(fold.predictions),
+      Rcpp::Named("start") = Rcpp::List::create(Rcpp::Named("index") = to_one_based(beta.index),
+                                                Rcpp::Named("value") = beta.value,
+                                                Rcpp::Named("lambda") = fold.last.lambda));
 }
 
 }  // namespace
@@ -95,7 +92,7 @@ Rcpp::List cv_lasso_cpp(SEXP x, SEXP y, const Rcpp::List& options, const Rcpp::L
   std::vector<glue::Fold> work(folds.size());
   for (Index k = 0; k < size_of(work); ++k) {
     const Rcpp::List fold = folds[k];
-    for (const int row : Rcpp::IntegerVector(fold["rows"])) work[k].rows.push_back(row - 1);
+    work[k].rows = glue::from_one_based(fold["rows"]);
     work[k].own = glue::as_lasso_options(fold);
   }
 

@@ -27,12 +27,10 @@ Rcpp::List probe_design_cpp(SEXP x, SEXP weights, bool standardize, bool interce
   design.cross(chosen, Eigen::Map<const Block>(glue::as_vector(r).data(), n, width), cross);
   design.add_product(chosen, Eigen::Map<const Block>(glue::as_vector(b).data(), m, width), 1,
                      product);
-  const auto to_r = [](const Block& block) {
-    return Rcpp::NumericMatrix(block.rows(), block.cols(), block.data());
-  };
+  using glue::to_r_matrix;
   using Rcpp::Named;
-  return Rcpp::List::create(Named("dense") = to_r(dense), Named("sparse") = to_r(sparse),
-                            Named("offset") = glue::to_r(offset), Named("cross") = to_r(cross),
-                            Named("product") = to_r(product),
-                            Named("norm") = glue::to_r(design.norm()));
+  return Rcpp::List::create(
+      Named("dense") = to_r_matrix(dense), Named("sparse") = to_r_matrix(sparse),
+      Named("offset") = glue::to_r(offset), Named("cross") = to_r_matrix(cross),
+      Named("product") = to_r_matrix(product), Named("norm") = glue::to_r(design.norm()));
 }

@@ -1,5 +1,7 @@
 #include "glue.h"
 
+#include <cstring>
+
 #include "interpolasso/support/memory.h"
 
 namespace interpolasso::glue {
@@ -17,8 +19,32 @@ Eigen::Map<const Vector> as_vector(SEXP values) {
   return {REAL_RO(values), Rf_xlength(values)};
 }
 
+SEXP field(SEXP list, const char* name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (Index k = 0; k < Rf_xlength(names); ++k) {
+    if (std::strcmp(CHAR(STRING_ELT(names, k)), name) == 0) return VECTOR_ELT(list, k);
+  }
+  return R_NilValue;
+}
+
+Indices from_one_based(SEXP positions) {
+  Indices indices;
+  for (const int position : Rcpp::IntegerVector(positions)) indices.push_back(Index{position} - 1);
+  return indices;
+}
+
+Rcpp::IntegerVector to_one_based(const Indices& indices) {
+  Rcpp::IntegerVector positions(indices.begin(), indices.end());
+  for (int& position : positions) ++position;
+  return positions;
+}
+
 Rcpp::NumericVector to_r(const VectorView& values) {
   return {values.data(), values.data() + values.size()};
+}
+
+Rcpp::NumericMatrix to_r_matrix(const Block& values) {
+  return {static_cast<int>(values.rows()), static_cast<int>(values.cols()), values.data()};
 }
 
 }  // namespace interpolasso::glue

@@ -21,7 +21,15 @@ std::unique_ptr<Matrix> as_matrix(SEXP x);
 // Views a double vector. NULL is empty.
 Eigen::Map<const Vector> as_vector(SEXP values);
 
+// NULL where the list has no such element.
+SEXP field(SEXP list, const char* name);
+
+// The positions in an integer vector, less 1.
+Indices from_one_based(SEXP positions);
+Rcpp::IntegerVector to_one_based(const Indices& indices);
+
 Rcpp::NumericVector to_r(const VectorView& values);
+Rcpp::NumericMatrix to_r_matrix(const Block& values);
 
 }  // namespace interpolasso::glue
 

@@ -1,26 +1,15 @@
 #include "lasso.h"
 
 #include <climits>
-#include <cstring>
 
 #include "interpolasso/lasso/path.h"
 
 namespace interpolasso::glue {
 namespace {
 
-SEXP field(const Rcpp::List& list, const char* name) {
-  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
-}
-
 double number(const Rcpp::List& list, const char* name, double otherwise) {
   SEXP value = field(list, name);
   return value == R_NilValue ? otherwise : Rcpp::as<double>(value);
-}
-
-Indices from_one_based(SEXP positions) {
-  Indices indices;
-  for (const int position : Rcpp::IntegerVector(positions)) indices.push_back(Index{position} - 1);
-  return indices;
 }
 
 Snapshot as_snapshot(const Rcpp::List& list) {
@@ -35,15 +24,12 @@ Snapshot as_snapshot(const Rcpp::List& list) {
 
 Rcpp::RObject snapshot_to_r(const Snapshot& snapshot) {
   if (snapshot.column.empty()) return R_NilValue;
-  const auto size = static_cast<int>(snapshot.column.size());
-  Rcpp::IntegerVector column(snapshot.column.begin(), snapshot.column.end());
-  for (int& position : column) ++position;
   using Rcpp::Named;
   return Rcpp::List::create(
-      Named("column") = column,
+      Named("column") = to_one_based(snapshot.column),
       Named("active") = Rcpp::LogicalVector(snapshot.active.begin(), snapshot.active.end()),
-      Named("table") = Rcpp::NumericMatrix(size, size, snapshot.table.data()),
-      Named("centre") = to_r(snapshot.centre), Named("scale") = to_r(snapshot.scale));
+      Named("table") = to_r_matrix(snapshot.table), Named("centre") = to_r(snapshot.centre),
+      Named("scale") = to_r(snapshot.scale));
 }
 
 WarmStart as_warm_start(const Rcpp::List& list) {

@@ -7,7 +7,6 @@
 #include "glue.h"
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <limits>
 #include <utility>
@@ -42,17 +41,8 @@ struct Reading {
 
 Reading read(SEXP x, RowRange range);
 
-// NULL where the list has no such element.
-SEXP element(SEXP list, const char* name) {
-  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (Index k = 0; k < Rf_xlength(names); ++k) {
-    if (std::strcmp(CHAR(STRING_ELT(names, k)), name) == 0) return VECTOR_ELT(list, k);
-  }
-  return R_NilValue;
-}
-
 Index count_in(SEXP list, const char* name) {
-  const int count = Rf_asInteger(element(list, name));
+  const int count = Rf_asInteger(field(list, name));
   if (count < 0) throw InputError(std::string("A chunk of `x` has no valid `") + name + "`.");
   return count;
 }
@@ -106,9 +96,9 @@ Reading read_sparse(SEXP x, RowRange range) {
 Reading read_big(SEXP x, RowRange range) {
   const Index rows = count_in(x, "nrow");
   range = range.within(rows);
-  const BigLayout layout{Rcpp::as<std::vector<std::string>>(element(x, "sources")),
-                         Rcpp::as<bool>(element(x, "in_file")),
-                         Rcpp::as<std::string>(element(x, "type")),
+  const BigLayout layout{Rcpp::as<std::vector<std::string>>(field(x, "sources")),
+                         Rcpp::as<bool>(field(x, "in_file")),
+                         Rcpp::as<std::string>(field(x, "type")),
                          count_in(x, "stride"),
                          count_in(x, "row_offset") + range.begin,
                          range.size(),
@@ -134,11 +124,11 @@ Reading stack_rows(Index count, RowRange range,
 Reading read_ranges(SEXP x, RowRange range) {
   // count_in() refuses an end that is absent.
   for (const char* end : {"from", "to"}) count_in(x, end);
-  const Rcpp::IntegerVector from(element(x, "from")), to(element(x, "to"));
+  const Rcpp::IntegerVector from(field(x, "from")), to(field(x, "to"));
   return stack_rows(std::min(from.size(), to.size()), range, [&](Index k, RowRange wanted) {
     const RowRange own{Index{from[k]} - 1, to[k]};
     if (own.begin >= 0 && own.size() >= 0) {
-      Reading part = read(element(x, "part"), wanted.within(own.size()).moved(own.begin));
+      Reading part = read(field(x, "part"), wanted.within(own.size()).moved(own.begin));
       if (own.end <= part.all_rows) return Reading{std::move(part.matrix), own.size()};
     }
     throw InputError("A range of rows lies outside its chunk of `x`.");
@@ -169,8 +159,8 @@ Reading read(SEXP x, RowRange range) {
   if (TYPEOF(x) == VECSXP) {
     if (Rf_inherits(x, "data.frame")) return read_frame(x, range);
     if (Rf_inherits(x, "interpolasso_big")) return read_big(x, range);
-    if (element(x, "part") != R_NilValue) return read_ranges(x, range);
-    SEXP rows = element(x, "rows"), columns = element(x, "columns");
+    if (field(x, "part") != R_NilValue) return read_ranges(x, range);
+    SEXP rows = field(x, "rows"), columns = field(x, "columns");
     if (TYPEOF(rows) == VECSXP) return read_rows(rows, range);
     if (TYPEOF(columns) == VECSXP) return read_columns(columns, range);
   }

@@ -13,13 +13,7 @@ std::vector<SparseVector> read_coefficients(SEXP beta, Index count) {
   if (Rf_isMatrix(beta)) {
     const Index rows = Rf_nrows(beta);
     const auto values = as_vector(beta);
-    for (Index k = 0; k < count; ++k) {
-      for (Index j = 0; j < rows; ++j) {
-        if (values[k * rows + j] == 0) continue;
-        result[k].index.push_back(j);
-        result[k].value.push_back(values[k * rows + j]);
-      }
-    }
+    for (Index k = 0; k < count; ++k) result[k] = nonzeros(values.segment(k * rows, rows));
     return result;
   }
   const Rcpp::S4 sparse(beta);

@@ -43,18 +43,13 @@ LinearFits fit_lasso(const FitSettings& settings, const Matrix& x, const VectorV
   options.intercept = settings.scaling.intercept;
   if (earlier && is_good_start(*earlier, x)) {
     options.start.lambda = options.lambda[0];
-    for (Index j = 0; j < earlier->beta.rows(); ++j) {
-      if (earlier->beta(j, 0) == 0) continue;
-      options.start.beta.index.push_back(j);
-      options.start.beta.value.push_back(earlier->beta(j, 0));
-    }
+    options.start.beta = nonzeros(earlier->beta.col(0));
   }
   const LassoPath path = glue::solve_lasso(x, y, options, runtime);
-  LinearFits fits{Vector(options.lambda.size()), Block::Zero(x.cols(), options.lambda.size())};
+  LinearFits fits{Vector(options.lambda.size()), Block(x.cols(), options.lambda.size())};
   for (Index k = 0; k < fits.beta.cols(); ++k) {
-    const SparseVector& beta = path.beta.at(k);
+    fits.beta.col(k) = to_dense(path.beta.at(k), x.cols());
     fits.intercept[k] = path.intercept[k];
-    for (Index i = 0; i < size_of(beta.index); ++i) fits.beta(beta.index[i], k) = beta.value[i];
   }
   return fits;
 }

@@ -19,15 +19,11 @@ RowSummary read_summary(const Rcpp::List& list, Index width) {
           Eigen::Map<const Block>(factor.data(), width, width)};
 }
 
-Rcpp::NumericMatrix to_r_matrix(const Block& values) {
-  return {static_cast<int>(values.rows()), static_cast<int>(values.cols()), values.data()};
-}
-
 Rcpp::List write_summary(const RowSummary& summary) {
   return Rcpp::List::create(Named("weight") = summary.centre.weight,
                             Named("mean") = glue::to_r(summary.centre.mean),
                             Named("remainder") = glue::to_r(summary.centre.remainder),
-                            Named("factor") = to_r_matrix(summary.factor));
+                            Named("factor") = glue::to_r_matrix(summary.factor));
 }
 
 }  // namespace
@@ -53,5 +49,5 @@ Rcpp::List stream_merge_cpp(const Rcpp::List& first, const Rcpp::List& second, i
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen) {
   Runtime runtime(1, glue::monitor(R_NilValue));
-  return to_r_matrix(stand_in_rows(read_summary(summary, p + 1), seen, runtime));
+  return glue::to_r_matrix(stand_in_rows(read_summary(summary, p + 1), seen, runtime));
 }

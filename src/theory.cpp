@@ -1,10 +1,12 @@
-// State evolution and risk curves for R. Each function returns a matrix with a row for each case.
+// State evolution, risk curves and the loss of descent, for R. A matrix has a row for each case.
 #include <cmath>
 #include <initializer_list>
 #include <string>
 #include <vector>
 
 #include "glue.h"
+#include "interpolasso/support/memory.h"
+#include "interpolasso/theory/descent_loss.h"
 #include "interpolasso/theory/state_evolution.h"
 #include "interpolasso/theory/turning_points.h"
 #include "prior.h"
@@ -99,4 +101,25 @@ Rcpp::NumericMatrix turning_points_cpp(const Rcpp::List& model, const std::strin
     set_row(table, i, {points[i].gamma, points[i].risk, points[i].is_minimum ? 1.0 : 0.0});
   }
   return table;
+}
+
+// The loss after each of `values` steps or, if `inverse`, the steps to each of `values`. NULL
+// eigenvalues mean 1 / (1:dim). `method` counts from 0: exact, integral, early, late.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, double dim,
+                                     SEXP eigenvalues, double rate, int method, SEXP progress) {
+  Runtime runtime(1, glue::monitor(progress));
+  const auto apply = [&](const auto& loss) {
+    for_each_row(size_of(values), runtime, [&](Index i) {
+      values[i] = inverse ? loss.steps_to(values[i]) : loss(values[i]);
+    });
+    return values;
+  };
+  if (method > 0) return apply(HarmonicLoss(dim, rate, static_cast<LossRegime>(method - 1)));
+  Vector curvatures = glue::as_vector(eigenvalues);
+  if (eigenvalues == R_NilValue) {
+    require_memory(2 * dim, "The exact loss");
+    curvatures = Vector::LinSpaced(static_cast<Index>(dim), 1, dim).cwiseInverse();
+  }
+  return apply(DescentLoss(std::move(curvatures), rate, runtime));
 }

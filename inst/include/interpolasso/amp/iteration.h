@@ -13,16 +13,6 @@ inline double shrink(double value, double threshold) {
   return std::copysign(std::max(std::abs(value) - threshold, 0.0), value);
 }
 
-inline SparseVector nonzeros(const Vector& values) {
-  SparseVector sparse;
-  for (Index j = 0; j < values.size(); ++j) {
-    if (values[j] == 0) continue;
-    sparse.index.push_back(j);
-    sparse.value.push_back(values[j]);
-  }
-  return sparse;
-}
-
 struct Step {
   // Its kkt may be an estimate.
   lasso::Solution solution;

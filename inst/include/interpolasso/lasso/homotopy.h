@@ -174,8 +174,7 @@ class Homotopy {
     for (Index k = 0; k < std::min(most, size_of(missed_)); ++k) {
       if (basis_->slot_of(missed_[k].column) < 0) admitted.push_back(missed_[k].column);
     }
-    std::sort(admitted.begin(), admitted.end());
-    admitted.erase(std::unique(admitted.begin(), admitted.end()), admitted.end());
+    sort_uniquely(admitted);
     missed_.clear();
   }
 

@@ -11,6 +11,7 @@
 #include "interpolasso/lasso/tableau.h"
 #include "interpolasso/support/aligned_block.h"
 #include "interpolasso/support/products.h"
+#include "interpolasso/support/triangular.h"
 
 namespace interpolasso::lasso {
 
@@ -87,10 +88,7 @@ class OrthogonalTableau final : public Tableau {
 
   // inverse(R) b.
   Vector solve(Vector b) const {
-    for (Index k = rank() - 1; k >= 0; --k) {
-      b[k] /= r_.col(k)[k];
-      kernels::active().axpy(k, -b[k], r_.col(k), 0, b.data());
-    }
+    solve_upper(r_.view(rank(), rank()), b.data());
     return b;
   }
 
@@ -99,10 +97,7 @@ class OrthogonalTableau final : public Tableau {
     Vector by_slot = Vector::Zero(slots_.size());
     for (Index i = 0; i < size_of(some); ++i) by_slot[some[i]] = e[i];
     Vector result = pick(by_slot, order_);
-    for (Index k = 0; k < rank(); ++k) {
-      result[k] =
-          (result[k] - kernels::active().dot(k, r_.col(k), 0, result.data())) / r_.col(k)[k];
-    }
+    solve_transposed(r_.view(rank(), rank()), result.data());
     return result;
   }
 
@@ -122,28 +117,9 @@ class OrthogonalTableau final : public Tableau {
     for (Index i = 0; i < rank(); ++i) out[order_[i]] = coefficients[i];
   }
 
-  static void rotate(double cosine, double sine, double& first, double& second) {
-    const double rotated = cosine * first + sine * second;
-    second = cosine * second - sine * first;
-    first = rotated;
-  }
-
-  // Each later column moves left, and a rotation clears the entry that falls below the diagonal.
   void remove(Index gap) {
+    remove_qr_column(q_.view(design_.rows(), rank()), r_.view(rank(), rank()), gap);
     order_.erase(order_.begin() + gap);
-    std::vector<double> cosine(rank()), sine(rank());
-    for (Index k = gap; k < rank(); ++k) {
-      double* entries = r_.col(k);
-      std::copy_n(r_.col(k + 1), k + 2, entries);
-      for (Index i = gap; i < k; ++i) rotate(cosine[i], sine[i], entries[i], entries[i + 1]);
-      const double length = std::hypot(entries[k], entries[k + 1]);
-      cosine[k] = entries[k] / length;
-      sine[k] = entries[k + 1] / length;
-      entries[k] = length;
-      for (Index row = 0; row < design_.rows(); ++row) {
-        rotate(cosine[k], sine[k], q_.col(k)[row], q_.col(k + 1)[row]);
-      }
-    }
   }
 
   void enlarge() {

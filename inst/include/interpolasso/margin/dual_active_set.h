@@ -7,12 +7,12 @@
 #ifndef INTERPOLASSO_MARGIN_DUAL_ACTIVE_SET_H_
 #define INTERPOLASSO_MARGIN_DUAL_ACTIVE_SET_H_
 
-#include <Eigen/Jacobi>
 #include <algorithm>
 #include <cmath>
 
 #include "interpolasso/margin/separator.h"
-#include "interpolasso/spectral/cholesky.h"
+#include "interpolasso/support/products.h"
+#include "interpolasso/support/triangular.h"
 
 namespace interpolasso {
 
@@ -50,9 +50,7 @@ class DualActiveSet {
   double anchor_label() const { return anchor_ == kNone ? 0 : label(anchor_); }
   double target(Index i) const { return 1 - label(i) * anchor_label(); }
   double size(Index i) const { return sizes_[i] + (anchor_ == kNone ? 0 : sizes_[anchor_]); }
-  auto triangle() const {
-    return r_.topLeftCorner(count(), count()).triangularView<Eigen::Upper>();
-  }
+  BlockView triangle() const { return r_.topLeftCorner(count(), count()); }
 
   Vector normal(Index i) const {
     Vector result = points_.x.row(i);
@@ -102,7 +100,8 @@ class DualActiveSet {
       Vector direction = normal(i);
       const double violation = std::max(target(i) - direction.dot(w_), 0.0);
       const Vector coordinates = orthogonalise(direction);
-      const Vector rates = triangle().solve(coordinates);
+      Vector rates = coordinates;
+      solve_upper(triangle(), rates.data());
       double noise = size(i), anchor_rate = anchor_label() * label(i);
       double step = kInfinity;
       Index leaving = kNone;
@@ -159,26 +158,9 @@ class DualActiveSet {
     remove_column(position);
   }
 
-  // Rotations restore the triangle. They reach R a column at a time, as it is stored.
   void remove_column(Index position) {
+    remove_qr_column(q_, r_.topLeftCorner(count(), count()), position);
     active_.erase(active_.begin() + position);
-    Vector cosine(count()), sine(count());
-    for (Index k = position; k < count(); ++k) {
-      auto column = r_.col(k);
-      column.head(k + 2) = r_.col(k + 1).head(k + 2);
-      for (Index i = position; i < k; ++i) rotate(cosine[i], sine[i], column[i], column[i + 1]);
-      const double length = std::hypot(column[k], column[k + 1]);
-      cosine[k] = column[k] / length;
-      sine[k] = column[k + 1] / length;
-      column[k] = length;
-      q_.applyOnTheRight(k, k + 1, Eigen::JacobiRotation<double>(cosine[k], -sine[k]));
-    }
-  }
-
-  static void rotate(double cosine, double sine, double& upper, double& lower) {
-    const double rotated = cosine * upper + sine * lower;
-    lower = cosine * lower - sine * upper;
-    upper = rotated;
   }
 
   // Removes the drift of many steps: w is corrected against the data, and u is solved afresh.
@@ -188,11 +170,11 @@ class DualActiveSet {
     for (int pass = 0; pass < 3; ++pass) {
       const Vector slack = slacks();
       for (Index k = 0; k < count(); ++k) errors[k] = -slack[active_[k]];
-      cholesky::solve_transposed(r_.topLeftCorner(count(), count()), errors.data());
+      solve_transposed(triangle(), errors.data());
       add_product(columns_of(q_.leftCols(count())), as_is(errors), 1, w_, runtime_);
       coordinates += errors;
     }
-    triangle().solveInPlace(coordinates);
+    solve_upper(triangle(), coordinates.data());
     u_.setZero();
     for (Index k = 0; k < count(); ++k) u_[active_[k]] = coordinates[k];
     if (anchor_ != kNone) u_[anchor_] = -anchor_label() * points_.y.dot(u_);

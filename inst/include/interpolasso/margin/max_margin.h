@@ -63,12 +63,6 @@ inline double midpoint(const Vector& scores, const VectorView& y, const Indices&
   return (negative - positive) / 2;
 }
 
-inline Indices sorted_without_repeats(Indices rows) {
-  std::sort(rows.begin(), rows.end());
-  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-  return rows;
-}
-
 // Evenly spread, and with both classes.
 inline Indices first_rows(const VectorView& y, Index count) {
   if (y.size() <= 2 * count) return index_range(y.size());
@@ -76,7 +70,8 @@ inline Indices first_rows(const VectorView& y, Index count) {
   for (Index k = 0; k < count; ++k) rows[k] = k * y.size() / count;
   y.minCoeff(&rows[count]);
   y.maxCoeff(&rows[count + 1]);
-  return sorted_without_repeats(std::move(rows));
+  sort_uniquely(rows);
+  return rows;
 }
 
 // Checks w, of norm 1, and u against all the data, and puts them on X's scale.
@@ -151,7 +146,8 @@ inline MarginFit max_margin(const Matrix& x, const VectorView& y, const MarginOp
     for (const Index i : rows) {
       if (!fell || dual[i] > 0) next.push_back(i);
     }
-    rows = margin::sorted_without_repeats(std::move(next));
+    sort_uniquely(next);
+    rows = std::move(next);
     last_margin = std::min(last_margin, least);
   }
 }

@@ -8,24 +8,15 @@
 #include <optional>
 
 #include "interpolasso/spectral/decomposition.h"
+#include "interpolasso/support/triangular.h"
 
 namespace interpolasso {
 namespace cholesky {
 
-// b <- R'^-1 b.
-inline void solve_transposed(const BlockView& r, double* b) {
-  for (Index j = 0; j < r.cols(); ++j) {
-    b[j] = (b[j] - kernels::active().dot(j, r.col(j).data(), 0, b)) / r(j, j);
-  }
-}
-
 // b <- (R'R)^-1 b.
 inline void solve(const BlockView& r, Vector& b) {
   solve_transposed(r, b.data());
-  for (Index j = r.cols() - 1; j >= 0; --j) {
-    b[j] /= r(j, j);
-    kernels::active().axpy(j, -b[j], r.col(j).data(), 0, b.data());
-  }
+  solve_upper(r, b.data());
 }
 
 // Overwrites the upper triangle of G with R, where G = R'R. Fails on a pivot below `least`.

@@ -24,18 +24,6 @@ struct Decomposition {
   Index rank() const { return singular.size(); }
 };
 
-inline Block product(const BlockView& a, const BlockView& b, Runtime& runtime) {
-  Block result = Block::Zero(a.rows(), b.cols());
-  add_product(columns_of(a), as_is(b), 1, result, runtime);
-  return result;
-}
-
-inline Block cross(const BlockView& a, const BlockView& b, Runtime& runtime) {
-  Block result = Block::Zero(a.cols(), b.cols());
-  add_cross(columns_of(a), b, 1, result, runtime);
-  return result;
-}
-
 inline Block product(const Design& design, const BlockView& b) {
   Block result = Block::Zero(design.rows(), b.cols());
   design.add_product(design.all_columns(), b, 1, result);

@@ -4,9 +4,9 @@
 #define INTERPOLASSO_SPECTRAL_PANELS_H_
 
 #include <algorithm>
-#include <memory>
 
 #include "interpolasso/design/design.h"
+#include "interpolasso/support/aligned_block.h"
 #include "interpolasso/support/products.h"
 
 namespace interpolasso {
@@ -26,34 +26,8 @@ inline Indices index_span(Index first, Index count) {
   return span;
 }
 
-// Scratch space whose columns start on cache lines, which the kernels read fastest.
-class PanelStorage {
- public:
-  // Not a power of two, which would map all columns to the same cache sets.
-  static constexpr Index kMostRows = 504;
-
-  PanelStorage(Index rows, Index cols)
-      : stride_(round_up(std::min(rows, kMostRows), kLine)),
-        cols_(cols),
-        storage_(stride_ * cols + kLine) {
-    void* start = storage_.data();
-    std::size_t space = sizeof(double) * storage_.size();
-    data_ = static_cast<double*>(std::align(sizeof(double) * kLine, 0, start, space));
-  }
-  PanelStorage(const PanelStorage&) = delete;
-  PanelStorage& operator=(const PanelStorage&) = delete;
-
-  BlockSpan top(Index rows) {
-    return Eigen::Map<Block>(data_, stride_, cols_).topRows(std::min(rows, stride_));
-  }
-
- private:
-  static constexpr Index kLine = 8;
-
-  Index stride_, cols_;
-  Vector storage_;
-  double* data_;
-};
+// Not a power of two, which would map all columns to the same cache sets.
+inline constexpr Index kPanelRows = 504;
 
 // out = the rows of T from `first` on.
 inline void copy_panel(const Design& design, Index first, BlockSpan out) {
@@ -71,10 +45,11 @@ inline void copy_panel(const Design& design, Index first, BlockSpan out) {
 template <typename Visit>
 void for_each_panel(const Design& design, Index spare, const Visit& visit) {
   const Index length = long_side(design);
-  PanelStorage storage(length, short_side(design) + spare);
-  for (Index first = 0; first < length; first += PanelStorage::kMostRows) {
+  const AlignedBlock storage(std::min(length, kPanelRows), short_side(design) + spare,
+                             "A block of `x`");
+  for (Index first = 0; first < length; first += kPanelRows) {
     design.runtime().report(static_cast<double>(first) / static_cast<double>(length));
-    BlockSpan panel = storage.top(length - first);
+    BlockSpan panel = storage.view(std::min(length - first, kPanelRows), storage.cols());
     copy_panel(design, first, panel.leftCols(short_side(design)));
     visit(first, panel);
   }

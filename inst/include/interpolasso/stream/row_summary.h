@@ -55,10 +55,11 @@ void add_group(RowSummary& summary, const Centre& group, Index rows, const Fill&
   const double root_new = std::sqrt(group.weight / total);
   const Vector gap = pool(summary.centre, group);
   summary.factor *= root_old;
-  PanelStorage storage(rows + 1, summary.factor.cols());
-  for (Index first = 0; first <= rows; first += PanelStorage::kMostRows) {
+  const AlignedBlock storage(std::min(rows + 1, kPanelRows), summary.factor.cols(),
+                             "A block of `x`");
+  for (Index first = 0; first <= rows; first += kPanelRows) {
     runtime.report(static_cast<double>(first) / static_cast<double>(rows));
-    BlockSpan panel = storage.top(rows + 1 - first);
+    BlockSpan panel = storage.view(std::min(rows + 1 - first, kPanelRows), storage.cols());
     const Index count = std::min(panel.rows(), rows - first);
     fill(first, root_new, panel.topRows(count));
     if (count < panel.rows()) panel.row(count) = root_old * root_new * gap;

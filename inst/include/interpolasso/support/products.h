@@ -47,6 +47,18 @@ inline void add_product(const kernels::Columns& a, const kernels::Strided& b, do
   });
 }
 
+inline Block product(const BlockView& a, const BlockView& b, Runtime& runtime) {
+  Block result = Block::Zero(a.rows(), b.cols());
+  add_product(columns_of(a), as_is(b), 1, result, runtime);
+  return result;
+}
+
+inline Block cross(const BlockView& a, const BlockView& b, Runtime& runtime) {
+  Block result = Block::Zero(a.cols(), b.cols());
+  add_cross(columns_of(a), b, 1, result, runtime);
+  return result;
+}
+
 }  // namespace interpolasso
 
 #endif  // INTERPOLASSO_SUPPORT_PRODUCTS_H_

@@ -2,6 +2,7 @@
 #define INTERPOLASSO_SUPPORT_TYPES_H_
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <limits>
 #include <numeric>
 #include <vector>
@@ -36,6 +37,27 @@ inline Vector pick(const Vector& values, const Indices& positions) {
   Vector picked(size_of(positions));
   for (Index i = 0; i < picked.size(); ++i) picked[i] = values[positions[i]];
   return picked;
+}
+
+inline void sort_uniquely(Indices& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+inline SparseVector nonzeros(const VectorView& values) {
+  SparseVector sparse;
+  for (Index j = 0; j < values.size(); ++j) {
+    if (values[j] == 0) continue;
+    sparse.index.push_back(j);
+    sparse.value.push_back(values[j]);
+  }
+  return sparse;
+}
+
+inline Vector to_dense(const SparseVector& sparse, Index size) {
+  Vector values = Vector::Zero(size);
+  for (Index k = 0; k < size_of(sparse.index); ++k) values[sparse.index[k]] = sparse.value[k];
+  return values;
 }
 
 }  // namespace interpolasso

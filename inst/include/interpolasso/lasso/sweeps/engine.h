@@ -85,17 +85,8 @@ class Engine {
   // Sweeps that end this soon would not repay the passes over X that are_coupled() takes.
   static constexpr Index kQuickSteps = 6;
 
-  static void sort_uniquely(Indices& columns) {
-    std::sort(columns.begin(), columns.end());
-    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-  }
-
   Point point(const Solution& solution, const VectorView& correlation) const {
-    Point result{solution.lambda, Vector::Zero(design_.cols()), correlation};
-    for (Index k = 0; k < size_of(solution.beta.index); ++k) {
-      result.beta[solution.beta.index[k]] = solution.beta.value[k];
-    }
-    return result;
+    return {solution.lambda, to_dense(solution.beta, design_.cols()), correlation};
   }
 
   void remember(Index stops) {
