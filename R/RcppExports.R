@@ -9,10 +9,6 @@ cv_lasso_cpp <- function(x, y, options, folds, threads, progress) {
     .Call(`_interpolasso_cv_lasso_cpp`, x, y, options, folds, threads, progress)
 }
 
-descent_loss_cpp <- function(values, inverse, dim, eigenvalues, rate, method, progress) {
-    .Call(`_interpolasso_descent_loss_cpp`, values, inverse, dim, eigenvalues, rate, method, progress)
-}
-
 probe_design_cpp <- function(x, weights, standardize, intercept, columns, r, b, threads) {
     .Call(`_interpolasso_probe_design_cpp`, x, weights, standardize, intercept, columns, r, b, threads)
 }
@@ -135,5 +131,9 @@ risk_curve_cpp <- function(model, gamma, estimator, lambda, progress) {
 
 turning_points_cpp <- function(model, estimator, lambda, lowest, highest, progress) {
     .Call(`_interpolasso_turning_points_cpp`, model, estimator, lambda, lowest, highest, progress)
+}
+
+descent_loss_cpp <- function(values, inverse, dim, eigenvalues, rate, method, progress) {
+    .Call(`_interpolasso_descent_loss_cpp`, values, inverse, dim, eigenvalues, rate, method, progress)
 }
 

@@ -31,7 +31,8 @@ new_spectral_path <- function(found, own, decomposition, class, input, call, sta
   fields <- c(own, list(
     a0 = `names<-`(found$solutions$a0, labels),
     beta = `dimnames<-`(found$solutions$beta, list(column_names(input$layout), labels)),
-    df = found$df, decomposition = if (keep_data) decomposition
+    df = found$df,
+    decomposition = if (keep_data) decomposition[c("singular", "vectors", "rotated", "error")]
   ), deviance_fields(found$mse, found$null, input))
   new_fit(fields, c(class, "interpolasso_path"), input, call, standardize, keep_data)
 }

@@ -41,22 +41,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// descent_loss_cpp
-std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, double dim, SEXP eigenvalues, double rate, int method, SEXP progress);
-RcppExport SEXP _interpolasso_descent_loss_cpp(SEXP valuesSEXP, SEXP inverseSEXP, SEXP dimSEXP, SEXP eigenvaluesSEXP, SEXP rateSEXP, SEXP methodSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< std::vector<double> >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< bool >::type inverse(inverseSEXP);
-    Rcpp::traits::input_parameter< double >::type dim(dimSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type eigenvalues(eigenvaluesSEXP);
-    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
-    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(descent_loss_cpp(values, inverse, dim, eigenvalues, rate, method, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
 // probe_design_cpp
 Rcpp::List probe_design_cpp(SEXP x, SEXP weights, bool standardize, bool intercept, const std::vector<int>& columns, SEXP r, SEXP b, int threads);
 RcppExport SEXP _interpolasso_probe_design_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP standardizeSEXP, SEXP interceptSEXP, SEXP columnsSEXP, SEXP rSEXP, SEXP bSEXP, SEXP threadsSEXP) {
@@ -443,11 +427,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// descent_loss_cpp
+std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, double dim, SEXP eigenvalues, double rate, int method, SEXP progress);
+RcppExport SEXP _interpolasso_descent_loss_cpp(SEXP valuesSEXP, SEXP inverseSEXP, SEXP dimSEXP, SEXP eigenvaluesSEXP, SEXP rateSEXP, SEXP methodSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< bool >::type inverse(inverseSEXP);
+    Rcpp::traits::input_parameter< double >::type dim(dimSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type eigenvalues(eigenvaluesSEXP);
+    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
+    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(descent_loss_cpp(values, inverse, dim, eigenvalues, rate, method, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_amp_cpp", (DL_FUNC) &_interpolasso_amp_cpp, 5},
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
-    {"_interpolasso_descent_loss_cpp", (DL_FUNC) &_interpolasso_descent_loss_cpp, 7},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
@@ -479,6 +478,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_phase_transition_cpp", (DL_FUNC) &_interpolasso_phase_transition_cpp, 1},
     {"_interpolasso_risk_curve_cpp", (DL_FUNC) &_interpolasso_risk_curve_cpp, 5},
     {"_interpolasso_turning_points_cpp", (DL_FUNC) &_interpolasso_turning_points_cpp, 6},
+    {"_interpolasso_descent_loss_cpp", (DL_FUNC) &_interpolasso_descent_loss_cpp, 7},
     {NULL, NULL, 0}
 };
 

@@ -41,21 +41,10 @@ Factors svd(Block matrix, bool with_vectors) {
   return {view(values), view(left), view(right)};
 }
 
-QrFactors qr(Block matrix, bool pivoting) {
-  const arma::mat whole = borrow(matrix);
-  arma::mat q, r;
-  arma::uvec order;
-  require_success(pivoting ? arma::qr(q, r, order, whole, "vector") : arma::qr_econ(q, r, whole));
-  QrFactors factors{view(q), view(r), {}};
-  factors.order.resize(order.n_elem);
-  std::copy(order.begin(), order.end(), factors.order.indices().data());
-  return factors;
-}
-
 }  // namespace
 
 Decomposition decompose(const Design& design, const VectorView& b) {
-  return interpolasso::decompose(design, b, {symmetric_eigen, svd, qr});
+  return interpolasso::decompose(design, b, {symmetric_eigen, svd});
 }
 
 Vector singular_values(const Design& design) { return decompose(design, Vector()).singular; }

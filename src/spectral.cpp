@@ -40,14 +40,21 @@ struct Problem {
 };
 
 Decomposition read_decomposition(const Rcpp::List& list, const Design& design) {
-  const auto singular = glue::as_vector(list["singular"]),
-             rotated = glue::as_vector(list["rotated"]);
+  const auto singular = glue::as_vector(list["singular"]);
+  const auto rotated = glue::as_vector(list["rotated"]);
   const auto vectors = glue::as_vector(list["vectors"]);
-  if (vectors.size() != short_side(design) * singular.size() || rotated.size() != singular.size()) {
+  const auto basic = glue::as_vector(glue::field(list, "basic"));
+  const Index rank = singular.size();
+  const Index rows = vectors.size() == design.cols() * rank ? design.cols() : short_side(design);
+  if (vectors.size() != rows * rank || rotated.size() != rank) {
     throw InputError("The fit's decomposition does not belong to its data.");
   }
-  return {singular, Eigen::Map<const Block>(vectors.data(), short_side(design), singular.size()),
-          rotated, Rcpp::as<double>(list["error"])};
+  Decomposition svd{singular, Eigen::Map<const Block>(vectors.data(), rows, rank), rotated,
+                    Rcpp::as<double>(list["error"])};
+  if (basic.size() == 0) return svd;
+  svd.independent = glue::from_one_based(list["independent"]);
+  svd.basic = Eigen::Map<const Block>(basic.data(), rank, rank);
+  return svd;
 }
 
 }  // namespace
@@ -61,10 +68,11 @@ Rcpp::NumericVector singular_values_cpp(const Rcpp::List& problem, SEXP progress
 Rcpp::List decompose_cpp(const Rcpp::List& problem, SEXP progress) {
   const Problem data(problem, progress);
   const Decomposition svd = glue::decompose(data.design, data.y.values);
-  const Rcpp::NumericMatrix vectors(svd.vectors.rows(), svd.vectors.cols(), svd.vectors.data());
   return Rcpp::List::create(Named("singular") = glue::to_r(svd.singular),
-                            Named("vectors") = vectors, Named("rotated") = glue::to_r(svd.rotated),
-                            Named("error") = svd.error);
+                            Named("vectors") = glue::to_r_matrix(svd.vectors),
+                            Named("rotated") = glue::to_r(svd.rotated), Named("error") = svd.error,
+                            Named("independent") = glue::to_one_based(svd.independent),
+                            Named("basic") = glue::to_r_matrix(svd.basic));
 }
 
 // Ridge at each lambda in `s` if `rate` is 0, and otherwise gradient descent after `s` steps.
@@ -94,7 +102,8 @@ Rcpp::List min_l2_norm_cpp(const Rcpp::List& problem, SEXP progress) {
   const Vector beta = glue::solve_ridge(design, b, 0);
   double magnitude = std::abs(data.y.centre);
   for (Index j = 0; j < design.cols(); ++j) magnitude += design.magnitude(j) * std::abs(beta[j]);
-  if (is_wide(design)) magnitude += design.norm().norm() * beta.norm();
+  // An implied V mixes the errors of all columns, but only of columns that are alike in scale.
+  if (is_wide(design)) magnitude += std::min(design.norm().norm() * beta.norm(), 1e3 * magnitude);
   const double allowed = std::max(1e-10 * b.norm(), 10 * kEpsilon * magnitude);
   return Rcpp::List::create(Named("solutions") = data.unscale(beta),
                             Named("interpolates") = (b - product(design, beta)).norm() <= allowed);

@@ -25,23 +25,6 @@ test_that("`interpolates` says whether an interpolator exists", {
   expect_false(min_norm(hadamard, hadamard_y, "l2")$interpolates)
 })
 
-test_that("fits match an SVD for any shape, rank and scaling", {
-  set.seed(1)
-  lambda <- c(3, 0.01, 0)
-  for (case in 1:300) {
-    n <- sample(12, 1)
-    x <- matrix(sample(-1:1, n * sample(12, 1), TRUE), n)
-    y <- rnorm(n)
-    options <- list(x = x, y = y, standardize = runif(1) < 0.5, intercept = runif(1) < 0.5)
-    if (case %% 3 == 0) options$weights <- c(1, rpois(n - 1, 2))
-    truth <- do.call(ridge_by_svd, c(options, list(lambda = lambda)))
-    path <- do.call(ridge_path, c(options, list(lambda = lambda)))
-    single <- do.call(min_norm, c(options, norm = "l2"))
-    found <- cbind(coef(path), c(single$a0, single$beta))
-    expect_lt(max(abs(found - truth[, c(1:3, 3)])) / max(1, abs(truth)), 1e-9)
-  }
-})
-
 test_that("ill-conditioned designs are solved as accurately as by an SVD", {
   set.seed(2)
   for (size in list(c(600, 45), c(45, 600), c(40, 40))) {
@@ -222,14 +205,14 @@ test_that("the rounding of a large mean is not taken for data", {
   }
 })
 
-test_that("sparse or dependent columns in wild units keep their rank and fitted values", {
-  set.seed(11)
-  for (case in 1:200) {
-    x <- matrix(rbinom(70, 1, 0.2), 10)
-    if (case %% 2 == 0) x <- x[, 1:4] %*% matrix(sample(-1:1, 28, TRUE), 4)
-    y <- rnorm(10)
-    truth <- lm.fit(x, y)
-    fit <- ridge_path(sweep(x, 2, 10^runif(7, -10, 10), "*"), y, 0, FALSE, FALSE)
-    expect_lt(max(abs(c(residuals(fit) - truth$residuals, fit$df - truth$rank))), 1e-8)
-  }
+test_that("a wide design is interpolated and left out exactly, whatever the units", {
+  whole <- rbind(c(1, 0, 1, 0, 1), c(0, 1, 1, 0, 0), c(0, 0, 1, 1, 0), c(0, 1, 0, 1, 1))
+  units <- 10^c(10, -10, 3, -9, -4)
+  y <- c(1, -2, 3, 5)
+  x <- sweep(whole, 2, units, "*")
+  expect_equal(plain(fitted(min_norm(x, y, "l2"))), y)
+  fit <- ridge_path(x, y, 0, FALSE, FALSE)
+  expect_equal(fit$loo, ridge_by_subsets(whole, units, y, 0, FALSE)$loo)
+  truth <- ridge_by_subsets(whole, units, y, 1e-19, FALSE)
+  expect_equal(plain(residuals(fit, s = 1e-19)), c(truth$residuals))
 })

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "interpolasso/spectral/decomposition.h"
 #include "interpolasso/spectral/dense_solvers.h"
@@ -53,9 +54,22 @@ inline Block triangular_factor(const Design& design, const VectorView& b) {
   return r;
 }
 
+// The rows of a wide design cannot be reduced without mixing its columns, so all of it is held.
+inline Decomposition from_wide_graded(const Design& design, const VectorView& b,
+                                      const Vector& noise) {
+  require_memory(8 * static_cast<double>(design.rows()) * static_cast<double>(design.cols()),
+                 "Decomposing a wide `x` whose columns differ this much in scale");
+  Block whole(design.rows(), design.cols());
+  design.copy_columns(design.all_columns(), whole);
+  const Vector response = b.size() > 0 ? Vector(b) : Vector(Vector::Zero(design.rows()));
+  return graded::decompose(std::move(whole), response, noise, generic_rank(design),
+                           design.runtime());
+}
+
 inline Decomposition from_triangle(const Design& design, const VectorView& b, bool with_vectors,
                                    const DenseSolvers& solvers) {
-  constexpr double kWidestScales = 1e3;
+  // The leave-one-out error at lambda = 0 can lose the square of the condition number.
+  constexpr double kWidestScales = 1e3, kLargestWideCondition = 2e4;
   const Index side = short_side(design);
   const double tolerance = kEpsilon * static_cast<double>(std::max<Index>(long_side(design), 32));
   Block r = triangular_factor(design, b);
@@ -67,19 +81,22 @@ inline Decomposition from_triangle(const Design& design, const VectorView& b, bo
   const Vector rounded = 2 * kEpsilon * design.centre().cwiseProduct(design.factor()).cwiseAbs();
   const Vector noise = rounded.cwiseMax(tolerance * design.norm());
   const double least_norm = (design.norm().array() > 0).select(design.norm(), kInfinity).minCoeff();
-  const bool uneven = design.norm().maxCoeff() > kWidestScales * least_norm ||
-                      (rounded.array() > tolerance * design.norm().array()).any();
-  if (uneven && !is_wide(design)) {
-    const graded::Reduction reduced =
-        graded::reduce(r, rotated, noise, generic_rank(design), solvers, design.runtime());
-    return graded::decompose(reduced, design.runtime());
+  const bool uneven = design.norm().maxCoeff() > kWidestScales * least_norm;
+  if (!is_wide(design) && (uneven || (rounded.array() > tolerance * design.norm().array()).any())) {
+    return graded::decompose(std::move(r), rotated, noise, generic_rank(design), design.runtime());
   }
   const Factors factors = solvers.svd(std::move(r), with_vectors);
   const Vector& values = factors.values;
   const double spread_out = rounded.norm() / std::sqrt(static_cast<double>(side));
   const double least = std::max(tolerance * values[0], spread_out);
   const Index rank = std::clamp<Index>((values.array() > least).count(), 1, generic_rank(design));
-  Decomposition svd{values.head(rank), {}, {}, kEpsilon * values[0] / values[rank - 1]};
+  const double condition = values[0] / values[rank - 1];
+  const bool may_hide_columns =
+      rank < generic_rank(design) && tolerance * values[0] > 1e-6 * least_norm;
+  if (uneven && (condition > kLargestWideCondition || may_hide_columns)) {
+    return from_wide_graded(design, b, noise);
+  }
+  Decomposition svd{values.head(rank), {}, {}, kEpsilon * condition};
   if (!with_vectors) return svd;
   svd.vectors = factors.right.leftCols(rank);
   svd.rotated = cross(factors.left.leftCols(rank), rotated, design.runtime());
@@ -96,7 +113,7 @@ inline Decomposition decompose(const Design& design, const VectorView& b,
   require_decomposition_memory(design, with_vectors ? 8 : 4);
   std::optional<Decomposition> svd = decomposing::from_gram(design, b, with_vectors, solvers);
   if (!svd) svd = decomposing::from_triangle(design, b, with_vectors, solvers);
-  if (with_vectors && is_wide(design)) svd->rotated = cross(svd->vectors, b, design.runtime());
+  if (with_vectors && svd->holds_u(design)) svd->rotated = cross(svd->vectors, b, design.runtime());
   return std::move(*svd);
 }
 

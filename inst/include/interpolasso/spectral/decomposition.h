@@ -1,7 +1,8 @@
 // The singular value decomposition A = U diag(d) V' of a design, cut to its numerical rank.
 //
 // Only the vectors of the shorter side are kept, so memory is O(min(n, p)^2). Products with A give
-// the others: V = A'U diag(1 / d) and U = AV diag(1 / d).
+// the others: V = A'U diag(1 / d) and U = AV diag(1 / d). The first of these fails where columns
+// differ by many orders of magnitude, so there V is kept whatever the shape.
 #ifndef INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
 #define INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
 
@@ -14,14 +15,18 @@ namespace interpolasso {
 struct Decomposition {
   // d, positive and falling. The eigenvalues of A'A are its squares, and zeros.
   Vector singular;
-  // U for a wide design, V for any other.
+  // U if it has fewer rows than the design has columns, and otherwise V.
   Block vectors;
   // U'b, for the response b that was given.
   Vector rotated;
-  // About how far the vectors of the longer side are from orthonormal.
+  // About how far the implied vectors are from orthonormal.
   double error = 0;
+  // Only from graded.h: the columns that span A, with A[, independent] basic = U diag(d).
+  Indices independent{};
+  Block basic{};
 
   Index rank() const { return singular.size(); }
+  bool holds_u(const Design& design) const { return vectors.rows() < design.cols(); }
 };
 
 inline Block product(const Design& design, const BlockView& b) {
@@ -38,7 +43,7 @@ inline Block cross(const Design& design, const BlockView& r) {
 
 // V'v, for v of p rows.
 inline Block to_singular_basis(const Design& design, const Decomposition& svd, const BlockView& v) {
-  if (!is_wide(design)) return cross(svd.vectors, v, design.runtime());
+  if (!svd.holds_u(design)) return cross(svd.vectors, v, design.runtime());
   return svd.singular.cwiseInverse().asDiagonal() *
          cross(svd.vectors, product(design, v), design.runtime());
 }
@@ -46,14 +51,14 @@ inline Block to_singular_basis(const Design& design, const Decomposition& svd, c
 // Vc, for c of rank() rows.
 inline Block from_singular_basis(const Design& design, const Decomposition& svd,
                                  const BlockView& c) {
-  if (!is_wide(design)) return product(svd.vectors, c, design.runtime());
+  if (!svd.holds_u(design)) return product(svd.vectors, c, design.runtime());
   const Block scaled = svd.singular.cwiseInverse().asDiagonal() * c;
   return cross(design, product(svd.vectors, scaled, design.runtime()));
 }
 
 // Uc, for c of rank() rows.
 inline Block left_product(const Design& design, const Decomposition& svd, const BlockView& c) {
-  if (is_wide(design)) return product(svd.vectors, c, design.runtime());
+  if (svd.holds_u(design)) return product(svd.vectors, c, design.runtime());
   const Block scaled = svd.singular.cwiseInverse().asDiagonal() * c;
   return product(design, product(svd.vectors, scaled, design.runtime()));
 }

@@ -12,18 +12,10 @@ struct Factors {
   Block left, right;
 };
 
-// M order = QR, where R is square.
-struct QrFactors {
-  Block q, r;
-  Eigen::PermutationMatrix<Eigen::Dynamic> order;
-};
-
 struct DenseSolvers {
   // Reads the upper triangle, and fills `right` only.
   Factors (*symmetric_eigen)(Block matrix, bool with_vectors);
   Factors (*svd)(Block matrix, bool with_vectors);
-  // Pivoting needs a square matrix. Without it, the order is left empty.
-  QrFactors (*qr)(Block matrix, bool pivoting);
 };
 
 }  // namespace interpolasso

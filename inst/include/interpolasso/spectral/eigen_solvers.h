@@ -3,7 +3,6 @@
 #define INTERPOLASSO_SPECTRAL_EIGEN_SOLVERS_H_
 
 #include <Eigen/Eigenvalues>
-#include <Eigen/QR>
 #include <Eigen/SVD>
 
 #include "interpolasso/spectral/dense_solvers.h"
@@ -27,20 +26,7 @@ inline DenseSolvers eigen_solvers() {
     if (!with_vectors) return {solver.singularValues(), {}, {}};
     return {solver.singularValues(), solver.matrixU(), solver.matrixV()};
   };
-  const auto qr = [](Block matrix, bool pivoting) -> QrFactors {
-    const auto factors = [&](const auto& solver) -> QrFactors {
-      const Index side = matrix.cols();
-      return {solver.householderQ() * Block::Identity(matrix.rows(), side),
-              solver.matrixQR().topRows(side).template triangularView<Eigen::Upper>(),
-              {}};
-    };
-    if (!pivoting) return factors(Eigen::HouseholderQR<Block>(matrix));
-    const Eigen::ColPivHouseholderQR<Block> solver(matrix);
-    QrFactors pivoted = factors(solver);
-    pivoted.order = solver.colsPermutation();
-    return pivoted;
-  };
-  return {symmetric_eigen, svd, qr};
+  return {symmetric_eigen, svd};
 }
 
 }  // namespace interpolasso

@@ -42,7 +42,7 @@ inline Block filtered_coefficients(const Design& design, const Decomposition& sv
   Block beta = from_singular_basis(design, svd, svd.rotated.asDiagonal() * filter);
   constexpr double kHarmless = 1e-13;
   constexpr int kMostCorrections = 8;
-  if (!is_wide(design) || svd.error < kHarmless) return beta;
+  if (!svd.holds_u(design) || svd.error < kHarmless) return beta;
   // V is only implied, with an error that A magnifies, so the fitted values need correcting.
   for (int pass = 0; pass < kMostCorrections; ++pass) {
     Block miss = svd.rotated.asDiagonal() * gains -

@@ -1,76 +1,72 @@
-// The SVD of a triangular factor whose columns differ widely in size, or in their rounding errors.
+// The SVD of a matrix whose columns differ widely in size, or in their rounding errors.
 // A plain SVD would take a column in small units for noise, and a large one's noise for data.
 #ifndef INTERPOLASSO_SPECTRAL_GRADED_H_
 #define INTERPOLASSO_SPECTRAL_GRADED_H_
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "interpolasso/spectral/decomposition.h"
-#include "interpolasso/spectral/dense_solvers.h"
+#include "interpolasso/spectral/householder.h"
+#include "interpolasso/support/triangular.h"
 
 namespace interpolasso {
 namespace graded {
 
-// R = Q core basis', where the core is square and of full rank, and Q and the basis are
-// orthonormal.
-struct Reduction {
-  Block core, basis;
-  // Q' times the response.
-  Vector rotated;
-  // That of the independent columns, scaled to norm 1.
-  double condition;
-};
-
-// A pivoted QR factorisation of `scaled` that favours columns of large `size`, by up to `most`.
-inline QrFactors qr_favouring_large(const Block& scaled, const Vector& size, double most,
-                                    const DenseSolvers& solvers) {
-  const double range = size.maxCoeff() / size.minCoeff();
-  const Vector bias =
-      (size / size.minCoeff()).array().pow(range > most ? std::log(most) / std::log(range) : 1);
-  QrFactors qr = solvers.qr(scaled * bias.asDiagonal(), true);
-  qr.r = qr.r * Vector(qr.order.transpose() * bias).cwiseInverse().asDiagonal();
+// The columns are in units of their own noise, so one within 1 of the span of others is dependent.
+inline Householder reveal_rank(const Block& scaled, Index most, Runtime& runtime) {
+  Householder qr(scaled, runtime);
+  for (Index farthest = 0; qr.rank() < most && qr.distances().maxCoeff(&farthest) > 1;) {
+    qr.eliminate(farthest);
+  }
   return qr;
 }
 
-// A column is dependent if it is within its own `noise` of the span of others.
-inline Reduction reduce(const Block& r, const Vector& rotated, const Vector& noise, Index most,
-                        const DenseSolvers& solvers, Runtime& runtime) {
-  const Vector unit = (noise.array() > 0).select(noise, noise.maxCoeff());
-  const Block scaled = r * unit.cwiseInverse().asDiagonal();
-  QrFactors qr = solvers.qr(scaled, true);
-  const Index rank = std::min<Index>(most, (qr.r.diagonal().array().abs() > 1).count());
-  const Index extra = r.cols() - rank;
-  if (rank == 0) return {{}, Block(r.cols(), 0), {}, 1};
-  // Writing large columns as sums of small ones would lose the digits of the least-norm solution.
-  if (extra > 0) {
-    qr = qr_favouring_large(scaled, unit, std::sqrt(std::abs(qr.r(rank - 1, rank - 1))), solvers);
+// Writing large columns as sums of small ones would lose the digits of the least-norm solution. So
+// each pivot is the largest in its true `unit`, among those within `reach` of the safest.
+inline Householder favour_large(const Block& scaled, const Vector& unit, Index rank, double reach,
+                                Runtime& runtime) {
+  Householder qr(scaled, runtime);
+  while (qr.rank() < rank) {
+    const Vector distance = qr.distances();
+    const Vector size = distance.cwiseProduct(pick(unit, qr.order()).tail(distance.size()));
+    Index largest = 0;
+    (distance.array() * reach >= distance.maxCoeff()).select(size, 0).maxCoeff(&largest);
+    qr.eliminate(largest);
   }
-  const Vector ordered = qr.order.transpose() * unit;
-  const Block upper = qr.r.topLeftCorner(rank, rank);
-  const Vector norm = upper.colwise().norm();
-  Reduction reduced{upper * ordered.head(rank).asDiagonal(), Block::Identity(r.cols(), rank),
-                    cross(qr.q.leftCols(rank), rotated, runtime),
-                    (norm.array() / upper.diagonal().array().abs()).maxCoeff()};
-  if (extra > 0) {
-    // Each dependent column as a sum of the others. Noise must not tie a large column to a small
-    // one, whose coefficient it would swamp.
-    for (Index j = rank; j < r.cols(); ++j) {
-      runtime.poll();
-      Vector sum = qr.r.col(j).head(rank);
-      for (Index k = rank - 1; k >= 0; --k) {
-        const bool negligible = std::abs(sum[k]) <= 1 / std::sqrt(static_cast<double>(rank));
-        const double share = negligible ? 0 : sum[k] / upper(k, k);
-        kernels::active().axpy(k, -share, upper.col(k).data(), 0, sum.data());
-        reduced.basis(j, k) = share * ordered[j] / ordered[k];
-      }
+  return qr;
+}
+
+inline Householder choose_columns(const Block& scaled, const Vector& unit, Index most,
+                                  Runtime& runtime) {
+  Householder qr = reveal_rank(scaled, most, runtime);
+  const Index rank = qr.rank();
+  if (rank == 0 || rank == scaled.cols()) return qr;
+  const double reach = std::sqrt(std::abs(qr.upper()(rank - 1, rank - 1)));
+  return favour_large(scaled, unit, rank, reach, runtime);
+}
+
+// [I W]', where W gives each dependent column as a sum of the pivots, in their true units. Noise
+// must not tie a large column to a small one, whose coefficient it would swamp.
+inline Block dependencies(const BlockView& upper, const Vector& unit, Runtime& runtime) {
+  constexpr double kMostInherited = 1e3;
+  const Index rank = upper.rows();
+  Block sums = Block::Identity(upper.cols(), rank);
+  for (Index j = rank; j < upper.cols(); ++j) {
+    runtime.poll();
+    Vector rest = upper.col(j);
+    solve_upper(upper.leftCols(rank), rest.data());
+    const double noise =
+        std::min(1 + rest.norm(), kMostInherited) / std::sqrt(static_cast<double>(rank));
+    rest = upper.col(j);
+    for (Index k = rank - 1; k >= 0; --k) {
+      const double share = std::abs(rest[k]) <= noise ? 0 : rest[k] / upper(k, k);
+      kernels::active().axpy(k, -share, upper.col(k).data(), 0, rest.data());
+      sums(j, k) = share * unit[j] / unit[k];
     }
-    const QrFactors span = solvers.qr(reduced.basis, false);
-    reduced.basis = span.q;
-    reduced.core = product(reduced.core, Block(span.r.transpose()), runtime);
   }
-  reduced.basis = qr.order * reduced.basis;
-  return reduced;
+  return sums;
 }
 
 // One-sided Jacobi: rotates pairs of columns until their first `height` rows are orthogonal, and
@@ -111,15 +107,36 @@ inline Vector orthogonalise(Block& columns, Index height, Runtime& runtime) {
   throw ConvergenceError("The decomposition of `x` did not converge.");
 }
 
-inline Decomposition decompose(const Reduction& reduced, Runtime& runtime) {
-  const Index rank = reduced.core.cols();
-  Block stacked(rank + reduced.basis.rows(), rank);
-  stacked.topRows(rank) = reduced.core;
-  stacked.bottomRows(reduced.basis.rows()) = reduced.basis;
+// With M = Q R [I W] and [I W]' = Z S, the SVD of M follows from that of the square core R S'.
+// `noise` is the rounding error of each column, and the rank is at most `most`.
+inline Decomposition decompose(Block matrix, const Vector& b, const Vector& noise, Index most,
+                               Runtime& runtime) {
+  const Vector unit = (noise.array() > 0).select(noise, noise.maxCoeff());
+  matrix = matrix * unit.cwiseInverse().asDiagonal();
+  const Householder qr = choose_columns(matrix, unit, most, runtime);
+  const Index rank = qr.rank(), cols = matrix.cols();
+  if (rank == 0) return {{}, Block(cols, 0), {}, kEpsilon};
+  const Vector ordered = pick(unit, qr.order());
+  Householder span(dependencies(qr.upper(), ordered, runtime), runtime);
+  while (span.rank() < rank) span.eliminate(0);
+
+  const Block r = qr.upper().leftCols(rank).triangularView<Eigen::Upper>();
+  const Block lower = Block(span.upper().triangularView<Eigen::Upper>()).transpose();
+  Block stacked(2 * rank, rank);
+  stacked.topRows(rank) = product(Block(r * ordered.head(rank).asDiagonal()), lower, runtime);
+  stacked.bottomRows(rank).setIdentity();
   const Vector singular = orthogonalise(stacked, rank, runtime).cwiseSqrt();
-  return {singular, stacked.bottomRows(reduced.basis.rows()),
-          cross(stacked.topRows(rank), reduced.rotated, runtime).cwiseQuotient(singular),
-          kEpsilon * reduced.condition};
+
+  const Block right = product(span.q(), stacked.bottomRows(rank), runtime);
+  Block vectors(cols, rank);
+  for (Index k = 0; k < cols; ++k) vectors.row(qr.order()[k]) = right.row(k);
+  const Vector norm = r.colwise().norm();
+  return {singular,
+          std::move(vectors),
+          cross(stacked.topRows(rank), qr.rotated(b), runtime).cwiseQuotient(singular),
+          kEpsilon * (norm.array() / r.diagonal().array().abs()).maxCoeff(),
+          {qr.order().begin(), qr.order().begin() + rank},
+          product(lower, stacked.bottomRows(rank), runtime)};
 }
 
 }  // namespace graded

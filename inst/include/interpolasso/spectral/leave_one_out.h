@@ -22,12 +22,31 @@ struct Slack {
   Vector residual, freedom;
 };
 
-// A row of U, found again from the coefficients that fit that row's indicator exactly. Their noise
-// is removed first, since a column in small units would magnify it past the answer.
-inline Vector cleaned_row(const Design& design, const Decomposition& svd, const Vector& row) {
-  Vector beta = from_singular_basis(design, svd, row.cwiseQuotient(svd.singular));
-  beta = (beta.array().abs() * design.norm().array() > 32 * svd.error).select(beta, 0);
-  return svd.singular.cwiseProduct(to_singular_basis(design, svd, beta));
+// Finds again the rows of U that have no freedom, from the coefficients that fit each one's
+// indicator exactly. Their noise is removed first, since a column in small units would magnify it
+// past the answer. Only on independent columns is every coefficient that small sure to be noise.
+inline void clean_rows(const Design& design, const Decomposition& svd, const Vector& freedom,
+                       Block& u) {
+  Indices rows;
+  for (Index i = 0; i < u.rows(); ++i) {
+    if (freedom[i] == 0) rows.push_back(i);
+  }
+  if (rows.empty() || svd.holds_u(design)) return;
+  const bool graded = !svd.independent.empty();
+  const Indices& columns = graded ? svd.independent : design.all_columns();
+  Block scaled(svd.rank(), size_of(rows)), v(size_of(columns), svd.rank());
+  for (Index k = 0; k < scaled.cols(); ++k) scaled.col(k) = u.row(rows[k]);
+  for (Index k = 0; k < v.rows(); ++k) v.row(k) = svd.vectors.row(columns[k]);
+  scaled = svd.singular.cwiseInverse().asDiagonal() * scaled;
+  Block beta = product(graded ? svd.basic : v, scaled, design.runtime());
+  const Vector norm = pick(design.norm(), columns);
+  for (Index k = 0; k < beta.cols(); ++k) {
+    const Vector size = beta.col(k).cwiseAbs().cwiseProduct(norm);
+    const double noise = 32 * svd.error * std::min(1 + size.norm(), 1e3);
+    beta.col(k) = (size.array() > noise).select(beta.col(k), 0);
+  }
+  scaled = svd.singular.asDiagonal() * cross(v, beta, design.runtime());
+  for (Index k = 0; k < scaled.cols(); ++k) u.row(rows[k]) = scaled.col(k);
 }
 
 // `u` holds the rows of U from `first` on.
@@ -71,21 +90,21 @@ inline Slack slack_of(const Design& design, const Decomposition& svd, const Vect
 inline Vector leave_one_out_error(const Design& design, const Decomposition& svd,
                                   const Vector& residual, const VectorView& lambda) {
   Runtime& runtime = design.runtime();
+  const Index height = is_wide(design) ? design.rows() : std::min(design.rows(), kPanelRows);
+  require_memory(2 * static_cast<double>((height + svd.rank()) * lambda.size()),
+                 "The leave-one-out error");
   Block w(svd.rank(), lambda.size());
   for (Index k = 0; k < w.cols(); ++k) w.col(k) = 1 / (svd.singular.array().square() + lambda[k]);
   const Block cw = svd.rotated.asDiagonal() * w;
   Vector total = Vector::Zero(lambda.size());
   const auto add_rows = [&](Index first, Block u) {
     const auto slack = leave_one_out::slack_of(design, svd, residual, first, u);
-    for (Index i = 0; i < u.rows() && !is_wide(design); ++i) {
-      if (slack.freedom[i] > 0) continue;
-      runtime.poll();
-      u.row(i) = leave_one_out::cleaned_row(design, svd, u.row(i));
-    }
+    leave_one_out::clean_rows(design, svd, slack.freedom, u);
     const Block above = product(u, cw, runtime);
     u = u.cwiseAbs2();
     const Block below = product(u, w, runtime);
     for (Index k = 0; k < lambda.size(); ++k) {
+      runtime.poll();
       for (Index i = 0; i < u.rows(); ++i) {
         const double error = slack.freedom[i] == 0
                                  ? above(i, k) / below(i, k)
@@ -95,11 +114,15 @@ inline Vector leave_one_out_error(const Design& design, const Decomposition& svd
       }
     }
   };
-  if (is_wide(design)) {
+  if (svd.holds_u(design)) {
     add_rows(0, svd.vectors);
     return total;
   }
   const Block to_u = svd.vectors * svd.singular.cwiseInverse().asDiagonal();
+  if (is_wide(design)) {
+    add_rows(0, product(design, to_u));
+    return total;
+  }
   for_each_panel(design, 0, [&](Index first, const BlockView& panel) {
     add_rows(first, product(panel, to_u, runtime));
   });

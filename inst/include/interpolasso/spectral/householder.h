@@ -1,0 +1,80 @@
+// A QR factorisation whose caller chooses each pivot, and when to stop.
+#ifndef INTERPOLASSO_SPECTRAL_HOUSEHOLDER_H_
+#define INTERPOLASSO_SPECTRAL_HOUSEHOLDER_H_
+
+#include <utility>
+#include <vector>
+
+#include "interpolasso/spectral/triangle.h"
+
+namespace interpolasso {
+
+class Householder {
+ public:
+  Householder(Block matrix, Runtime& runtime)
+      : packed_(std::move(matrix)), order_(index_range(packed_.cols())), runtime_(runtime) {}
+
+  // The number of pivots so far.
+  Index rank() const { return size_of(tau_); }
+  // The column of the matrix at each position. The pivots come first.
+  const Indices& order() const { return order_; }
+  // R, by position. Its entries below the diagonal mean nothing.
+  BlockView upper() const { return packed_.topRows(rank()); }
+
+  // How far the column at each position from rank() on is from the span of the pivots.
+  Vector distances() const {
+    return packed_.bottomRightCorner(packed_.rows() - rank(), packed_.cols() - rank())
+        .colwise()
+        .norm();
+  }
+
+  // The next pivot is the column at rank() + offset.
+  void eliminate(Index offset) {
+    const Index k = rank();
+    packed_.col(k).swap(packed_.col(k + offset));
+    std::swap(order_[k], order_[k + offset]);
+    double* top = &packed_(k, k);
+    tau_.push_back(triangle::make_reflector(*top, packed_.rows() - k - 1, top + 1));
+    reflect(k, packed_.rightCols(packed_.cols() - k - 1));
+  }
+
+  // Q'b.
+  Vector rotated(Vector b) const {
+    for (Index k = 0; k < rank(); ++k) reflect(k, b);
+    return b.head(rank());
+  }
+
+  Block q() const {
+    Block result = Block::Identity(packed_.rows(), rank());
+    for (Index k = rank() - 1; k >= 0; --k) reflect(k, result.rightCols(rank() - k));
+    return result;
+  }
+
+ private:
+  void reflect(Index k, BlockSpan columns) const {
+    if (tau_[k] == 0) return;
+    const kernels::Table& kernel = kernels::active();
+    const Index below = packed_.rows() - k - 1;
+    const double* v = packed_.col(k).data() + k + 1;
+    const double cost = product_cost(static_cast<double>(below * columns.cols()), 2);
+    runtime_.poll();
+    runtime_.split(columns.cols(), 1, cost, [&](Index begin, Index end) {
+      for (Index j = begin; j < end; ++j) {
+        double* top = &columns(k, j);
+        const double step = tau_[k] * (*top + kernel.dot(below, v, 0, top + 1));
+        *top -= step;
+        kernel.axpy(below, -step, v, 0, top + 1);
+      }
+    });
+  }
+
+  // R, and below it the vectors of the reflectors.
+  Block packed_;
+  Indices order_;
+  std::vector<double> tau_;
+  Runtime& runtime_;
+};
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_SPECTRAL_HOUSEHOLDER_H_
