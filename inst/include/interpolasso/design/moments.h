@@ -26,12 +26,12 @@ inline constexpr double kLargestScale = 1e60, kSmallestScale = 1e-60;
 
 [[noreturn]] inline void refuse_column(const Matrix& x, Index column, const std::string& name) {
   const std::string where = name == "y" ? "" : "column " + std::to_string(column + 1);
-  for (Index row = 0; row < x.rows(); ++row) {
-    const double value = x.entry(row, column);
-    if (std::isfinite(value)) continue;
-    throw InputError("`" + name + "` has " + (std::isnan(value) ? "a missing" : "an infinite") +
-                     " value in row " + std::to_string(row + 1) + (where.empty() ? "" : ", ") +
-                     where + ".");
+  Index row = 0;
+  while (row < x.rows() && std::isfinite(x.entry(row, column))) ++row;
+  if (row < x.rows()) {
+    const char* kind = std::isnan(x.entry(row, column)) ? "a missing" : "an infinite";
+    throw InputError("`" + name + "` has " + kind + " value in row " + std::to_string(row + 1) +
+                     (where.empty() ? "" : ", ") + where + ".");
   }
   throw LimitError("`" + name + "` must have a scale between 1e-60 and 1e60" +
                    (where.empty() ? "" : ", but " + where + " does not") + ". Rescale it.");

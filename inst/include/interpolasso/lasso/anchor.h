@@ -94,7 +94,7 @@ class Anchor {
   }
 
   // Takes Newton steps on the anchor while they help. Errors in A_j'r below floor |A_j| stay.
-  Refinement refine(Block products, double floor = 0) {
+  Refinement refine(const Block& products, double floor = 0) {
     const Indices active = b_.slots.where(true);
     Block error = errors(active, products);
     Refinement result{};

@@ -33,7 +33,7 @@ namespace summarising {
 
 // Returns the second mean less the first.
 inline Vector pool(Centre& centre, const Centre& other) {
-  const Vector gap = (other.mean - centre.mean) + (other.remainder - centre.remainder);
+  Vector gap = (other.mean - centre.mean) + (other.remainder - centre.remainder);
   const double weight = centre.weight + other.weight;
   const bool first_leads = centre.weight >= other.weight;
   const Centre& heavy = first_leads ? centre : other;
