@@ -13,8 +13,9 @@ hard_designs <- list(
     matrix(sample(-2:2, n * rank, TRUE), n) %*% matrix(sample(-1:1, rank * p, TRUE), rank)
   },
   near_collinear = function(n, p) rnorm(n) + 10^-runif(1, 1, 7) * matrix(rnorm(n * p), n),
-  smooth = function(n, p) apply(matrix(rnorm(n * p), n), 1, function(v) cumsum(cumsum(v))) |>
-    matrix(n, byrow = TRUE),
+  smooth = function(n, p) {
+    matrix(apply(matrix(rnorm(n * p), n), 1, function(v) cumsum(cumsum(v))), n, byrow = TRUE)
+  },
   wild_scales = function(n, p) matrix(rnorm(n * p), n) * rep(10^runif(p, -5, 5), each = n),
   large_means = function(n, p) matrix(rnorm(n * p), n) + rep(10^runif(p, 0, 6), each = n)
 )
@@ -27,11 +28,11 @@ hard_responses <- list(
   constant = function(x) rep(sample(c(0, 0.1, 3), 1), nrow(x))
 )
 
-hard_problem <- function(seed, largest = 12, designs = names(hard_designs)) {
+hard_problem <- function(seed, largest = 12, designs = names(hard_designs), widest = 2 * largest) {
   withr::local_seed(seed)
   sometimes <- function() runif(1) < 0.2
   n <- sample(largest, 1)
-  p <- if (sometimes()) n else sample(2 * largest, 1)
+  p <- if (sometimes()) min(n, widest) else sample(widest, 1)
   design <- designs[sample(length(designs), 1)]
   x <- hard_designs[[design]](n, p) + 0
   if (sometimes()) x[, sample(p, p %/% 3)] <- sample(c(-1, 1), 1) * x[, sample(p, p %/% 3, TRUE)]
@@ -43,3 +44,24 @@ hard_problem <- function(seed, largest = 12, designs = names(hard_designs)) {
     standardize = runif(1) < 0.5, intercept = runif(1) < 0.5
   )
 }
+
+hard_weights <- function(n) if (runif(1) < 0.5) c(1, sample(0:3, n - 1, TRUE))
+
+# Arguments of lasso_path().
+hard_settings <- function(problem) {
+  n <- nrow(problem$x)
+  p <- ncol(problem$x)
+  settings <- problem[c("standardize", "intercept")]
+  if (runif(1) < 0.6) {
+    return(settings)
+  }
+  settings$weights <- hard_weights(n)
+  if (runif(1) < 0.5) settings$penalty.factor <- c(1, sample(c(0, 1, 1, 2), p - 1, TRUE))
+  if (runif(1) < 0.5) {
+    settings$lower.limits <- sample(c(0, -0.5, -Inf), p, TRUE)
+    settings$upper.limits <- sample(c(0, 0.5, 1, Inf, Inf), p, TRUE)
+  }
+  settings
+}
+
+sometimes_sparse <- function(x) if (runif(1) < 0.25) as_sparse(x) else x

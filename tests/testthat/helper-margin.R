@@ -38,19 +38,32 @@ quadprog_margin <- function(x, y, intercept) {
   1 / sqrt(sum(found$solution^2))
 }
 
-# Small problems full of ties, duplicates and dependent columns, separable or not.
-hard_margin_case <- function() {
-  n <- sample(c(2:12, 120), 1)
-  p <- sample(1:9, 1)
-  x <- matrix(sample(-1:1, n * p, replace = TRUE), n)
-  kind <- sample(6, 1)
-  if (kind == 1) x <- x[sample(n, replace = TRUE), , drop = FALSE]
-  if (kind == 2) x <- x[, sample(p, replace = TRUE), drop = FALSE]
-  if (kind == 3) x <- matrix(sample(-2:2, n * 2, replace = TRUE), n) %*% x[1:2, , drop = FALSE]
-  if (kind == 4) x <- x + 5
-  if (kind == 5) x <- matrix(stats::rnorm(n * p), n)
-  scores <- if (stats::runif(1) < 0.7) x %*% sample(-2:2, p, replace = TRUE) else stats::rnorm(n)
-  y <- ifelse(drop(scores) > sample(c(0, stats::median(scores)), 1), 1, -1)
-  if (all(y == y[1])) y[1] <- -y[1]
-  list(x = x, y = y, intercept = stats::runif(1) < 0.5)
+# Separability does not depend on the basis of the columns, so the program gets an orthonormal one.
+is_separable <- function(x, y, intercept) {
+  parts <- unitless_svd(cbind(if (intercept) 1, reference_problem(x, y, FALSE, intercept)$a))
+  basis <- parts$u[, parts$d > 1e-8, drop = FALSE]
+  ncol(basis) > 0 && glpk_margin(basis * (abs(basis) > 1e-12), y, FALSE) > 1e-5
+}
+
+# The audit of max_margin(). A fit's own dual proves it, and a linear program proves a refusal.
+margin_faults <- function(seed, largest = 12, norm) {
+  tall <- seed %% 10 == 0
+  problem <- hard_problem(seed, largest * if (tall) 10 else 1, widest = largest * if (tall) 0.5 else 2)
+  withr::local_seed(seed)
+  x <- problem$x
+  y <- ifelse(problem$y > sample(c(0, stats::median(problem$y)), 1), 1, -1)
+  if (all(y == y[1])) {
+    x <- rbind(x, sample(c(-1, 0, 1, 2), 1) * x[1, ])
+    y <- c(y, -y[1])
+  }
+  tryCatch(
+    {
+      fit <- max_margin(sometimes_sparse(x), y, norm, problem$intercept)
+      rounding <- 10 * .Machine$double.eps * max(rowSums(abs(x))) / fit$margin
+      if (!is_certified_margin(fit, x, y, 1e-8 + rounding)) "certificate"
+    },
+    interpolasso_inseparable_error = function(error) {
+      if (is_separable(x, y, problem$intercept)) "refused"
+    }
+  )
 }

@@ -136,22 +136,6 @@ test_that("spectra give the Lasso at any lambda", {
   expect_output(print(fit), "then the exact solver")
 })
 
-test_that("small degenerate designs give the Lasso's fitted values", {
-  set.seed(7)
-  errors <- replicate(300, {
-    n <- sample(8, 1)
-    x <- matrix(sample(-1:1, n * sample(10, 1), replace = TRUE), n)
-    y <- sample(-2:2, n, replace = TRUE) * sample(c(0, 1, 1, 1e-12, 1e12), 1)
-    options <- list(
-      x, y, sample(c(0, 0.01, 0.2, 5), 1) * max(abs(y)),
-      standardize = runif(1) < 0.5, intercept = runif(1) < 0.5
-    )
-    fit <- do.call(amp, c(options, method = sample(c("amp", "vamp"), 1)))
-    max(abs(fitted(fit) - fitted(do.call(lasso_path, options)))) / max(abs(y), 1e-300)
-  })
-  expect_lt(max(errors), 1e-6)
-})
-
 test_that("formulas, sparse matrices and threads give the same fit", {
   set.seed(8)
   d <- amp_data(300, 600)

@@ -100,6 +100,32 @@ test_that("a sparse matrix is never made dense", {
   expect_equal(drop(got$cross), c(7, 2) / sqrt(2e5))
 })
 
+test_that("fits reach entries past 2^31", {
+  set.seed(5)
+  small <- regression_data(30, 4)
+  size <- 7e4
+  rows <- size - 29:0
+  columns <- c(1, 4e4, size - 1:0)
+  x <- Matrix::sparseMatrix(rep(rows, 4), rep(columns, each = 30), x = c(small$x))
+  y <- replace(double(size), rows, small$y)
+  truth <- lasso_path(small$x, small$y, c(0.5, 0), standardize = FALSE, intercept = FALSE)
+  fit <- lasso_path(x, y, c(0.5, 0) * 30 / size, standardize = FALSE, intercept = FALSE)
+  expect_equal(plain(fit$beta[columns, ]), plain(truth$beta))
+  expect_equal(plain(predict(fit, x)[rows, ]), plain(fitted(truth)))
+
+  # The file is all holes but for a corner, so it takes no room.
+  skip_if_not_installed("bigmemory")
+  skip_if_not(Sys.info()[["sysname"]] == "Linux")
+  big <- bigmemory::filebacked.big.matrix(
+    size, size,
+    backingfile = "x.bin", descriptorfile = "x.desc", backingpath = withr::local_tempdir()
+  )
+  big[rows, size - 3:0] <- small$x
+  corner <- bigmemory::sub.big.matrix(big, rows[1], size, size - 3, size)
+  fit <- lasso_path(corner, small$y, c(0.5, 0), standardize = FALSE, intercept = FALSE)
+  expect_equal(plain(fit$beta), plain(truth$beta))
+})
+
 read_stored <- function(x) {
   call_core(probe_design_cpp(x, NULL, FALSE, FALSE, 1, matrix(1, 4), matrix(1), 1))
 }

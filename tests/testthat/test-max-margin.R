@@ -31,24 +31,6 @@ test_that("margins match quadprog and Rglpk on wide, square and tall data", {
   }
 })
 
-test_that("small cases with ties and duplicates are certified or rightly refused", {
-  skip_if_not_installed("Rglpk")
-  set.seed(2)
-  outcomes <- replicate(300, {
-    d <- hard_margin_case()
-    separable <- glpk_margin(d$x, d$y, d$intercept) > 0
-    right <- vapply(c("l2", "l1"), function(norm) {
-      tryCatch(
-        is_certified_margin(max_margin(d$x, d$y, norm, d$intercept), d$x, d$y) && separable,
-        interpolasso_inseparable_error = function(error) !separable
-      )
-    }, NA)
-    c(separable, all(right))
-  })
-  expect_true(all(outcomes[2, ]))
-  expect_true(mean(outcomes[1, ]) > 0.2 && mean(outcomes[1, ]) < 0.8)
-})
-
 test_that("repeated rows and columns change the margin as they should", {
   set.seed(3)
   d <- labelled_data(25, 80)

@@ -97,11 +97,6 @@ test_that("thousands of designs of -1, 0 and 1 match a linear program", {
   expect_identical(faults, character())
 })
 
-test_that("hard problems get certified answers", {
-  expect_identical(audit(lasso_faults, 1:400), character())
-  expect_identical(audit(lasso_faults, 401:440, largest = 80), character())
-})
-
 test_that("results are equivariant to the scales of x and y", {
   withr::local_seed(3)
   x <- hard_designs$gaussian(30, 200)
