@@ -83,12 +83,12 @@ is exact at lambda = 0 too, where an interpolator's residuals and leverages woul
 }
 \section{Accuracy and cost}{
 
-With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result, and a
-sparse \code{x} is never made dense as a whole. The smaller Gram matrix is used while the condition
-number of the design is under 1000. Past that, a QR factorisation gives the accuracy of an SVD.
-A singular value under \code{max(n, p, 32) * .Machine$double.eps} of the largest counts as 0, and so
-does one that only the rounding of a large mean has made. With n >= p, the units of the columns
-play no part in that.
+With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result. The
+smaller Gram matrix is used while the condition number of the design is under 1000. Past that, a
+QR factorisation gives the accuracy of an SVD. A singular value under
+\code{max(n, p, 32) * .Machine$double.eps} of the largest counts as 0, and so does one that only the
+rounding of a large mean has made. The units of the columns play no part in that. Where p > n and
+those units raise the condition number past 2e4, memory is O(np), for a sparse \code{x} too.
 }
 
 \examples{

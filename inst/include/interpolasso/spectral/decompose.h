@@ -113,7 +113,14 @@ inline Decomposition decompose(const Design& design, const VectorView& b,
   require_decomposition_memory(design, with_vectors ? 8 : 4);
   std::optional<Decomposition> svd = decomposing::from_gram(design, b, with_vectors, solvers);
   if (!svd) svd = decomposing::from_triangle(design, b, with_vectors, solvers);
-  if (with_vectors && svd->holds_u(design)) svd->rotated = cross(svd->vectors, b, design.runtime());
+  if (!with_vectors || !svd->holds_u(design)) return std::move(*svd);
+  if (design.rank_bound() < design.rows()) {
+    // Rounding mixes the null direction of centring into the vectors of small singular values.
+    const Vector& null = design.root_weight();
+    add_product(columns_of(null), as_is(cross(null, svd->vectors, design.runtime())), -1,
+                svd->vectors, design.runtime());
+  }
+  svd->rotated = cross(svd->vectors, b, design.runtime());
   return std::move(*svd);
 }
 
