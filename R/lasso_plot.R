@@ -2,7 +2,8 @@
 #'
 #' A Lasso path is drawn as in glmnet: a line for each column that is ever nonzero, with the number
 #' of nonzero coefficients along the top. Lambda = 0 has no logarithm, so it is drawn just past the
-#' rest and marked. A single fit is drawn as a spike for each nonzero coefficient.
+#' rest and marked. A single fit is drawn as a spike for each nonzero coefficient, with
+#' its name if there are few columns.
 #'
 #' @param x,object A fit.
 #' @param xvar What the horizontal axis shows: `"lambda"` for its logarithm, `"norm"` for the l1
@@ -77,7 +78,7 @@ log_lambda_axis <- function(lambda, sign.lambda) {
 
 end_labels <- function(at, beta) {
   last <- beta[, ncol(beta)]
-  gap <- diff(range(beta, 0)) / 32
+  gap <- diff(range(beta, 0)) / 20
   shown <- Reduce(
     function(kept, j) if (all(abs(last[kept] - last[j]) >= gap)) c(kept, j) else kept,
     order(-abs(last)), integer()
@@ -97,9 +98,12 @@ coefficient_figure <- function(fit) {
   check_format(fit)
   used <- unname(which(fit$beta != 0))
   values <- unname(fit$beta[used])
+  p <- length(fit$beta)
+  named <- p <= 15 && !is.null(fit$layout$names)
   figure(
     layer_hlines(0), layer_error_bars(used, pmin(values, 0), pmax(values, 0)),
     layer_points(used, values),
-    xlab = "Column", ylab = "Coefficient", xlim = c(1, length(fit$beta))
+    if (named) layer_text(used, values, paste("", names(fit$beta)[used]), colour = "grey20"),
+    xlab = "Column", ylab = "Coefficient", xlim = c(1, p + named * max(1, p / 8))
   )
 }

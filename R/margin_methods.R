@@ -85,8 +85,9 @@ classifier_figure <- function(fit) {
     along <- c(-fit$beta[2], fit$beta[1]) / sqrt(sum(fit$beta^2))
     centre <- colMeans(limits)
     foot <- centre + fit$beta * (score - fit$a0 - sum(centre * fit$beta)) / sum(fit$beta^2)
-    ends <- foot + along %o% (c(-2, 2) * max(diff(limits)))
-    layer_lines(ends[1, ], ends[2, ], colour = "grey30", dashed = dashed)
+    # The legend keeps clear of a line's points.
+    line <- foot + along %o% (seq(-2, 2, by = 0.02) * max(diff(limits)))
+    layer_lines(line[1, ], line[2, ], colour = "grey30", dashed = dashed)
   }
   figure(
     level_line(0, FALSE), level_line(-fit$margin, TRUE), level_line(fit$margin, TRUE),

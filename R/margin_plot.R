@@ -45,7 +45,7 @@ margin_figure <- function(curve, what) {
     has <- which(se > 0)
     figure(
       if (threshold > ends[1]) layer_bands(ends[1], min(threshold, ends[2])),
-      layer_lines(theory$p_over_n, theory[[name]], group = "Theory"),
+      layer_lines(theory$p_over_n, theory[[name]], group = if (simulated) "Theory"),
       layer_error_bars(at[has], (mean - se)[has], (mean + se)[has], group = "Simulation"),
       if (simulated) layer_points(at, mean, group = "Simulation"),
       xlab = "p / n", main = titles[[name]], log = "x"

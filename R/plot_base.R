@@ -28,13 +28,6 @@ draw_figure <- function(figure, ..., main = NULL, xlab = NULL, ylab = NULL, xlim
   invisible()
 }
 
-axis_limits <- function(panel, axis) {
-  given <- panel[[paste0(axis, "lim")]]
-  values <- axis_values(panel$layers, axis)
-  limits <- if (!is.null(given)) given else if (length(values) > 0) range(values) else c(1, 1)
-  if (axis == "x" && panel$reverse_x) sort(limits, decreasing = TRUE) else limits
-}
-
 draw_frame <- function(panel, ..., type = NULL, axes = TRUE, las = 1, cex.axis = 0.85,
                        asp = if (panel$equal_units) 1 else NA) {
   graphics::plot.default(
@@ -91,8 +84,12 @@ draw_layer <- function(layer, lwd) {
     ),
     hlines = {
       graphics::abline(h = layer$y, col = col, lty = 3)
-      label <- paste0(layer$label, " ")
-      graphics::text(edges$x[2], layer$y, label, col = col, adj = c(1, 1.4), cex = 0.75)
+      for (i in seq_along(col)) {
+        graphics::text(
+          edges$x[1 + layer$right[i]], layer$y[i], paste("", layer$label[i], ""),
+          col = col[i], adj = c(layer$right[i], 1.4), cex = 0.75
+        )
+      }
     },
     vlines = {
       graphics::abline(v = layer$x, col = col, lty = 3)
@@ -114,7 +111,7 @@ emptiest_place <- function(layers, width, height) {
     # A reference line counts most where its label is.
     switch(attr(layer, "kind"),
       bands = NULL,
-      hlines = cbind(rep(c(0, 0.5, rep(1, 20)), each = length(y)), y),
+      hlines = cbind(c(rep(0:2 / 2, each = length(y)), rep(layer$right, 20)), y),
       vlines = cbind(x, rep(c(0, 0.5, rep(1, 20)), each = length(x))),
       cbind(x, y)
     )

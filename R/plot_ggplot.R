@@ -42,14 +42,14 @@ ggplot_mapping <- function(...) {
 }
 
 ggplot_layer <- function(layer) {
-  add <- function(geom, columns, ..., show = attr(layer, "listed")) {
-    geom(ggplot_mapping(columns), data.frame(layer), ..., na.rm = TRUE, show.legend = show)
+  add <- function(geom, columns, ..., show = attr(layer, "listed"), rows = TRUE) {
+    geom(ggplot_mapping(columns), data.frame(layer)[rows, ], ..., na.rm = TRUE, show.legend = show)
   }
-  add_label <- function(columns, ...) {
-    if (!any(nzchar(layer$label))) {
+  add_label <- function(columns, ..., rows = TRUE) {
+    if (!any(nzchar(layer$label[rows]))) {
       return(NULL)
     }
-    add(ggplot2::geom_text, c(columns, "label", "colour"), ..., size = 3)
+    add(ggplot2::geom_text, c(columns, "label", "colour"), ..., size = 3, rows = rows)
   }
   interval <- c("x", "ymin", "ymax")
   switch(attr(layer, "kind"),
@@ -68,7 +68,8 @@ ggplot_layer <- function(layer) {
     text = add_label(c("x", "y", "hjust")),
     hlines = list(
       add(ggplot2::geom_hline, c(yintercept = "y", "colour"), linetype = 3),
-      add_label("y", x = Inf, hjust = 1.05, vjust = 1.4)
+      add_label("y", x = Inf, hjust = 1.05, vjust = 1.4, rows = layer$right),
+      add_label("y", x = -Inf, hjust = -0.05, vjust = 1.4, rows = !layer$right)
     ),
     vlines = list(
       add(ggplot2::geom_vline, c(xintercept = "x", "colour"), linetype = 3),

@@ -122,9 +122,30 @@ resolve_figure <- function(figure, overrides) {
     panel[names(shared)] <- shared
     panel[names(overrides)] <- overrides
     panel$layers <- lapply(panel$layers, resolve_layer, panel, key)
+    panel$layers <- lapply(panel$layers, place_labels, panel)
     panel
   })
   list(panels = panels, key = key, columns = figure$columns)
+}
+
+# A horizontal line's label goes under its right end, or under its left if that covers less.
+place_labels <- function(layer, panel) {
+  if (attr(layer, "kind") != "hlines") {
+    return(layer)
+  }
+  share <- function(values, axis) {
+    scale <- function(at) if (is_log_axis(panel, axis)) log(drawable(at, TRUE)) else at
+    ends <- scale(axis_limits(panel, axis))
+    (scale(as.double(values)) - ends[1]) / diff(ends)
+  }
+  marks <- Filter(function(other) attr(other, "kind") %in% c("lines", "points"), panel$layers)
+  x <- share(unlist(lapply(marks, `[[`, "x")), "x")
+  y <- share(unlist(lapply(marks, `[[`, "y")), "y")
+  layer$right <- vapply(share(layer$y, "y"), function(height) {
+    under <- x[y < height - 0.015 & y > height - 0.08]
+    sum(under > 0.8, na.rm = TRUE) <= sum(under < 0.2, na.rm = TRUE)
+  }, NA)
+  layer
 }
 
 listed_layers <- function(panels) {
@@ -154,7 +175,14 @@ top_ticks <- function(panel) {
 log_ticks <- function(limits) grDevices::axisTicks(log10(sort(limits)), log = TRUE, nint = 6)
 
 tick_labels <- function(at) {
-  vapply(at, format, character(1), scientific = 2, digits = 7)
+  vapply(at, format, character(1), scientific = 1, digits = 7)
 }
 
 point_size <- function(layer) if (nrow(layer) > 150) 0.6 else 1
+
+axis_limits <- function(panel, axis) {
+  given <- panel[[paste0(axis, "lim")]]
+  values <- axis_values(panel$layers, axis)
+  limits <- if (!is.null(given)) given else if (length(values) > 0) range(values) else c(1, 1)
+  if (axis == "x" && panel$reverse_x) sort(limits, decreasing = TRUE) else limits
+}

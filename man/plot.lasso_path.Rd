@@ -46,7 +46,8 @@ coefficient keeps its name.}
 \description{
 A Lasso path is drawn as in glmnet: a line for each column that is ever nonzero, with the number
 of nonzero coefficients along the top. Lambda = 0 has no logarithm, so it is drawn just past the
-rest and marked. A single fit is drawn as a spike for each nonzero coefficient.
+rest and marked. A single fit is drawn as a spike for each nonzero coefficient, with
+its name if there are few columns.
 }
 \examples{
 fit <- lasso_path(mpg ~ ., mtcars)

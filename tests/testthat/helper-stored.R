@@ -2,7 +2,7 @@
 every_result <- function() {
   x <- as.matrix(datasets::mtcars[1:8, -1])
   y <- datasets::mtcars$mpg[1:8]
-  cars <- transform(datasets::mtcars, cyl = factor(cyl))
+  cars <- replace(datasets::mtcars, "cyl", list(factor(datasets::mtcars$cyl)))
   formula <- stats::as.formula("mpg ~ cyl + poly(wt, 2) + hp + offset(drat)", globalenv())
   folds <- lapply(split(cars, 1:2), function(rows) add_rows(row_stream(), mpg ~ cyl + wt, rows))
   stream <- merge(folds[[1]], folds[[2]])

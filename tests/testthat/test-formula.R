@@ -101,6 +101,7 @@ test_that("bad formulas and data are refused", {
   expect_refused(lasso_path(y ~ ., data, na.action = na.fail), "`a` has missing values")
   data$w[7] <- Inf
   expect_refused(lasso_path(y ~ ., data), "`w` has an infinite value in row 7")
+  expect_refused(add_rows(row_stream(), y ~ ., data), "`w` has an infinite value in row 7")
 })
 
 test_that("matrix columns, dates and a column called weights are read", {

@@ -23,6 +23,13 @@ test_that("a simulation is drawn over its theory, where it has one", {
   expect_equal(layer_of(figure_for(own, NULL), "lines")[[1]]$y, own$risk)
 })
 
+test_that("a reference line's label keeps clear of the curve", {
+  curve <- risk_curve(sparse_model(eps = 1, snr = 5), 10^seq(-1, 1, by = 0.02), "l2")
+  panel <- resolve_figure(figure_for(curve, NULL), list())$panels[[1]]
+  expect_identical(layer_of(panel, "hlines")[[1]]$right, c(TRUE, FALSE))
+  expect_draws(curve)
+})
+
 test_that("every result draws", {
   set.seed(2)
   prior <- prior_sparse(0.1, 3)
