@@ -39,7 +39,7 @@
 #'
 #' design_spectrum(Employed ~ ., longley, standardize = TRUE)
 #' @export
-design_spectrum <- function(x, ...) UseMethod("design_spectrum")
+design_spectrum <- function(x, ...) UseMethod("design_spectrum", leading_argument(x, ...))
 
 #' @rdname design_spectrum
 #' @export
@@ -91,8 +91,8 @@ design_spectrum.formula <- function(formula, data = NULL, ...) {
     formula[[3]] <- formula[[2]]
     formula[[2]] <- call("numeric", nrow(data))
   }
-  of_columns <- function(x, y, offset = NULL, ...) design_spectrum.default(x$x, ...)
-  fit_formula(of_columns, formula, data, ...)
+  of_design <- function(x, y, offset = NULL, ...) design_spectrum.default(x$x, ...)
+  fit_formula(of_design, formula, data, ...)
 }
 
 #' @rdname design_spectrum

@@ -18,7 +18,8 @@
 #'   data frame or vector with a row for each of the fit's. A formula fit needs them named.
 #' @param y A numeric vector with a value for each new row.
 #' @param weights,offset Numeric vectors with a value for each new row, which may be named among the
-#'   columns of `data`. Weights default to 1. An offset is needed exactly if the fit had one.
+#'   columns of `data`. Weights that the fit read from columns of its data are read from `data`
+#'   too, and otherwise default to 1. An offset is needed exactly if the fit had one.
 #' @param data For a formula fit, a data frame of new rows, in place of `x` and `y`.
 #' @param window A count. Only that many of the newest rows are kept, in the same solve.
 #' @param which The positions of the rows to drop among the fit's current rows, or a logical vector
@@ -48,10 +49,9 @@ add_rows.default <- function(fit, x, y, weights = NULL, offset = NULL, data = NU
   old <- updatable_data(fit, "add_rows")
   if (!missing(x) && missing(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
   data <- as_model_data(data, "data")
-  new <- more_rows(
-    fit$layout, x, y, row_argument(substitute(weights), weights, data, parent.frame()),
-    row_argument(substitute(offset), offset, data, parent.frame()), data
-  )
+  weights <- row_argument(substitute(weights), weights, data, parent.frame())
+  offset <- row_argument(substitute(offset), offset, data, parent.frame())
+  new <- more_rows(fit$layout, x, y, weights %||% own_weights(fit$layout$model, data), offset, data)
   rows <- join_rows(old, new)
   count <- length(rows$y)
   keep <- seq_len(count) > count - check_count(window %||% count, "window")
@@ -98,6 +98,15 @@ updatable_data <- function(fit, name) {
     abort_input("`fit` must come from lasso_path() or min_norm(), not be ", describe(fit), ".")
   }
   fit_data(fit, paste0("`", name, "()`"))
+}
+
+# Weights that the fit read from columns of its data are read from those of the new rows.
+own_weights <- function(model, data) {
+  if (is.null(model$weights) || is.null(data)) {
+    return(NULL)
+  }
+  match_names(all.vars(model$weights), names(data), "data")
+  row_argument(model$weights, NULL, data, environment(model$formula))
 }
 
 row_change <- function(rows, sign) list(x = rows$x, weights = sign * weights_of(rows))

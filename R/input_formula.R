@@ -28,6 +28,7 @@ fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NU
   if (!is.null(intercept) && check_flag(intercept, "intercept") != rows$intercept) {
     abort_input("The formula decides `intercept`. Write `- 1` in it for a fit without one.")
   }
+  rows$model$weights <- of_columns(substitute(weights), data)
   rows$call <- match.call(sys.function(-1), sys.call(-1), envir = parent.frame(2))
   rows$x <- structure(rows[c("x", "model", "call", "na.action")], class = "interpolasso_expanded")
   given <- c("x", "y", "intercept", names(extra)[lengths(rows[names(extra)]) > 0])
@@ -57,6 +58,12 @@ row_argument <- function(expr, value, data, env) {
     return(value)
   }
   with_input_errors(eval(expr, data, env), paste0("`", deparse1(expr), "` cannot be evaluated"))
+}
+
+# The expression, if it reads columns of the data and nothing else.
+of_columns <- function(expr, data) {
+  variables <- all.vars(expr)
+  if (length(variables) > 0 && all(variables %in% names(data))) expr
 }
 
 as_model_data <- function(data, name) {

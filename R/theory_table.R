@@ -15,6 +15,20 @@ theory_table <- function(columns, kind, ...) {
   result_table(columns, c(paste0("interpolasso_", kind), "interpolasso_theory"), ...)
 }
 
+# subset() would drop the attributes from which a plot draws its theory.
+#' @export
+`[.interpolasso_theory` <- function(x, ...) {
+  result <- NextMethod()
+  if (is.data.frame(result) && identical(names(result), names(x))) {
+    lost <- setdiff(names(attributes(x)), names(attributes(result)))
+    for (name in lost) attr(result, name) <- attr(x, name)
+  }
+  result
+}
+
+#' @export
+`[.interpolasso_margins` <- `[.interpolasso_theory`
+
 # Curves of different models get a `model` column, so that a plot keeps them apart and gives each
 # its own theory.
 #' @export

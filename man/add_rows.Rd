@@ -52,7 +52,8 @@ data frame or vector with a row for each of the fit's. A formula fit needs them 
 \item{y}{A numeric vector with a value for each new row.}
 
 \item{weights, offset}{Numeric vectors with a value for each new row, which may be named among the
-columns of \code{data}. Weights default to 1. An offset is needed exactly if the fit had one.}
+columns of \code{data}. Weights that the fit read from columns of its data are read from \code{data}
+too, and otherwise default to 1. An offset is needed exactly if the fit had one.}
 
 \item{data}{For a formula fit, a data frame of new rows, in place of \code{x} and \code{y}.}
 

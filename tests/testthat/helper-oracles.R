@@ -69,7 +69,8 @@ smallest_l1_norm <- function(a, fitted) {
   if (any(unit == 0)) {
     return(0)
   }
-  independent <- with(qr(t(a), tol = 1e-11), pivot[seq_len(rank)])
+  factored <- qr(t(a), tol = 1e-11)
+  independent <- factored$pivot[seq_len(factored$rank)]
   a <- a[independent, , drop = FALSE] / unit[1]
   program <- Rglpk::Rglpk_solve_LP(
     rep(1, 2 * ncol(a)), cbind(a, -a), rep("==", nrow(a)), fitted[independent] / unit[2]

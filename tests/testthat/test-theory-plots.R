@@ -19,6 +19,7 @@ test_that("a simulation is drawn over its theory, where it has one", {
   line <- layer_of(figure, "lines")[[1]]
   expect_equal(line$y, risk_curve(model, line$x, lambda = 0.3)$risk)
   expect_equal(layer_of(figure, "error_bars")[[1]]$ymax, result$risk + result$se)
+  expect_identical(figure_for(subset(result, p > 0), NULL)$layers, figure$layers)
   own <- simulate_risk(model, 20, c(0.5, 2, 8), function(x, y) numeric(ncol(x)), reps = 3)
   expect_equal(layer_of(figure_for(own, NULL), "lines")[[1]]$y, own$risk)
 })

@@ -126,6 +126,14 @@ test_that("a fit read in a new process updates the same way", {
   expect_identical(there, predict(add_rows(fit, data = data[51:60, ]), data))
 })
 
+test_that("new rows take their weights from the column that the fit's came from", {
+  data <- withr::with_seed(7, mixed_frame())
+  fit <- min_norm(y ~ a + g, data[1:40, ], weights = sqrt(w))
+  expect_equal(coef(add_rows(fit, data[41:60, ])), coef(lm(y ~ a + g, data, weights = sqrt(w))))
+  expect_identical(add_rows(fit, data = data[41, 1:3], weights = 2)$data$weights[41], 2)
+  expect_refused(add_rows(fit, data[41, 1:3]), "`data` has no column `w`")
+})
+
 test_that("bad updates are refused", {
   fit <- lasso_path(hadamard, hadamard_y, lambda = 1)
   expect_refused(add_rows(fit, 1:2, 1), "has 2 columns, but the fit has 3")
