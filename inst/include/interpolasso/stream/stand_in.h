@@ -32,13 +32,15 @@ inline Block independent_rows(Block r, const Vector& mean, double seen, Runtime&
   const Eigen::RowVectorXd rounding = kEpsilon * (32 + 8 * std::sqrt(seen)) * norm;
   const Vector stored =
       2 * kEpsilon * (mean.cwiseAbs() - kModestMean * norm.transpose()).cwiseMax(0);
+  // `rounding` has a wide margin, which must not be multiplied by the shares.
+  const Vector errors = stored + rounding.transpose() / 8;
   Indices independent;
   for (Index j = 0; j < r.cols(); ++j) {
     runtime.poll();
     const double distance = std::abs(r(j, j));
     if (distance > kClearlyIndependent * norm[j] ||
         (distance > rounding[j] + stored[j] &&
-         distance > inherited_error(r, independent, j, stored))) {
+         distance > inherited_error(r, independent, j, errors))) {
       r.row(size_of(independent)) = r.row(j).eval();
       independent.push_back(j);
       continue;
