@@ -6,3 +6,8 @@ for (name in names(solver_audits())) {
     expect_identical(audit(faults_of, 401:if (name == "lasso") 440 else 410, 80), character())
   })
 }
+
+test_that("the cases that once failed pass", {
+  expect_identical(audit(cv_faults, 1880), character())
+  expect_identical(audit(stream_faults, 1261), character())
+})

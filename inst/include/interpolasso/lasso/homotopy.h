@@ -118,6 +118,10 @@ class Homotopy {
     const Form form = failed_limits_ >= kMostFailedLimits ? Form::kOrthogonal : basis_->form;
     if (lost || form != basis_->form) {
       sound_ = current;
+      // By now lambda may be so small that the rounding in a pivot outweighs every exchange.
+      if (form != basis_->form) {
+        sound_.lambda = std::max(sound_.lambda, 1e-9 * largest_correlation(problem_));
+      }
       restart(form);
       anchor_->correct(anchor_->select(products_));
     } else if (verdict == LimitTest::Verdict::kDualInfeasible && test.residual_is_inert) {

@@ -86,6 +86,10 @@ class Problem {
   Vector weight, lower, upper, rise, fall;
 };
 
+inline double largest_correlation(const Problem& problem) {
+  return problem.y_norm * problem.design.norm().maxCoeff();
+}
+
 inline void check_options(const LassoOptions& options, Index rows, Index cols, Index y_size) {
   const auto require = [](bool holds, const char* message) {
     if (!holds) throw InputError(message);

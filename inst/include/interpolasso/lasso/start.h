@@ -47,10 +47,6 @@ inline double largest_ratio(const Problem& problem, const Vector& correlation,
   return largest;
 }
 
-inline double largest_correlation(const Problem& problem) {
-  return problem.y_norm * problem.design.norm().maxCoeff();
-}
-
 // A positive lambda for a start that is optimal at infinity or at 0. It is at least the share
 // `least` of the largest correlation possible.
 inline double starting_lambda(const Problem& problem, const Iterate& iterate, double least = 1e-9) {
