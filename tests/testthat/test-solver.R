@@ -135,6 +135,20 @@ test_that("at full rank, lambda = 0 is as accurate as lm", {
   }
 })
 
+test_that("kernel features, which have no last knot, are solved to rounding", {
+  withr::local_seed(9)
+  t <- runif(100)
+  for (p in c(40, 300)) {
+    for (noise in c(0, 1e-6, 0.1)) {
+      x <- exp(-30 * outer(t, seq(0, 1, length.out = p), "-")^2)
+      y <- sin(9 * t) + noise * rnorm(100)
+      fit <- min_norm(x, y, intercept = TRUE)
+      expect_lte(kkt_excess(reference_problem(x, y, FALSE, TRUE), coef(fit)[-1], 0), 1)
+      expect_lt(sd(residuals(fit)), 1.2 * noise + 1e-6)
+    }
+  }
+})
+
 test_that("the earliest of duplicate columns takes the weight, whatever its sign or scale", {
   withr::local_seed(4)
   x <- hard_designs$gaussian(40, 300)

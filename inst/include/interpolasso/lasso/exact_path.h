@@ -1,4 +1,4 @@
-// Runs the homotopy over a grid of lambda, and on to the limit at 0.
+// Runs the homotopy over a grid of lambda.
 #ifndef INTERPOLASSO_LASSO_EXACT_PATH_H_
 #define INTERPOLASSO_LASSO_EXACT_PATH_H_
 
@@ -40,9 +40,7 @@ struct PathProgress {
 
 // A bound on rounds that only a fault could reach.
 inline void count_round(Index& rounds, const Problem& problem) {
-  if (++rounds > 2000 + problem.design.cols()) {
-    throw ConvergenceError("The Lasso solver could not certify a solution.");
-  }
+  if (++rounds > 2000 + problem.design.cols()) refuse_uncertified();
 }
 
 inline void follow_grid(Homotopy& homotopy, PathProgress& path) {
@@ -72,17 +70,6 @@ inline void follow_grid(Homotopy& homotopy, PathProgress& path) {
       rounds = 0;
     }
     path.report(design.runtime(), highest, homotopy.basis().lambda);
-  }
-}
-
-inline Limit follow_to_zero(Homotopy& homotopy, const PathProgress& path, double highest) {
-  const Problem& problem = homotopy.basis().problem;
-  std::vector<Solution> none;
-  for (Index rounds = 0;; count_round(rounds, problem)) {
-    homotopy.pass_through(homotopy.plan(1e-150 * highest));
-    if (std::optional<Limit> limit = homotopy.try_limit()) return std::move(*limit);
-    homotopy.checkpoint(none);
-    path.report(problem.design.runtime(), highest, homotopy.basis().lambda);
   }
 }
 

@@ -18,6 +18,10 @@
 
 namespace interpolasso::lasso {
 
+[[noreturn]] inline void refuse_uncertified() {
+  throw ConvergenceError("The Lasso solver could not certify a solution.");
+}
+
 // Where an engine begins.
 struct Start {
   // Its lambda is positive.
@@ -45,6 +49,9 @@ class Homotopy {
   }
 
   Basis& basis() const { return *basis_; }
+  // r and A'r as of the latest checkpoint.
+  VectorView residual() const { return anchor_->vectors.col(0); }
+  VectorView correlation() const { return products_.col(0); }
   Slack slack() const { return anchor_->slack(); }
 
   // Starts a round toward `target`, and returns the lambda that it should not pass.
@@ -190,7 +197,7 @@ class Homotopy {
     const bool worn = lost || (swept && refinement.was_slow());
     strikes_ = failed || lost ? strikes_ + 1 : 0;
     worn_rounds_ = worn ? worn_rounds_ + 1 : 0;
-    if (strikes_ > 12) throw ConvergenceError("The Lasso solver could not certify a solution.");
+    if (strikes_ > 12) refuse_uncertified();
     if (worn || (strikes_ >= 2 && (swept || strikes_ % 3 == 0))) {
       restart(strikes_ >= 3 || worn_rounds_ >= 3 ? Form::kOrthogonal : basis_->form);
     } else if (refinement.initial > 1) {

@@ -10,6 +10,7 @@
 
 #include "interpolasso/lasso/duplicates.h"
 #include "interpolasso/lasso/exact_path.h"
+#include "interpolasso/lasso/path_end.h"
 
 namespace interpolasso::lasso {
 
