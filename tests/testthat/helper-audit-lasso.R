@@ -131,21 +131,23 @@ cv_faults <- function(seed, largest = 12) {
   stored <- sometimes_sparse(x)
   grid <- list(nlambda = 3, lambda.min.ratio = sample(c(0, 0.01), 1))
   lambda <- do.call(lasso_path, c(list(x, y), grid, settings))$lambda
-  cv <- do.call(cv_lasso, c(list(stored, y, foldid = foldid, keep = TRUE, lambda = lambda), settings))
+  data <- list(stored, y, foldid = foldid, keep = TRUE, lambda = lambda)
+  cv <- do.call(cv_lasso, c(data, settings))
 
   held <- foldid == sample(2, 1)
   options <- stats::setNames(settings, chartr(".", "_", names(settings)))
-  options$weights <- weights + 0
-  fold <- cv_lasso_cpp(stored, y, c(options, list(lambda = lambda)), list(list(rows = which(held))), 1, NULL)
-  beta <- replace(double(ncol(x)), fold[[1]]$start$index, fold[[1]]$start$value)
+  options$lambda <- lambda
+  last <- cv_lasso_cpp(stored, y, options, list(list(rows = which(held))), 1, NULL)[[1]]$start
+  beta <- replace(double(ncol(x)), last$index, last$value)
   settings$weights <- weights * !held
   scores <- drop(x %*% beta)
   scores <- scores + settings$intercept * stats::weighted.mean(y - scores, settings$weights)
   size <- max(abs(y), abs(x) %*% abs(beta))
+  cvm <- colSums(weights * (y - cv$fit.preval)^2) / sum(weights)
   c(
     solution_faults(cbind(beta), min(lambda), x, y, settings),
     if (any(abs(cv$fit.preval[held, length(lambda)] - scores[held]) > 1e-12 * size)) "predictions",
-    if (!isTRUE(all.equal(cv$cvm, unname(colSums(weights * (y - cv$fit.preval)^2)) / sum(weights)))) "cvm"
+    if (!isTRUE(all.equal(cv$cvm, unname(cvm)))) "cvm"
   )
 }
 

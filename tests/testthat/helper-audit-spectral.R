@@ -1,5 +1,5 @@
-# Audits of ridge, gradient descent and streams. Each takes a seed and a size, and returns the faults
-# as text.
+# Audits of ridge, gradient descent and streams. Each takes a seed and a size, and returns the
+# faults as text.
 
 l2_norm <- function(values) sqrt(sum(values^2))
 

@@ -47,8 +47,8 @@ is_separable <- function(x, y, intercept) {
 
 # The audit of max_margin(). A fit's own dual proves it, and a linear program proves a refusal.
 margin_faults <- function(seed, largest = 12, norm) {
-  tall <- seed %% 10 == 0
-  problem <- hard_problem(seed, largest * if (tall) 10 else 1, widest = largest * if (tall) 0.5 else 2)
+  shape <- largest * if (seed %% 10 == 0) c(10, 0.5) else c(1, 2)
+  problem <- hard_problem(seed, shape[1], widest = shape[2])
   withr::local_seed(seed)
   x <- problem$x
   y <- ifelse(problem$y > sample(c(0, stats::median(problem$y)), 1), 1, -1)

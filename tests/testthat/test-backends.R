@@ -113,16 +113,16 @@ test_that("fits reach entries past 2^31", {
   expect_equal(plain(fit$beta[columns, ]), plain(truth$beta))
   expect_equal(plain(predict(fit, x)[rows, ]), plain(fitted(truth)))
 
-  # The file is all holes but for a corner, so it takes no room.
+  # The file is all holes but for its last rows, so it takes no room.
   skip_if_not_installed("bigmemory")
   skip_if_not(Sys.info()[["sysname"]] == "Linux")
   big <- bigmemory::filebacked.big.matrix(
-    size, size,
+    1e9, 4,
     backingfile = "x.bin", descriptorfile = "x.desc", backingpath = withr::local_tempdir()
   )
-  big[rows, size - 3:0] <- small$x
-  corner <- bigmemory::sub.big.matrix(big, rows[1], size, size - 3, size)
-  fit <- lasso_path(corner, small$y, c(0.5, 0), standardize = FALSE, intercept = FALSE)
+  big[1e9 - 29:0, ] <- small$x
+  last_rows <- bigmemory::sub.big.matrix(big, 1e9 - 29, 1e9)
+  fit <- lasso_path(last_rows, small$y, c(0.5, 0), standardize = FALSE, intercept = FALSE)
   expect_equal(plain(fit$beta), plain(truth$beta))
 })
 

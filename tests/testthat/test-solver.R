@@ -34,7 +34,8 @@ test_that("paths and interpolators are exact on designs of every shape and rank"
     expect_smallest_l1(x, y)
     expect_smallest_l1(x, y, intercept = TRUE)
   }
-  for (x in list(wide[c(1:60, 1:20), ], gaussian(80, 30) %*% gaussian(30, 300), gaussian(200, 50))) {
+  low_rank <- gaussian(80, 30) %*% gaussian(30, 300)
+  for (x in list(wide[c(1:60, 1:20), ], low_rank, gaussian(200, 50))) {
     y <- rnorm(nrow(x))
     expect_exact_path(x, y)
     expect_smallest_l1(x, y, interpolates = FALSE)
@@ -120,11 +121,12 @@ test_that("at full rank, lambda = 0 is as accurate as lm", {
     -1.03322686717359, -0.0511041056535807, 1829.15146461355
   ) * c(1, 1, 1000, 10, 10, 1000, 1) / 1000
   cases <- list(list(x = as.matrix(longley[-7]), y = longley$Employed, truth = certified))
-  # Whole numbers keep these polynomials exact, and differences of high order are orthogonal to them.
+  # Whole numbers keep these polynomials exact, and high differences are orthogonal to them.
   for (degree in c(5, 8, 10)) {
     x <- outer(0:20, seq_len(degree), "^")
     for (residual in list(0, (-1)^(0:20) * choose(20, 0:20))) {
-      cases <- c(cases, list(list(x = x, y = 1 + rowSums(x) + residual, truth = rep(1, degree + 1))))
+      case <- list(x = x, y = 1 + rowSums(x) + residual, truth = rep(1, degree + 1))
+      cases <- c(cases, list(case))
     }
   }
   for (case in cases) {
@@ -165,7 +167,8 @@ test_that("the diabetes data have their published knots", {
   utils::data("diabetes", package = "lars", envir = data)
   found <- knots(lasso_path(unclass(data$diabetes$x), data$diabetes$y, 0, standardize = FALSE))
   published <- c(
-    949.435, 889.316, 452.901, 316.074, 130.131, 88.782, 68.965, 19.981, 5.4775, 5.0892, 2.1822, 1.3104
+    949.435, 889.316, 452.901, 316.074, 130.131, 88.782, 68.965, 19.981,
+    5.4775, 5.0892, 2.1822, 1.3104
   )
   expect_lt(max(abs(442 * found$lambda / published - 1)), 5e-5)
   expect_identical(
@@ -191,8 +194,7 @@ test_that("kkt is the violation that plain R finds", {
   x <- hard_designs$gaussian(100, 2000)
   y <- rnorm(100)
   fit <- lasso_path(x, y, alpha = 0.5, tol = 0.05)
-  problem <- reference_problem(x, y, TRUE, TRUE)
-  found <- vapply(2:100, function(k) kkt_excess(problem, fit$beta[, k], fit$lambda[k], alpha = 0.5), 0)
+  found <- path_excess(fit$beta, fit$lambda, x, y, alpha = 0.5)[-1]
   expect_gt(max(fit$kkt), 1e-6)
   expect_lte(max(fit$kkt), 0.05)
   expect_equal(fit$kkt[-1], 1e-8 * found, tolerance = 1e-6)
