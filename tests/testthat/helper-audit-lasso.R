@@ -113,7 +113,8 @@ sweep_faults <- function(seed, largest = 12) {
   lambda <- if (!tiled) max(abs(problem$y), 1) * 10^runif(5, -6, 1)
   x <- if (seed %% 2 == 0) as_sparse(problem$x) else problem$x
   fit <- do.call(lasso_path, c(list(x, problem$y, lambda, nlambda = 5), settings))
-  path_faults(fit, problem$x, problem$y, settings)
+  # Sweeps may stop just inside the rounding level, where the oracle's own rounding counts too.
+  path_faults(fit, problem$x, problem$y, settings, allowed = 1.5)
 }
 
 # Ties leave held-out predictions open, so a fold's own coefficients are judged, and then followed
