@@ -58,18 +58,26 @@ cat("", signif(exp(mean(log(ratios))), 3), "(target 6)\n\n")
 
 compare_path("independent", gaussian_regression(50, 20), target = 2)
 compare_path("independent", gaussian_regression(3000, 15000))
+compare_path("independent", gaussian_regression(1e6, 20))
 if (available("pls")) {
   compare_path("gasoline", list(x = unclass(pls::gasoline$NIR), y = pls::gasoline$octane))
 }
 
-data <- gaussian_regression(500, 2500)
 converged <- list(thresh = 1e-14, maxit = 1e8)
 if (utils::packageVersion("glmnet") >= "5.0") converged <- list(control = converged)
-compare(
-  "Default path, 500 x 2500", function() lasso_path(data$x, data$y),
-  list("glmnet, thresh = 1e-14" = function() do.call(glmnet::glmnet, c(data, converged))),
-  target = 100, accuracy = function(fit) path_kkt_error(fit, data$x, data$y)
+# glmnet converges more slowly as the support nears n, which it does sooner with more noise.
+signals <- list(
+  "signal-to-noise 150" = gaussian_regression(500, 2500),
+  "signal-to-noise 10" = simulate_data(sparse_model(s_over_n = 0.3, snr = 10), 500, 2500)[1:2]
 )
+for (name in names(signals)) {
+  data <- signals[[name]]
+  compare(
+    paste("Default path, 500 x 2500,", name), function() lasso_path(data$x, data$y),
+    list("glmnet, thresh = 1e-14" = function() do.call(glmnet::glmnet, c(data, converged))),
+    target = 100, accuracy = function(fit) path_kkt_error(fit, data$x, data$y)
+  )
+}
 
 data <- gaussian_regression(2000, 10000)
 compare(

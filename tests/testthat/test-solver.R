@@ -98,6 +98,24 @@ test_that("thousands of designs of -1, 0 and 1 match a linear program", {
   expect_identical(faults, character())
 })
 
+test_that("tall problems, which are condensed where that is safe, are exact", {
+  faults <- audit(seeds = 1:120, function(seed) {
+    withr::local_seed(seed)
+    x <- hard_designs[[seed %% length(hard_designs) + 1]](600, sample(20, 1)) + 0
+    y <- hard_responses[[sample(4, 1, prob = c(1, 1, 1, 4))]](x) + 0
+    settings <- hard_settings(list(x = x, standardize = runif(1) < 0.7, intercept = runif(1) < 0.7))
+    settings$alpha <- sample(c(1, 1, 0.5), 1)
+    fit <- do.call(lasso_path, c(list(x, y, nlambda = 15), settings))
+    weights <- if (is.null(settings$weights)) rep(1, 600) else settings$weights
+    deviance <- unname(colSums(weights * (y - predict(fit, x))^2))
+    c(
+      path_faults(fit, x, y, settings),
+      if (any(abs(deviance(fit) - deviance) > 1e-7 * fit$nulldev + 1e-20)) "deviance"
+    )
+  })
+  expect_identical(faults, character())
+})
+
 test_that("results are equivariant to the scales of x and y", {
   withr::local_seed(3)
   x <- hard_designs$gaussian(30, 200)

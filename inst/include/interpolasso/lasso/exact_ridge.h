@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/design/built_design.h"
 #include "interpolasso/lasso/start.h"
 
 namespace interpolasso::lasso {
@@ -24,13 +24,10 @@ inline Solution solve_stacked(const Problem& problem, const Indices& columns, So
   for (Index k = 0; k < count; ++k) {
     stacked(rows + k, k) = std::sqrt(start.lambda * problem.ridge[columns[k]]);
   }
-  // A raw design divides by the root of its number of rows.
-  stacked *= std::sqrt(static_cast<double>(rows + count));
-  const DenseMatrix matrix(stacked.data(), stacked.rows(), count);
-  const Design design(matrix, {}, {}, problem.design.runtime());
+  const BuiltDesign built(std::move(stacked), problem.design.runtime());
   Response response{Vector::Zero(rows + count)};
   response.values.head(rows) = problem.y;
-  Problem lasso(design, std::move(response), problem.tol / 2);
+  Problem lasso(built.design, std::move(response), problem.tol / 2);
   for (Index k = 0; k < count; ++k) {
     const Index j = columns[k];
     lasso.set_column(k, problem.weight[j], {problem.lower[j], problem.upper[j]});
