@@ -118,6 +118,10 @@ The elastic net, large sparse designs and very large supports are solved by coor
 under the same certificate. There a larger \code{tol} saves time. The exact solver takes over wherever
 it is quicker, and always for \code{lambda = 0}; it needs memory for the square of the support.
 
+A long path on well-conditioned data with many more rows than columns is solved, and certified,
+on the triangular factor of the data's cross products. Four solutions, the last among them, are
+then confirmed on the rows themselves. If one fails, all the work is done on the rows.
+
 A sparse \code{x} is never made dense. A \code{big.matrix} of any type, or its descriptor, is read in place
 unless it was made with \code{shared = FALSE}, in which case it is copied. The fit refers to its
 backing file by name, also after \code{\link[=readRDS]{readRDS()}}, so the file must neither move nor change.
