@@ -20,7 +20,7 @@ factor_codings <- function(columns, contrasts, drop_levels) {
   }
   defaults <- unname(getOption("contrasts"))
   codings <- Map(function(column, levels, given) {
-    if (is.function(given)) given <- given(length(levels))
+    if (is.function(given)) given <- given(levels)
     own <- if (nlevels(column) == length(levels)) attr(column, "contrasts")
     given %||% own %||% defaults[1 + is.ordered(column)]
   }, columns, levels, as.list(contrasts)[names(columns)])

@@ -143,7 +143,7 @@ test_that("a database's 64-bit integers are read as numbers", {
 test_that("terms objects and contrast functions are read as lm reads them", {
   data <- withr::with_seed(6, mixed_frame())
   model <- terms(y ~ g + a)
-  coding <- list(g = contr.treatment)
+  coding <- list(g = contr.helmert)
   expect_equal(
     coef(min_norm(model, data, contrasts = coding)), coef(lm(model, data, contrasts = coding))
   )
