@@ -7,7 +7,7 @@
 #'
 #' | Work | Doubles beyond the input and the result | Time |
 #' |---|---|---|
-#' | Exact Lasso solver | m^2 + 50 (n + p), and nm if ill-conditioned | np a lambda, and nm^2 + m^3 |
+#' | Exact Lasso | m^2 + 50 (n + p), and nm if ill-conditioned | nm^2 + m^3, and np a lambda |
 #' | Coordinate descent | the working set's nonzeros, and 100 (n + p) | grows as `tol` falls |
 #' | Ridge, gradient descent, spectrum | 8 min(n, p)^2 | np min(n, p) |
 #' | [row_stream()] | p^2 | p^2 a row |

@@ -12,7 +12,7 @@ Rows and columns can each number up to 2^31 - 1, and their product may be larger
 cannot fit in physical memory, or under the process's address-space limit, is refused at once
 with its size. With m the number of nonzero coefficients plus a few hundred candidates:\tabular{lll}{
    Work \tab Doubles beyond the input and the result \tab Time \cr
-   Exact Lasso solver \tab m^2 + 50 (n + p), and nm if ill-conditioned \tab np a lambda, and nm^2 + m^3 \cr
+   Exact Lasso \tab m^2 + 50 (n + p), and nm if ill-conditioned \tab nm^2 + m^3, and np a lambda \cr
    Coordinate descent \tab the working set's nonzeros, and 100 (n + p) \tab grows as \code{tol} falls \cr
    Ridge, gradient descent, spectrum \tab 8 min(n, p)^2 \tab np min(n, p) \cr
    \code{\link[=row_stream]{row_stream()}} \tab p^2 \tab p^2 a row \cr

@@ -27,7 +27,8 @@ compare_path <- function(name, data, target = 3) {
   peers <- list(glmnet = function() glmnet::glmnet(x, y))
   if (with_adelie) peers$adelie <- function() adelie_path(x, y)
   compare(
-    sprintf("Default path, %s, %d x %d", name, nrow(x), ncol(x)), function() lasso_path(x, y), peers,
+    sprintf("Default path, %s, %d x %d", name, nrow(x), ncol(x)),
+    function() lasso_path(x, y), peers,
     target = c(target, 2), accuracy = function(fit) path_kkt_error(fit, x, y)
   )
   row <- benchmark$rows[[length(benchmark$rows) - with_adelie]]
@@ -123,5 +124,7 @@ for (size in if (available("lars")) list(c(500, 2500), c(1000, 5000))) {
       target = 15
     )
   }
-  if (size[1] == 500) compare("knots, 500 x 2500", function() knots(min_norm(x, y)), list(lars = lars))
+  if (size[1] == 500) {
+    compare("knots, 500 x 2500", function() knots(min_norm(x, y)), list(lars = lars))
+  }
 }
