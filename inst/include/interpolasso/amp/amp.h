@@ -128,9 +128,11 @@ class Run {
     return error.cwiseProduct(column_sizes(design_)).squaredNorm();
   }
 
+  // The error creeps under its bound, so room is left for the rounding of whoever checks it.
   bool looks_optimal() const {
-    const double rounding = lasso::kRoundingLevel * lasso::residual_scale(problem_, last.beta);
-    return last.kkt <= std::max(problem_.tol, rounding * design_.norm().maxCoeff() / last.lambda);
+    const double scale = lasso::residual_scale(problem_, last.beta) * design_.norm().maxCoeff();
+    const double rounding = lasso::kRoundingLevel * scale / last.lambda;
+    return last.kkt <= std::max(problem_.tol - rounding / 4, rounding / 2);
   }
 
   // On the way to 0, a user's schedule is the whole run. The default one ends early where the
