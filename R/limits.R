@@ -1,4 +1,4 @@
-#' Limits and options
+#' Limits of size, scale and accuracy
 #'
 #' @section Size:
 #' Rows and columns can each number up to 2^31 - 1, and their product may be larger. Work that
@@ -35,14 +35,6 @@
 #' `y ~ .` takes any number of columns. Interactions and transformations can make up to 20000 terms
 #' in 2000 variables.
 #'
-#' @section Options:
-#' * `interpolasso.threads`: the default of `threads`, 1 unless set. Results do not depend on it.
-#' * `interpolasso.progress`: whether long work shows a progress bar. By default it does in an
-#'   interactive session, except while knitting.
-#'
-#' @section Errors:
-#' Every error has the class `interpolasso_error`, and one that gives its kind, such as
-#' `interpolasso_input_error`, `interpolasso_limit_error` or `interpolasso_convergence_error`.
-#'
+#' @seealso [interpolasso-package] for the options and the classes of errors.
 #' @name interpolasso-limits
 NULL

@@ -2,9 +2,9 @@
 % Please edit documentation in R/limits.R
 \name{interpolasso-limits}
 \alias{interpolasso-limits}
-\title{Limits and options}
+\title{Limits of size, scale and accuracy}
 \description{
-Limits and options
+Limits of size, scale and accuracy
 }
 \section{Size}{
 
@@ -49,18 +49,6 @@ A solver that cannot certify its answer gives an error and returns nothing.
 in 2000 variables.
 }
 
-\section{Options}{
-
-\itemize{
-\item \code{interpolasso.threads}: the default of \code{threads}, 1 unless set. Results do not depend on it.
-\item \code{interpolasso.progress}: whether long work shows a progress bar. By default it does in an
-interactive session, except while knitting.
+\seealso{
+\link{interpolasso-package} for the options and the classes of errors.
 }
-}
-
-\section{Errors}{
-
-Every error has the class \code{interpolasso_error}, and one that gives its kind, such as
-\code{interpolasso_input_error}, \code{interpolasso_limit_error} or \code{interpolasso_convergence_error}.
-}
-
