@@ -92,7 +92,7 @@ void check_refusal(il::Runtime& runtime) {
 
 }  // namespace
 
-int main() {
+int main() try {
   il::Runtime runtime(2);
   check_orthogonal(runtime);
   check_sparse_interpolator(runtime);
@@ -108,4 +108,7 @@ int main() {
   check_theory(runtime);
   check_refusal(runtime);
   return failures == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  expect(false, error.what());
+  return 1;
 }

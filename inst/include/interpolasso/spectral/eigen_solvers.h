@@ -20,6 +20,7 @@ inline DenseSolvers eigen_solvers() {
     return {solver.eigenvalues().reverse(), {}, solver.eigenvectors().rowwise().reverse()};
   };
   // The matrices are square, so Jacobi's method needs no QR first.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): other solvers work on it in place.
   const auto svd = [](Block matrix, bool with_vectors) -> Factors {
     const Eigen::JacobiSVD<Block, Eigen::NoQRPreconditioner> solver(
         matrix, with_vectors ? Eigen::ComputeFullU | Eigen::ComputeFullV : 0);
