@@ -97,6 +97,15 @@ update_faults <- function(x, y, settings, store) {
   if (length(faults) > 0) paste("update:", faults)
 }
 
+# A long path on many more rows than columns is solved on their cross products, where that is safe.
+tall_faults <- function(seed, largest = 12) {
+  problem <- hard_problem(seed, 60 * largest, widest = largest)
+  withr::local_seed(seed)
+  settings <- c(hard_settings(problem), alpha = sample(c(1, 1, 0.5), 1))
+  fit <- do.call(lasso_path, c(list(problem$x, problem$y, nlambda = 20), settings))
+  path_faults(fit, problem$x, problem$y, settings, allowed = if (settings$alpha < 1) 1.5 else 1)
+}
+
 # Coordinate descent serves every elastic net, but the Lasso only where it is large and sparse. So
 # some seeds lay many hard problems along a diagonal.
 sweep_faults <- function(seed, largest = 12) {

@@ -4,7 +4,8 @@
 solver_audits <- function() {
   list(
     lasso = lasso_faults, sparse = function(...) lasso_faults(..., store = as_sparse),
-    sweeps = sweep_faults, cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
+    tall = tall_faults, sweeps = sweep_faults,
+    cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
     units = unit_faults, l2 = l2_faults, descent = descent_faults, stream = stream_faults,
     margin_l2 = function(...) margin_faults(..., norm = "l2"),
     margin_l1 = function(...) margin_faults(..., norm = "l1")
