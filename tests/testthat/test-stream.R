@@ -171,7 +171,7 @@ test_that("held-out streams give the cross-validation of the rows", {
     truth <- cv_lasso(data$x, y, foldid = foldid, weights = weights, penalty.factor = 1:8)
     fields <- c("lambda", "cvm", "cvsd", "nzero", "lambda.min", "lambda.1se")
     expect_equal(found[fields], truth[fields])
-    expect_equal(coef(found), coef(truth))
+    expect_equal(as.matrix(coef(found)), as.matrix(coef(truth)))
   }
   fit <- ridge_path(folds[[1]])
   held <- foldid == 2

@@ -39,7 +39,12 @@ inline std::optional<Decomposition> from_gram(const Design& design, const Vector
   if (!with_vectors) return svd;
   svd.vectors = eigen.right.leftCols(rank);
   if (is_wide(design)) return svd;
-  svd.rotated = cross(svd.vectors, cross(design, b), design.runtime()).cwiseQuotient(svd.singular);
+  const auto rotate = [&](const VectorView& values) -> Vector {
+    return cross(svd.vectors, cross(design, values), design.runtime()).cwiseQuotient(svd.singular);
+  };
+  svd.rotated = rotate(b);
+  // The implied U is only nearly orthonormal, which would show in the residual of least squares.
+  if (svd.error > 1e-13) svd.rotated += rotate(b - left_product(design, svd, svd.rotated));
   return svd;
 }
 
