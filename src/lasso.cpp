@@ -14,21 +14,31 @@ double number(const Rcpp::List& list, const char* name, double otherwise) {
 
 Snapshot as_snapshot(const Rcpp::List& list) {
   const Rcpp::LogicalVector active(field(list, "active"));
-  const Rcpp::NumericMatrix table(field(list, "table"));
-  return {from_one_based(field(list, "column")),
+  Indices column = from_one_based(field(list, "column"));
+  const Index size = size_of(column);
+  const auto table = as_vector(field(list, "table"));
+  if (table.size() != size * size) return {};
+  // The list owns the table, and outlives the options.
+  return {std::move(column),
           {active.begin(), active.end()},
-          Eigen::Map<const Block>(table.begin(), table.nrow(), table.ncol()),
+          {std::shared_ptr<void>(), table.data()},
+          size,
           as_vector(field(list, "centre")),
           as_vector(field(list, "scale"))};
 }
 
 Rcpp::RObject snapshot_to_r(const Snapshot& snapshot) {
   if (snapshot.column.empty()) return R_NilValue;
+  const Index size = size_of(snapshot.column);
+  Rcpp::NumericMatrix table = Rcpp::no_init(static_cast<int>(size), static_cast<int>(size));
+  for (Index s = 0; s < size; ++s) {
+    std::copy_n(snapshot.table.get() + s * snapshot.stride, size, table.begin() + s * size);
+  }
   using Rcpp::Named;
   return Rcpp::List::create(
       Named("column") = to_one_based(snapshot.column),
       Named("active") = Rcpp::LogicalVector(snapshot.active.begin(), snapshot.active.end()),
-      Named("table") = to_r_matrix(snapshot.table), Named("centre") = to_r(snapshot.centre),
+      Named("table") = table, Named("centre") = to_r(snapshot.centre),
       Named("scale") = to_r(snapshot.scale));
 }
 

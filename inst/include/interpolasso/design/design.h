@@ -34,6 +34,7 @@ class Design {
   Design(const Matrix& x, Scaling scaling, const Vector& weights, Runtime& runtime)
       : x_(x), runtime_(runtime), scaling_(scaling), all_(index_range(x.cols())) {
     set_rows(weights);
+    ones_ = Vector::Ones(rows());
     centre_ = shift_ = remainder_ = factor_ = norm_ = Vector::Zero(cols());
     runtime.split(cols(), kSplitUnit, product_cost(x.stored(), 2), [&](Index begin, Index end) {
       for (Index j = begin; j < end; ++j) set_column(j);
@@ -86,7 +87,9 @@ class Design {
       if (!has_all_rows()) {
         for (Index i = 0; i < rows(); ++i) column[i] = whole[kept_[i]];
       }
-      column = (column - shift_[j] - remainder_[j]) * root_weight_.array() * factor_[j];
+      if (shift_[j] != 0) column -= shift_[j];
+      kernels::active().rescale(rows(), factor_[j], factor_[j] * remainder_[j], ones_.data(),
+                                root_weight_.data(), column.data());
     }
   }
 
@@ -231,7 +234,7 @@ class Design {
   Indices all_, kept_;
   // With weights, each row's position among the kept ones, or -1.
   Indices place_;
-  Vector weights_, root_weight_;
+  Vector weights_, root_weight_, ones_;
   double total_weight_ = 0, given_weight_ = 0;
   Vector centre_, factor_, norm_;
   // A mean that exceeds its column's spread is a shift, taken from each entry to keep its digits.

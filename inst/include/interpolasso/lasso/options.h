@@ -22,8 +22,10 @@ namespace interpolasso {
 struct Snapshot {
   Indices column;
   std::vector<char> active;
-  // The swept Gram matrix of the weighted columns (x - centre) * scale.
-  Block table;
+  // The swept Gram matrix of the weighted columns (x - centre) * scale, with a row and a column
+  // for each of them. Its columns start `stride` apart.
+  std::shared_ptr<const double> table;
+  Index stride = 0;
   Vector centre, scale;
 };
 

@@ -18,16 +18,19 @@ inline Vector weighted_scale(const Design& design, const Indices& columns) {
   return pick(design.factor(), columns) / std::sqrt(design.total_weight());
 }
 
+// The basis is of no more use afterwards.
 inline Snapshot take_snapshot(Basis& basis) {
   constexpr Index kMostSlots = 4000;
   if (basis.form != Form::kSwept || basis.size() == 0 || basis.size() > kMostSlots) return {};
   const Design& design = basis.problem.design;
   const Indices& columns = basis.slots.column;
-  const AlignedBlock::View from = static_cast<SweptTableau&>(*basis.tableau).matrix();
-  Block table(from.rows(), from.cols());
-  for (Index s = 0; s < from.cols(); ++s)
-    std::copy_n(from.col(s).data(), from.rows(), table.col(s).data());
-  return {columns, basis.slots.active, std::move(table), pick(design.centre(), columns),
+  const auto storage =
+      std::make_shared<AlignedBlock>(static_cast<SweptTableau&>(*basis.tableau).release());
+  return {columns,
+          basis.slots.active,
+          {storage, storage->col(0)},
+          storage->stride(),
+          pick(design.centre(), columns),
           weighted_scale(design, columns)};
 }
 
@@ -38,9 +41,9 @@ inline bool snapshot_applies(const Problem& problem, const WarmStart& start) {
   Indices sorted = old.column;
   std::sort(sorted.begin(), sorted.end());
   const auto is_usable = [&](Index j) { return j >= 0 && j < cols && !problem.is_excluded(j); };
-  return !problem.has_ridge() && size > 0 && size_of(old.active) == size &&
-         old.table.rows() == size && old.table.cols() == size && old.centre.size() == size &&
-         old.scale.size() == size && std::all_of(sorted.begin(), sorted.end(), is_usable) &&
+  return !problem.has_ridge() && size > 0 && size_of(old.active) == size && old.table != nullptr &&
+         old.stride >= size && old.centre.size() == size && old.scale.size() == size &&
+         std::all_of(sorted.begin(), sorted.end(), is_usable) &&
          std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end() &&
          // With more changes than this, a new tableau is cheaper.
          changes <= std::min<Index>(256, 8 + size / 4) &&
@@ -118,7 +121,8 @@ inline Start resume(const Problem& problem, const WarmStart& start, const Soluti
   }
   AlignedBlock::View table = static_cast<SweptTableau&>(*basis->tableau).matrix();
   for (Index s = 0; s < basis->size(); ++s) {
-    table.col(s) = old.table.col(s).cwiseProduct(rescale[s] * rescale);
+    table.col(s) = Eigen::Map<const Vector>(old.table.get() + s * old.stride, basis->size())
+                       .cwiseProduct(rescale[s] * rescale);
   }
   if (start.changed_weights.size() > 0 && !update_tableau(*basis, start, table)) return {};
 

@@ -43,6 +43,11 @@ class SweptTableau final : public Tableau {
     return table_.view(size_, size_);
   }
 
+  AlignedBlock release() {
+    flush();
+    return std::move(table_);
+  }
+
   void shrink(const std::vector<SlotMove>& moves) override {
     const Index before = size_;
     flush();

@@ -25,6 +25,7 @@ class BlockExchange {
     require_memory(2 * count * count, "The max-margin problem");
     gram_ = upper_gram(design);
     gram_.triangularView<Eigen::StrictlyLower>() = gram_.transpose();
+    factor_.setZero(gram_.rows(), gram_.cols());
   }
 
   // Gives nothing if the exchanges cycle, or the Gram matrix has too few digits.
@@ -58,22 +59,22 @@ class BlockExchange {
     const double typical = gram_.diagonal().mean(), ridge = 1e-11 * typical;
     const double common = intercept_ ? typical / static_cast<double>(gram_.rows()) : 0;
     const Index count = size_of(support_);
-    factor_.resize(count, count);
     for (Index j = 0; j < count; ++j) {
-      for (Index i = 0; i < count; ++i) factor_(i, j) = gram_(support_[i], support_[j]) + common;
+      for (Index i = 0; i <= j; ++i) factor_(i, j) = gram_(support_[i], support_[j]) + common;
       factor_(j, j) += ridge;
     }
-    return cholesky::factorise(factor_, ridge / 2, design_.runtime());
+    return cholesky::factorise(factor_.topLeftCorner(count, count), ridge / 2, design_.runtime());
   }
 
   // The change in v that moves the support's scores by `wanted`. The intercept's is added to b.
   Vector correction(const Vector& wanted, double& b) const {
     Vector part(size_of(support_));
     for (Index k = 0; k < part.size(); ++k) part[k] = wanted[support_[k]];
-    cholesky::solve(factor_, part);
+    const BlockView factor = factor_.topLeftCorner(part.size(), part.size());
+    cholesky::solve(factor, part);
     if (intercept_) {
       Vector ones = Vector::Ones(part.size());
-      cholesky::solve(factor_, ones);
+      cholesky::solve(factor, ones);
       const double shift = part.sum() / ones.sum();
       part -= shift * ones;
       b += shift;
