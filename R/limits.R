@@ -13,6 +13,7 @@
 #' | [row_stream()] | p^2 | p^2 a row |
 #' | [max_margin()] | up to 4p dense rows, even for a sparse `x` | as the exact solver |
 #'
+#' Ridge and its relatives need np doubles on a wide design whose condition number is past 2e4.
 #' `lambda = 0` always needs the exact solver, even for a sparse `x`. An update of a fit with one
 #' lambda stores m^2 numbers in its result, to speed up the next update, if m is at most 4000.
 #'

@@ -20,6 +20,7 @@ with its size. With m the number of nonzero coefficients plus a few hundred cand
 }
 
 
+Ridge and its relatives need np doubles on a wide design whose condition number is past 2e4.
 \code{lambda = 0} always needs the exact solver, even for a sparse \code{x}. An update of a fit with one
 lambda stores m^2 numbers in its result, to speed up the next update, if m is at most 4000.
 }
