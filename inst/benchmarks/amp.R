@@ -21,7 +21,7 @@ compare_amp <- function(job, x, y, lambda, target = NA, ...) {
     thresh <- thresh * (0.8e-6 / error)^2
   }
   options <- list(lambda = lambda, standardize = FALSE, intercept = FALSE, tol = 1e-6, ...)
-  compare( # nolint: object_usage_linter. From harness.R.
+  compare(
     job,
     ours = function() do.call(function(...) amp(x, y, ...), options),
     peers = list(glmnet = function() raw_glmnet(x, y, lambda, thresh)),

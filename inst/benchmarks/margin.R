@@ -36,7 +36,7 @@ compare_margin <- function(n, p, norm, intercept, peers, target) {
     bound <- if (norm == "l1") max(abs(sum)) * sum(abs(beta)) else sqrt(sum(sum^2) * sum(beta^2))
     max(1 - margin / bound, 0)
   }
-  compare( # nolint: object_usage_linter. From harness.R.
+  compare(
     paste0("`max_margin`, ", norm, if (intercept) " with an intercept", ", ", n, " x ", p),
     ours = function() max_margin(x, y, norm, intercept)$beta,
     peers = lapply(peers, function(peer) function() peer(x, y)),

@@ -15,7 +15,7 @@ ridge_error <- function(data, beta, lambda, standardize = TRUE) {
 }
 
 compare_min_norm <- function(job, data, target = NA) {
-  compare( # nolint: object_usage_linter. From harness.R.
+  compare(
     paste0("min_norm(norm = \"l2\"), ", job),
     ours = function() coef(min_norm(data$x, data$y, "l2")),
     peers = list("MASS::ginv" = function() drop(MASS::ginv(data$x) %*% data$y)),
@@ -27,7 +27,7 @@ compare_ridge <- function(job, data, target = NA) {
   lambda <- 10^seq(2, -3, length.out = 100)
   spread <- sqrt(mean((data$y - mean(data$y))^2))
   error_of <- function(read) function(fit) ridge_error(data, read(fit), lambda[50])
-  compare( # nolint: object_usage_linter. From harness.R.
+  compare(
     paste0("ridge_path, 100 lambda with leave-one-out error, ", job),
     ours = function() ridge_path(data$x, data$y, lambda),
     peers = list(

@@ -28,7 +28,7 @@ compare_stream <- function(job, chunks, target = NA) {
   x <- do.call(rbind, lapply(chunks, `[[`, "x"))
   y <- unlist(lapply(chunks, `[[`, "y"))
   exact <- lasso_path(x, y)
-  compare( # nolint: object_usage_linter. From harness.R.
+  compare(
     paste(job, "through row_stream, then the path"),
     ours = function() lasso_path(stream_of(chunks)),
     peers = list("glmnet on the whole matrix" = function() glmnet::glmnet(x, y)),

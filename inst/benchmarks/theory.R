@@ -39,7 +39,7 @@ compare_values <- function(job, ours, peer, name, target = NA) {
   value <- ours()
   gap <- function(theirs) max(abs(theirs / value - 1))
   peers <- setNames(list(peer), name)
-  compare(job, ours, peers, target, list(function(value) NA, gap)) # nolint: object_usage_linter.
+  compare(job, ours, peers, target, list(function(value) NA, gap))
 }
 
 # Simulations show the median relative distance from the theory, which is mostly sampling error.
