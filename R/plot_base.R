@@ -94,7 +94,7 @@ draw_layer <- function(layer, lwd) {
     vlines = {
       graphics::abline(v = layer$x, col = col, lty = 3)
       label <- paste0(layer$label, " ")
-      graphics::text(layer$x, edges$y[2], label, col = col, adj = c(1, -0.5), srt = 90, cex = 0.75)
+      graphics::text(layer$x, edges$y[2], label, col = col, adj = c(1, 1.4), srt = 90, cex = 0.75)
     }
   )
 }

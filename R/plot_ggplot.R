@@ -73,7 +73,7 @@ ggplot_layer <- function(layer) {
     ),
     vlines = list(
       add(ggplot2::geom_vline, c(xintercept = "x", "colour"), linetype = 3),
-      add_label("x", y = Inf, hjust = 1.05, vjust = -0.5, angle = 90)
+      add_label("x", y = Inf, hjust = 1.05, vjust = 1.4, angle = 90)
     )
   )
 }

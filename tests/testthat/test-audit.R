@@ -8,7 +8,7 @@ for (name in names(solver_audits())) {
 }
 
 test_that("the cases that once failed pass", {
-  expect_identical(audit(amp_faults, c(2571, 2812, 5887, 7683)), character())
+  expect_identical(audit(amp_faults, c(2571, 2812, 5887, 7683, 301753, 302499)), character())
   expect_identical(audit(cv_faults, 1880), character())
   expect_identical(audit(stream_faults, 1261), character())
 })

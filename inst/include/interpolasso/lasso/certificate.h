@@ -71,9 +71,10 @@ inline void compute_residuals(const Problem& problem, const std::vector<Solution
 }
 
 // Sets the kkt and mean_square of a solution with lambda > 0, given its residual r and A'r.
-// It is certified if no violation is returned.
+// It is certified if no violation is returned. `margin` tightens the test by that share of the
+// rounding level.
 inline Violations judge(const Problem& problem, Solution& solution, const VectorView& residual,
-                        const VectorView& correlation) {
+                        const VectorView& correlation, double margin = 0) {
   const double lambda = solution.lambda;
   const double rounding = kRoundingLevel * residual_scale(problem, solution.beta);
   solution.mean_square = residual.squaredNorm();
@@ -89,7 +90,8 @@ inline Violations judge(const Problem& problem, Solution& solution, const Vector
     const double size =
         Interval{lambda * slopes.low, lambda * slopes.high}.distance(correlation[j] - shrinkage);
     worst = std::max(worst, size);
-    if (size > problem.tol * lambda && size > rounding * problem.design.norm()[j]) {
+    const double noise = rounding * problem.design.norm()[j];
+    if (size > std::max(problem.tol * lambda, noise) - margin * noise) {
       violations.push_back({j, size});
     }
   };
@@ -118,8 +120,8 @@ inline Iterate evaluate(const Problem& problem, const Solution& solution) {
   return iterate;
 }
 
-inline Violations judge(const Problem& problem, Iterate& iterate) {
-  return judge(problem, iterate.solution, iterate.residual, iterate.correlation);
+inline Violations judge(const Problem& problem, Iterate& iterate, double margin = 0) {
+  return judge(problem, iterate.solution, iterate.residual, iterate.correlation, margin);
 }
 
 }  // namespace interpolasso::lasso
