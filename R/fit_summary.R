@@ -60,7 +60,9 @@ summary.interpolasso_fit <- function(object, s = NULL, ...) {
   has_residuals <- is.double(object[["data"]]$y)
   structure(list(
     heading = c(fit_heading(object, overview$title), overview$notes), table = overview$table, s = s,
-    intercept = if (object$intercept) unname(found$a0), coefficients = slopes[order(-abs(slopes))],
+    intercept = if (object$intercept) unname(found$a0),
+    # Sizes that tie but for rounding keep the order of their columns.
+    coefficients = slopes[order(-signif(abs(slopes), 9))],
     residuals = if (has_residuals) drop(stats::residuals(object, s = s))
   ), class = "interpolasso_summary")
 }

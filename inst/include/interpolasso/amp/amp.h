@@ -96,8 +96,7 @@ class Run {
   // Sets the kkt of the last iterate from the data, and says whether it is optimal.
   bool certify() {
     lasso::Iterate checked = lasso::evaluate(problem_, last);
-    // As in looks_optimal(), but column by column.
-    const bool optimal = lasso::judge(problem_, checked, 0.25).empty();
+    const bool optimal = lasso::judge(problem_, checked, lasso::kIterativeMargin).empty();
     last = std::move(checked.solution);
     return optimal;
   }

@@ -39,6 +39,8 @@ inline double residual_scale(const Problem& problem, const SparseVector& beta) {
 }
 
 inline constexpr double kRoundingLevel = 10 * kEpsilon;
+// An iteration creeps under its bound, so it leaves room for the rounding of whoever checks it.
+inline constexpr double kIterativeMargin = 0.25;
 
 // Column k of `out` loses A betas[k], all in one product.
 inline void subtract_fits(const Design& design, const std::vector<const SparseVector*>& betas,
