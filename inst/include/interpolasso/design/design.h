@@ -146,6 +146,18 @@ class Design {
     }
   }
 
+  // A[, j]' r, summed in extended precision where the platform has it.
+  double precise_cross(Index j, const VectorView& r) const {
+    Vector column(x_.rows());
+    x_.copy_column(j, column.data());
+    long double sum = 0;
+    for (Index i = 0; i < rows(); ++i) {
+      const long double entry = column[kept_[i]];
+      sum += (entry - shift_[j] - remainder_[j]) * root_weight_[i] * r[i];
+    }
+    return static_cast<double>(sum) * factor_[j];
+  }
+
   // out += alpha A[, columns] b.
   void add_product(const Indices& columns, const BlockView& b, double alpha, BlockSpan out) const {
     Vector shifts;

@@ -116,6 +116,23 @@ class Anchor {
     return result;
   }
 
+  // One more step at lambda = 0. The rounding in A'r for a large residual reaches the coefficients
+  // through the square of the condition number, so this step sums it more precisely.
+  void sharpen() {
+    const Indices active = b_.slots.where(true);
+    if (active.empty()) return;
+    Block error(size_of(active), 1), change(size_of(active), 1);
+    for (Index i = 0; i < size_of(active); ++i) {
+      error(i, 0) = -b_.problem.design.precise_cross(b_.slots.column[active[i]], vectors.col(0));
+    }
+    const Block step = b_.tableau->apply(active, error);
+    for (Index i = 0; i < size_of(active); ++i) {
+      change(i, 0) = step(active[i], 0);
+      b_.anchored[active[i]] += change(i, 0);
+    }
+    b_.tableau->shift_residuals(active, error, change, vectors.leftCols(1));
+  }
+
   // r and v.
   Block vectors;
 

@@ -97,6 +97,7 @@ class LimitTest {
     anchor_.reset({limit.solution});
     scale_ = residual_scale(problem_, limit.solution.beta);
     const bool converged = anchor_.refine(anchor_.measure(), 1e-9 * kEpsilon * scale_).converged();
+    if (anchor_.vectors.col(0).norm() > 1e-8 * problem_.y_norm) anchor_.sharpen();
     for (const Index s : b_.slots.where(true)) b_.value[s] = b_.beta[s] = b_.anchored[s];
     residual_norm_ = anchor_.vectors.col(0).norm();
     return converged || b_.form == Form::kOrthogonal;
