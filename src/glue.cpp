@@ -13,6 +13,22 @@ Runtime::Monitor monitor(SEXP progress) {
   };
 }
 
+Runtime steered_runtime(int threads, SEXP progress) {
+  Runtime runtime(threads, monitor(progress));
+  SEXP steering = Rf_GetOption1(Rf_install("interpolasso.engines"));
+  SEXP names = Rf_getAttrib(steering, R_NamesSymbol);
+  for (Index k = 0; TYPEOF(steering) == LGLSXP && k < Rf_xlength(names); ++k) {
+    runtime.log().steering[CHAR(STRING_ELT(names, k))] = LOGICAL_ELT(steering, k) != 0;
+  }
+  return runtime;
+}
+
+Rcpp::List to_r(const WorkLog& log) {
+  return Rcpp::List::create(Rcpp::Named("engines") = log.engines,
+                            Rcpp::Named("pivots") = static_cast<double>(log.pivots),
+                            Rcpp::Named("passes") = static_cast<double>(log.passes));
+}
+
 Eigen::Map<const Vector> as_vector(SEXP values) {
   if (values == R_NilValue) return {nullptr, 0};
   if (TYPEOF(values) != REALSXP) throw InputError("A vector of doubles was expected.");

@@ -15,6 +15,12 @@ namespace interpolasso::glue {
 // Checks for interrupts, and calls `progress` from progress_reporter() unless it is NULL.
 Runtime::Monitor monitor(SEXP progress);
 
+// A Runtime with that monitor, steered by the option interpolasso.engines.
+Runtime steered_runtime(int threads, SEXP progress);
+
+// A fit's field `work`.
+Rcpp::List to_r(const WorkLog& log);
+
 // Reads x in place, so x must outlive the result.
 std::unique_ptr<Matrix> as_matrix(SEXP x);
 

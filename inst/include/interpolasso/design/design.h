@@ -132,6 +132,7 @@ class Design {
 
   // out = A[, columns]' r.
   void cross(const Indices& columns, const BlockView& r, BlockSpan out) const {
+    if (size_of(columns) == cols()) ++runtime_.log().passes;
     for (Index k = 0; k < out.cols(); ++k) std::fill_n(out.col(k).data(), out.rows(), 0.0);
     Vector shifts;
     const Selection selection = select(columns, shifts);

@@ -45,6 +45,7 @@ inline void copy_panel(const Design& design, Index first, BlockSpan out) {
 template <typename Visit>
 void for_each_panel(const Design& design, Index spare, const Visit& visit) {
   const Index length = long_side(design);
+  ++design.runtime().log().passes;
   const AlignedBlock storage(std::min(length, kPanelRows), short_side(design) + spare,
                              "A block of `x`");
   for (Index first = 0; first < length; first += kPanelRows) {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "interpolasso/support/index.h"
+#include "interpolasso/support/work_log.h"
 #include "interpolasso/support/workers.h"
 
 namespace interpolasso {
@@ -24,6 +25,8 @@ class Runtime {
       : threads_(std::max(threads, 1)), monitor_(std::move(monitor)) {}
 
   int threads() const { return threads_; }
+  // Not for the bodies of split(), which run on several threads.
+  WorkLog& log() { return log_; }
 
   // Cheap enough to call every few microseconds.
   void poll() {
@@ -64,6 +67,7 @@ class Runtime {
     run(count, [&](Index i) {
       Runtime single(1, relay);
       single.last_poll_ -= kPollInterval;
+      single.log_.steering = log_.steering;
       job(i, single);
       ++done;
       relay(0);
@@ -89,6 +93,7 @@ class Runtime {
 
   int threads_;
   Monitor monitor_;
+  WorkLog log_;
   double fraction_ = 0;
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();
