@@ -1,8 +1,11 @@
 # Truth for the Lasso that owes nothing to the package: the optimality conditions in plain R, and
 # a linear program.
 
-# The centred, scaled problem. Its columns and response carry the roots of the weights.
-reference_problem <- function(x, y, standardize, intercept, weights = NULL) {
+# The centred, scaled problem. Its columns and response carry the roots of the weights. Without an
+# intercept, standardising leaves a constant column `free` of any penalty. It then acts as the
+# intercept, or with `keep_constants` stays a column.
+reference_problem <- function(x, y, standardize, intercept, weights = NULL,
+                              keep_constants = FALSE) {
   w <- if (is.null(weights)) rep(1 / nrow(x), nrow(x)) else weights / sum(weights)
   centre <- function(m) {
     m <- sweep(m, 2, m[which(w > 0)[1], ])
@@ -10,11 +13,14 @@ reference_problem <- function(x, y, standardize, intercept, weights = NULL) {
     sweep(m, 2, colSums(w * m))
   }
   spread <- sqrt(colSums(w * centre(x)^2))
-  dropped <- spread == 0 & (standardize || intercept)
-  scale <- ifelse(standardize & !dropped, spread, 1)
-  a <- sqrt(w) * sweep(if (intercept) centre(x) else x, 2, scale, "/")
-  a[, dropped] <- 0
-  list(a = a, b = sqrt(w) * drop(if (intercept) centre(cbind(y)) else y), scale = scale)
+  means <- colSums(w * x)
+  constant <- spread <= 4 * .Machine$double.eps * abs(means)
+  free <- constant & means != 0 & standardize & !intercept
+  centred <- intercept || (any(free) && !keep_constants)
+  scale <- ifelse(standardize & !constant, spread, 1)
+  a <- sqrt(w) * sweep(if (centred) centre(x) else x, 2, scale, "/")
+  a[, constant & centred] <- 0
+  list(a = a, b = sqrt(w) * drop(if (centred) centre(cbind(y)) else y), scale = scale, free = free)
 }
 
 rounding_scale <- function(problem, beta) {
@@ -42,14 +48,15 @@ kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = 
 path_excess <- function(beta, lambda, x, y, weights = NULL, offset = 0, alpha = 1,
                         penalty.factor = rep(1, ncol(x)), exclude = NULL, lower.limits = -Inf,
                         upper.limits = Inf, standardize = TRUE, intercept = TRUE, tol = 1e-8) {
-  problem <- reference_problem(as.matrix(x), y - offset, standardize, intercept, weights)
+  problem <- reference_problem(as.matrix(x), y - offset, standardize, intercept, weights, TRUE)
   excluded <- seq_len(ncol(x)) %in% exclude | penalty.factor == Inf
   factor <- replace(penalty.factor, excluded, 1)
   lower <- ifelse(excluded, 0, lower.limits)
   upper <- ifelse(excluded, 0, upper.limits)
+  factor <- factor / mean(factor) * !problem$free
   beta <- as.matrix(beta)
   excess <- vapply(seq_along(lambda), function(k) {
-    kkt_excess(problem, beta[, k], lambda[k], factor / mean(factor), lower, upper, alpha, tol)
+    kkt_excess(problem, beta[, k], lambda[k], factor, lower, upper, alpha, tol)
   }, 0)
   replace(excess, colSums(beta < lower | beta > upper) > 0, Inf)
 }

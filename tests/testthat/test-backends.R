@@ -9,6 +9,8 @@ plain_design <- function(x, weights, standardize, intercept) {
   spread <- sqrt(colSums(w * centred^2))
   factor <- if (standardize) 1 / spread else rep(1, ncol(x))
   factor[spread == 0 & (standardize || intercept)] <- 0
+  # A standardised constant column acts as the intercept.
+  intercept <- intercept || (standardize && any(spread == 0 & x[1, ] != 0))
   list(a = sqrt(w) * sweep(if (intercept) centred else x, 2, factor, `*`), root_weight = sqrt(w))
 }
 

@@ -212,19 +212,10 @@ inline void check_options(const AmpOptions& options, const Matrix& x, Index y_si
   }
 }
 
-inline AmpFit on_data_scale(const lasso::Problem& problem, lasso::Solution solution) {
-  AmpFit fit{std::move(solution.beta),
-             problem.y_centre,
-             solution.kkt,
-             solution.mean_square,
-             false,
-             false,
-             {}};
-  for (Index k = 0; k < size_of(fit.beta.index); ++k) {
-    fit.beta.value[k] *= problem.design.factor()[fit.beta.index[k]];
-    fit.intercept -= fit.beta.value[k] * problem.design.centre()[fit.beta.index[k]];
-  }
-  return fit;
+inline AmpFit on_data_scale(const lasso::Problem& problem, const lasso::Solution& solution) {
+  Vector beta = to_dense(solution.beta, problem.design.cols());
+  const double intercept = problem.design.unscale(beta, problem.y_centre);
+  return {nonzeros(beta), intercept, solution.kkt, solution.mean_square, false, false, {}};
 }
 
 inline AmpFit solve_exactly(const Matrix& x, const VectorView& y, const AmpOptions& options,
@@ -266,7 +257,7 @@ inline AmpFit lasso_by_amp(const Matrix& x, const VectorView& y, const AmpOption
 
   if (outcome == Outcome::kStopped && !options.finish) run.certify();
   const double reached = run.last.lambda;
-  AmpFit fit = amp::on_data_scale(problem, std::move(run.last));
+  AmpFit fit = amp::on_data_scale(problem, run.last);
   fit.converged = outcome == Outcome::kConverged;
   // Where rounding hides lambda, every interpolator passes the certificate. Only a path from
   // beta = 0, or from a lambda that was not hidden, leads to the smallest.

@@ -4,12 +4,16 @@
 //
 // without its rows of weight 0. A standardised column has norm 1, and with b = response(y),
 // glmnet's RSS / (2n) is |b - A beta|^2 / 2.
+//
+// Standardising gives a constant column no penalty, since its deviation is 0. Where there is no
+// intercept, the first such column that is not 0 takes its place.
 #ifndef INTERPOLASSO_DESIGN_DESIGN_H_
 #define INTERPOLASSO_DESIGN_DESIGN_H_
 
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/design/matrix.h"
@@ -22,6 +26,14 @@ struct Scaling {
   bool intercept = false;
 };
 
+// For a solver that can leave columns out, or hold them within limits.
+struct ColumnRules {
+  // Flags the columns to read as 0, whatever their scale. Empty means none.
+  std::vector<char> left_out;
+  // Whether unpenalised constants stay columns of A, and do not act through centring.
+  bool keeps_constants = false;
+};
+
 // A response on the design's scale, and the mean that was taken from it.
 struct Response {
   Vector values;
@@ -31,20 +43,29 @@ struct Response {
 class Design {
  public:
   // Empty weights mean equal ones. A value of x that is not finite is an InputError.
-  Design(const Matrix& x, Scaling scaling, const Vector& weights, Runtime& runtime)
+  Design(const Matrix& x, Scaling scaling, const Vector& weights, Runtime& runtime,
+         const ColumnRules& rules = {})
       : x_(x), runtime_(runtime), scaling_(scaling), all_(index_range(x.cols())) {
     set_rows(weights);
     ones_ = Vector::Ones(rows());
-    centre_ = shift_ = remainder_ = factor_ = norm_ = Vector::Zero(cols());
+    std::vector<Moments> moments(cols());
     runtime.split(cols(), kSplitUnit, product_cost(x.stored(), 2), [&](Index begin, Index end) {
-      for (Index j = begin; j < end; ++j) set_column(j);
+      for (Index j = begin; j < end; ++j) {
+        const bool left_out = !rules.left_out.empty() && rules.left_out[j] != 0;
+        moments[j] = column_moments(x_, j, row_weights(), kept_[0], "x", left_out);
+      }
     });
-    has_shifts_ = (shift_.array() != 0).any();
+    set_columns(moments, rules.keeps_constants);
   }
 
   Index rows() const { return size_of(kept_); }
   Index cols() const { return x_.cols(); }
-  Index rank_bound() const { return rows() - (scaling_.intercept ? 1 : 0); }
+  bool is_centred() const { return scaling_.intercept || intercept_column_ >= 0; }
+  Index rank_bound() const { return rows() - (is_centred() ? 1 : 0); }
+  // The constant column that acts as the intercept, or -1. Its column of A is 0.
+  Index intercept_column() const { return intercept_column_; }
+  // The columns of A that are constant and have no penalty: see ColumnRules.
+  const Indices& free_constants() const { return free_constants_; }
   double stored() const { return x_.stored(); }
   // The sum of the weights as given.
   double total_weight() const {
@@ -59,7 +80,7 @@ class Design {
 
   const Vector& centre() const { return centre_; }
   // 1 / scale, which takes a coefficient back to X's scale. It is 0 for a column that is left out:
-  // a constant one, except in a raw fit.
+  // a constant one, unless it can stand for a missing intercept.
   const Vector& factor() const { return factor_; }
   // The norms of A's columns.
   const Vector& norm() const { return norm_; }
@@ -69,12 +90,21 @@ class Design {
   Response response(const VectorView& y) const {
     const DenseMatrix column(y.data(), y.size(), 1);
     const Moments moments = column_moments(column, 0, row_weights(), kept_[0], "y");
-    Response result{Vector(rows()), scaling_.intercept ? moments.mean : 0};
-    const double remainder = scaling_.intercept ? moments.remainder : 0;
+    Response result{Vector(rows()), is_centred() ? moments.mean : 0};
+    const double remainder = is_centred() ? moments.remainder : 0;
     for (Index i = 0; i < rows(); ++i) {
       result.values[i] = root_weight_[i] * (y[kept_[i]] - result.centre - remainder);
     }
     return result;
+  }
+
+  // Takes coefficients to X's scale, and returns the intercept.
+  double unscale(Eigen::Ref<Vector> beta, double y_centre) const {
+    beta.array() *= factor_.array();
+    const double intercept = y_centre - centre_.dot(beta);
+    if (intercept_column_ < 0) return intercept;
+    beta[intercept_column_] = intercept / centre_[intercept_column_];
+    return 0;
   }
 
   // out = A[, columns].
@@ -117,12 +147,16 @@ class Design {
   }
 
   // out = the rows of A from `first` on.
-  void copy_rows(Index first, BlockSpan out) const {
+  void copy_rows(Index first, BlockSpan out) const { copy_rows(first, all_, out); }
+
+  // The same for some columns.
+  void copy_rows(Index first, const Indices& columns, BlockSpan out) const {
     const auto root_weight = root_weight_.segment(first, out.rows()).array();
-    for (Index j = 0; j < cols(); ++j) {
-      auto column = out.col(j).array();
+    for (Index k = 0; k < size_of(columns); ++k) {
+      const Index j = columns[k];
+      auto column = out.col(k).array();
       if (has_all_rows()) {
-        x_.copy_segment(j, first, out.rows(), out.col(j).data());
+        x_.copy_segment(j, first, out.rows(), out.col(k).data());
       } else {
         for (Index i = 0; i < out.rows(); ++i) column[i] = x_.entry(kept_[first + i], j);
       }
@@ -222,17 +256,29 @@ class Design {
     }
   }
 
-  void set_column(Index j) {
-    const Moments moments = column_moments(x_, j, row_weights(), kept_[0], "x");
-    if (scaling_.intercept) {
+  void set_columns(const std::vector<Moments>& moments, bool keeps_constants) {
+    for (Index j = 0; scaling_.standardize && !scaling_.intercept && j < cols(); ++j) {
+      if (moments[j].spread == 0 && moments[j].mean != 0) free_constants_.push_back(j);
+    }
+    if (!keeps_constants && !free_constants_.empty()) {
+      intercept_column_ = free_constants_.front();
+      free_constants_.clear();
+    }
+    centre_ = shift_ = remainder_ = factor_ = norm_ = Vector::Zero(cols());
+    for (Index j = 0; j < cols(); ++j) set_column(j, moments[j]);
+    has_shifts_ = (shift_.array() != 0).any();
+  }
+
+  void set_column(Index j, const Moments& moments) {
+    if (is_centred()) {
       centre_[j] = moments.mean;
       if (std::abs(moments.mean) > moments.spread) shift_[j] = moments.mean;
       remainder_[j] = (moments.mean - shift_[j]) + moments.remainder;
     }
-    const bool raw = !scaling_.standardize && !scaling_.intercept;
-    if (moments.spread == 0 && !raw) return;
-    factor_[j] = scaling_.standardize ? 1 / moments.spread : 1;
-    norm_[j] = factor_[j] * (scaling_.intercept ? moments.spread : moments.root_mean_square());
+    const double size = is_centred() ? moments.spread : moments.root_mean_square();
+    if (size == 0) return;
+    factor_[j] = !scaling_.standardize ? 1 : 1 / (moments.spread > 0 ? moments.spread : size);
+    norm_[j] = factor_[j] * size;
   }
 
   Selection select(const Indices& columns, Vector& shifts) const {
@@ -244,7 +290,8 @@ class Design {
   const Matrix& x_;
   Runtime& runtime_;
   Scaling scaling_;
-  Indices all_, kept_;
+  Indices all_, kept_, free_constants_;
+  Index intercept_column_ = -1;
   // With weights, each row's position among the kept ones, or -1.
   Indices place_;
   Vector weights_, root_weight_, ones_;

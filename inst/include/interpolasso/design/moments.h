@@ -15,31 +15,25 @@ struct Moments {
   double mean;
   // What rounding took from the mean. It matters where the mean dwarfs the spread.
   double remainder;
-  // Exactly 0 for a constant column.
+  // Exactly 0 for a column that is constant to rounding.
   double spread;
 
+  // Infinite or NaN if a value is, or if their squares overflow.
+  double scale() const { return std::abs(mean) + spread; }
   double root_mean_square() const { return std::sqrt(mean * mean + spread * spread); }
 };
 
 // Products of four values must neither overflow nor underflow.
 inline constexpr double kLargestScale = 1e60, kSmallestScale = 1e-60;
 
-[[noreturn]] inline void refuse_column(const Matrix& x, Index column, const std::string& name) {
-  const std::string where = name == "y" ? "" : "column " + std::to_string(column + 1);
-  Index row = 0;
-  while (row < x.rows() && std::isfinite(x.entry(row, column))) ++row;
-  if (row < x.rows()) {
-    const char* kind = std::isnan(x.entry(row, column)) ? "a missing" : "an infinite";
-    throw InputError("`" + name + "` has " + kind + " value in row " + std::to_string(row + 1) +
-                     (where.empty() ? "" : ", ") + where + ".");
-  }
-  throw LimitError("`" + name + "` must have a scale between 1e-60 and 1e60" +
-                   (where.empty() ? "" : ", but " + where + " does not") + ". Rescale it.");
+// Values that should be equal, such as 0.3 and 0.1 + 0.2, differ in their last few bits.
+inline bool is_constant_to_rounding(double spread, double mean) {
+  return spread <= 4 * kEpsilon * std::abs(mean);
 }
 
 // `anchor` is a row that has weight. Sums about its value are exactly 0 for a constant column.
-inline Moments column_moments(const Matrix& x, Index column, const RowWeights& weights,
-                              Index anchor, const char* name) {
+inline Moments unchecked_moments(const Matrix& x, Index column, const RowWeights& weights,
+                                 Index anchor) {
   Moments moments{x.entry(anchor, column), 0, 0};
   for (int pass = 0; pass < 2; ++pass) {
     const double shift = moments.mean;
@@ -48,16 +42,46 @@ inline Moments column_moments(const Matrix& x, Index column, const RowWeights& w
     const double variance = sums.square / weights.total - step * step;
     moments.mean = shift + step;
     moments.remainder = step - (moments.mean - shift);
-    moments.spread = std::sqrt(std::max(variance, 0.0));
-    if (!std::isfinite(variance)) refuse_column(x, column, name);
+    moments.spread = std::isfinite(variance) ? std::sqrt(std::max(variance, 0.0)) : kInfinity;
     // A second pass restores the digits that cancel when the anchor is far from the mean.
     if (step * step <= 4 * variance) break;
   }
-  const double scale = std::abs(moments.mean) + moments.spread;
-  if (scale > kLargestScale || (scale > 0 && scale < kSmallestScale)) {
-    refuse_column(x, column, name);
-  }
+  if (is_constant_to_rounding(moments.spread, moments.mean)) moments.spread = 0;
   return moments;
+}
+
+inline std::string place_of(Index column, const std::string& name) {
+  return name == "y" ? "" : "column " + std::to_string(column + 1);
+}
+
+// The largest absolute value in a column. One that is not finite is an InputError.
+inline double checked_magnitude(const Matrix& x, Index column, const std::string& name) {
+  Vector values(x.rows());
+  x.copy_column(column, values.data());
+  if (values.allFinite()) return values.lpNorm<Eigen::Infinity>();
+  Index row = 0;
+  while (std::isfinite(values[row])) ++row;
+  const std::string place = place_of(column, name);
+  throw InputError("`" + name + "` has " + (std::isnan(values[row]) ? "a missing" : "an infinite") +
+                   " value in row " + std::to_string(row + 1) + (place.empty() ? "" : ", ") +
+                   place + ".");
+}
+
+// A column that only its weights make smaller than kSmallestScale counts as 0, and so does one that
+// is `left_out`. Any other that is out of scale is a LimitError.
+inline Moments column_moments(const Matrix& x, Index column, const RowWeights& weights,
+                              Index anchor, const char* name, bool left_out = false) {
+  constexpr Moments kZero{0, 0, 0};
+  const Moments moments = unchecked_moments(x, column, weights, anchor);
+  const double scale = moments.scale();
+  if (scale == 0 || (scale >= kSmallestScale && scale <= kLargestScale)) {
+    return left_out ? kZero : moments;
+  }
+  const double magnitude = checked_magnitude(x, column, name);
+  if (left_out || (scale < kSmallestScale && magnitude >= kSmallestScale)) return kZero;
+  const std::string place = place_of(column, name);
+  throw LimitError("`" + std::string(name) + "` must have a scale between 1e-60 and 1e60" +
+                   (place.empty() ? "" : ", but " + place + " does not") + ". Rescale it.");
 }
 
 }  // namespace interpolasso

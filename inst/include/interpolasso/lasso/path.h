@@ -43,7 +43,7 @@ namespace interpolasso {
 inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOptions& options,
                             Runtime& runtime) {
   lasso::check_options(options, x.rows(), x.cols(), y.size());
-  const Design design(x, {options.standardize, options.intercept}, options.weights, runtime);
+  const Design design = lasso::make_design(x, options, runtime);
   const lasso::Problem problem = lasso::make_problem(design, y, options);
   std::optional<lasso::Solved> solved = lasso::solve_condensed(problem, options, x.rows());
   if (!solved) solved = lasso::solve(problem, options, x.rows());
@@ -70,7 +70,7 @@ inline std::vector<Knot> lasso_knots(const Matrix& x, const VectorView& y,
                                      const LassoOptions& options, double lowest, Runtime& runtime) {
   lasso::check_options(options, x.rows(), x.cols(), y.size());
   if (options.alpha < 1) throw InputError("Only a path with `alpha` = 1 is linear between knots.");
-  const Design design(x, {options.standardize, options.intercept}, options.weights, runtime);
+  const Design design = lasso::make_design(x, options, runtime);
   lasso::Problem problem = lasso::make_problem(design, y, options);
   problem.tol = std::min(problem.tol, 1e-8);
   lasso::Start start = lasso::cold_start(problem);

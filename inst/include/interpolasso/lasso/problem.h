@@ -128,18 +128,37 @@ inline Vector rescaled_penalty_factor(const LassoOptions& options, Index cols) {
   return factor * (static_cast<double>(cols) / factor.sum());
 }
 
+inline double given_or(const Vector& values, Index j, double otherwise) {
+  return values.size() == 0 ? otherwise : values[j];
+}
+
+// Limits can bind a constant column, so it stays among the others.
+inline Design make_design(const Matrix& x, const LassoOptions& options, Runtime& runtime) {
+  ColumnRules rules{std::vector<char>(x.cols()), true};
+  for (Index j = 0; j < x.cols(); ++j) {
+    rules.left_out[j] = static_cast<char>(std::isinf(given_or(options.penalty_factor, j, 1)) ||
+                                          given_or(options.lower_limits, j, -1) ==
+                                              given_or(options.upper_limits, j, 1));
+  }
+  return {x, {options.standardize, options.intercept}, options.weights, runtime, rules};
+}
+
+// The v_j by which each column's penalty is multiplied.
+inline Vector penalty_factors(const Design& design, const LassoOptions& options) {
+  Vector factor = rescaled_penalty_factor(options, design.cols());
+  for (const Index j : design.free_constants()) factor[j] = 0;
+  return factor;
+}
+
 inline Problem make_problem(const Design& design, const VectorView& y,
                             const LassoOptions& options) {
   Problem problem(design, design.response(y), options.tol);
-  const Vector factor = rescaled_penalty_factor(options, design.cols());
-  const auto given = [](const Vector& values, Index j, double otherwise) {
-    return values.size() == 0 ? otherwise : values[j];
-  };
+  const Vector factor = penalty_factors(design, options);
   for (Index j = 0; j < design.cols(); ++j) {
     Interval limits{0, 0};
-    if (!problem.is_excluded(j) && !std::isinf(given(options.penalty_factor, j, 1))) {
-      limits = {given(options.lower_limits, j, -kInfinity) / design.factor()[j],
-                given(options.upper_limits, j, kInfinity) / design.factor()[j]};
+    if (!problem.is_excluded(j)) {
+      limits = {given_or(options.lower_limits, j, -kInfinity) / design.factor()[j],
+                given_or(options.upper_limits, j, kInfinity) / design.factor()[j]};
     }
     problem.set_column(j, options.alpha * factor[j], limits);
   }

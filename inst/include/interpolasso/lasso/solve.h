@@ -11,6 +11,7 @@
 #include "interpolasso/lasso/snapshot.h"
 #include "interpolasso/lasso/start.h"
 #include "interpolasso/lasso/sweeps/sweep_path.h"
+#include "interpolasso/spectral/numerical_rank.h"
 
 namespace interpolasso::lasso {
 

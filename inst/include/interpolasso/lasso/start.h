@@ -109,7 +109,7 @@ inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
 inline Vector default_grid(const Problem& problem, const LassoOptions& options, const Iterate& null,
                            Index rows) {
   const Index cols = problem.design.cols();
-  const Vector weight = rescaled_penalty_factor(options, cols) * std::max(options.alpha, 1e-3);
+  const Vector weight = penalty_factors(problem.design, options) * std::max(options.alpha, 1e-3);
   const double highest = largest_ratio(problem, null.correlation, weight);
   const bool ends_at_zero = options.lambda_min_ratio == 0;
   double ratio = options.lambda_min_ratio;
