@@ -1,4 +1,4 @@
-// The decomposition of a design, on R's LAPACK. These functions touch no R object, so any thread
+// The decomposition of a design, compiled once. These functions touch no R object, so any thread
 // may call them. A response b is design.response(y).values, and results are on the design's scale.
 #ifndef INTERPOLASSO_SRC_DECOMPOSITION_H_
 #define INTERPOLASSO_SRC_DECOMPOSITION_H_

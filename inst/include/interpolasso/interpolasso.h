@@ -19,19 +19,14 @@
 #include "interpolasso/design/sparse_matrix.h"
 #include "interpolasso/lasso/path.h"
 #include "interpolasso/spectral/decompose.h"
-#include "interpolasso/spectral/eigen_solvers.h"
 #include "interpolasso/theory/phase_transition.h"
 #include "interpolasso/theory/state_evolution.h"
 
 namespace interpolasso {
 
-// VAMP's decomposition comes from Eigen, so that no LAPACK is needed.
 inline AmpFit lasso_by_amp(const Matrix& x, const VectorView& y, const AmpOptions& options,
                            Runtime& runtime) {
-  const auto decompose_by_eigen = [](const Design& design, const VectorView& b) {
-    return decompose(design, b, eigen_solvers());
-  };
-  return lasso_by_amp(x, y, options, {lasso_path, decompose_by_eigen}, runtime);
+  return lasso_by_amp(x, y, options, {lasso_path, decompose}, runtime);
 }
 
 }  // namespace interpolasso

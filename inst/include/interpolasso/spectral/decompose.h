@@ -9,9 +9,10 @@
 #include <utility>
 
 #include "interpolasso/spectral/decomposition.h"
-#include "interpolasso/spectral/dense_solvers.h"
+#include "interpolasso/spectral/dense_svd.h"
 #include "interpolasso/spectral/graded.h"
 #include "interpolasso/spectral/triangle.h"
+#include "interpolasso/spectral/tridiagonal.h"
 #include "interpolasso/support/memory.h"
 
 namespace interpolasso {
@@ -29,10 +30,10 @@ inline void require_decomposition_memory(const Design& design, double squares) {
 namespace decomposing {
 
 inline std::optional<Decomposition> from_gram(const Design& design, const VectorView& b,
-                                              bool with_vectors, const DenseSolvers& solvers) {
+                                              bool with_vectors) {
   constexpr double kLargestCondition = 1e6;
   const Index rank = generic_rank(design);
-  const Factors eigen = solvers.symmetric_eigen(upper_gram(design), with_vectors);
+  const Factors eigen = Tridiagonal(upper_gram(design), design.runtime()).eigen(with_vectors);
   const double largest = eigen.values[0], smallest = eigen.values[rank - 1];
   if (!(smallest * kLargestCondition > largest)) return std::nullopt;
   Decomposition svd{eigen.values.head(rank).cwiseSqrt(), {}, {}, kEpsilon * largest / smallest};
@@ -71,8 +72,7 @@ inline Decomposition from_wide_graded(const Design& design, const VectorView& b,
                            design.runtime());
 }
 
-inline Decomposition from_triangle(const Design& design, const VectorView& b, bool with_vectors,
-                                   const DenseSolvers& solvers) {
+inline Decomposition from_triangle(const Design& design, const VectorView& b, bool with_vectors) {
   // The leave-one-out error at lambda = 0 can lose the square of the condition number.
   constexpr double kWidestScales = 1e3, kLargestWideCondition = 2e4;
   const Index side = short_side(design);
@@ -90,7 +90,8 @@ inline Decomposition from_triangle(const Design& design, const VectorView& b, bo
   if (!is_wide(design) && (uneven || (rounded.array() > tolerance * design.norm().array()).any())) {
     return graded::decompose(std::move(r), rotated, noise, generic_rank(design), design.runtime());
   }
-  const Factors factors = solvers.svd(std::move(r), with_vectors);
+  const Factors factors =
+      dense_svd(std::move(r), with_vectors ? Sides::kBoth : Sides::kNone, design.runtime());
   const Vector& values = factors.values;
   const double spread_out = rounded.norm() / std::sqrt(static_cast<double>(side));
   const double least = std::max(tolerance * values[0], spread_out);
@@ -111,13 +112,12 @@ inline Decomposition from_triangle(const Design& design, const VectorView& b, bo
 }  // namespace decomposing
 
 // With an empty response b, only the singular values are found.
-inline Decomposition decompose(const Design& design, const VectorView& b,
-                               const DenseSolvers& solvers) {
+inline Decomposition decompose(const Design& design, const VectorView& b) {
   if (generic_rank(design) == 0) return {{}, Block(short_side(design), 0), {}, 0};
   const bool with_vectors = b.size() > 0;
   require_decomposition_memory(design, with_vectors ? 8 : 4);
-  std::optional<Decomposition> svd = decomposing::from_gram(design, b, with_vectors, solvers);
-  if (!svd) svd = decomposing::from_triangle(design, b, with_vectors, solvers);
+  std::optional<Decomposition> svd = decomposing::from_gram(design, b, with_vectors);
+  if (!svd) svd = decomposing::from_triangle(design, b, with_vectors);
   if (!with_vectors || !svd->holds_u(design)) return std::move(*svd);
   if (design.rank_bound() < design.rows()) {
     // Rounding mixes the null direction of centring into the vectors of small singular values.
