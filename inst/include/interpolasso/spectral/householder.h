@@ -2,6 +2,7 @@
 #ifndef INTERPOLASSO_SPECTRAL_HOUSEHOLDER_H_
 #define INTERPOLASSO_SPECTRAL_HOUSEHOLDER_H_
 
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -12,7 +13,10 @@ namespace interpolasso {
 class Householder {
  public:
   Householder(Block matrix, Runtime& runtime)
-      : packed_(std::move(matrix)), order_(index_range(packed_.cols())), runtime_(runtime) {}
+      : packed_(std::move(matrix)),
+        order_(index_range(packed_.cols())),
+        distance_(packed_.colwise().norm()),
+        runtime_(runtime) {}
 
   // The number of pivots so far.
   Index rank() const { return size_of(tau_); }
@@ -22,11 +26,7 @@ class Householder {
   BlockView upper() const { return packed_.topRows(rank()); }
 
   // How far the column at each position from rank() on is from the span of the pivots.
-  Vector distances() const {
-    return packed_.bottomRightCorner(packed_.rows() - rank(), packed_.cols() - rank())
-        .colwise()
-        .norm();
-  }
+  Vector distances() const { return distance_.tail(packed_.cols() - rank()); }
 
   // The next pivot is the column at rank() + offset.
   void eliminate(Index offset) {
@@ -35,7 +35,7 @@ class Householder {
     std::swap(order_[k], order_[k + offset]);
     double* top = &packed_(k, k);
     tau_.push_back(triangle::make_reflector(*top, packed_.rows() - k - 1, top + 1));
-    reflect(k, packed_.rightCols(packed_.cols() - k - 1));
+    reflect(k, packed_.rightCols(packed_.cols() - k - 1), distance_.data() + k + 1);
   }
 
   // Q'b.
@@ -51,8 +51,8 @@ class Householder {
   }
 
  private:
-  void reflect(Index k, BlockSpan columns) const {
-    if (tau_[k] == 0) return;
+  // Any `distances` get the norms below row k, which are cheap while each column is in the cache.
+  void reflect(Index k, BlockSpan columns, double* distances = nullptr) const {
     const kernels::Table& kernel = kernels::active();
     const Index below = packed_.rows() - k - 1;
     const double* v = packed_.col(k).data() + k + 1;
@@ -64,6 +64,7 @@ class Householder {
         const double step = tau_[k] * (*top + kernel.dot(below, v, 0, top + 1));
         *top -= step;
         kernel.axpy(below, -step, v, 0, top + 1);
+        if (distances != nullptr) distances[j] = std::sqrt(kernel.dot(below, top + 1, 0, top + 1));
       }
     });
   }
@@ -71,6 +72,7 @@ class Householder {
   // R, and below it the vectors of the reflectors.
   Block packed_;
   Indices order_;
+  Vector distance_;
   std::vector<double> tau_;
   Runtime& runtime_;
 };

@@ -15,7 +15,8 @@
 #include <utility>
 
 #include "interpolasso/spectral/cholesky.h"
-#include "interpolasso/spectral/graded.h"
+#include "interpolasso/spectral/dense_svd.h"
+#include "interpolasso/spectral/householder.h"
 
 namespace interpolasso {
 
@@ -51,6 +52,15 @@ struct RowSpace {
     const Index count = rank() == 0 ? 0 : (singular.array() > kReferenceCut * singular[0]).count();
     return (1 + kExcessShare) * b_squares - rotated.head(count).squaredNorm();
   }
+};
+
+// The same without the vectors of a long side.
+struct ReducedSpace {
+  // It lacks V if the design is wide, and then `left` is U.
+  RowSpace space;
+  Block left;
+  // Otherwise V S, in which each row has only the rounding error of its own column of A.
+  Block rows;
 };
 
 // A square matrix T whose columns are already divided by their units, factorised only as far as
@@ -100,14 +110,18 @@ class RankedSquare {
     return rows;
   }
 
-  // (U'[T b])', which is V S above U'b, for at most `most` singular values above the cut.
-  Block singular_rows(const Vector& b, Index most) const {
-    Block rows = rotated_rows(b, qr_.rank());
-    if (rows.cols() == 0) return rows;
-    const Vector squares = graded::orthogonalise(rows, b.size(), runtime_);
-    const double cut = kRankCut * std::max(std::sqrt(squares[0]), floor_);
-    return rows.leftCols(std::min(most, (squares.array() > cut * cut).count()));
+  // For at most `most` singular values above the cut: S, then (U'[T b])' as `left`, and V.
+  Factors singular_factors(const Vector& b, Index most) const {
+    const Block rows = rotated_rows(b, qr_.rank());
+    const Factors svd = dense_svd(rows.topRows(b.size()), Sides::kBoth, runtime_);
+    const double cut = kRankCut * std::max(svd.values.size() == 0 ? 0 : svd.values[0], floor_);
+    const Index rank = std::min(most, (svd.values.array() > cut).count());
+    return {svd.values.head(rank), product(rows, svd.right.leftCols(rank), runtime_),
+            svd.left.leftCols(rank)};
   }
+
+  // (U'[T b])', which is V S above U'b.
+  Block singular_rows(const Vector& b, Index most) const { return singular_factors(b, most).left; }
 
  private:
   static double estimated_norm(const Block& square, Runtime& runtime) {
@@ -148,18 +162,29 @@ class NumericalRank {
   // The rank, if the design is regular. It costs less than the row space.
   std::optional<Index> regular_rank() const { return square_.regular_rank(); }
 
-  RowSpace row_space() const {
+  ReducedSpace reduced_space() const {
     const Index side = reduced_b_.size();
-    const Block rows = square_.singular_rows(reduced_b_, design_.rank_bound());
-    const Vector singular = rows.topRows(side).colwise().norm();
-    const Block vectors = rows.topRows(side) * singular.cwiseInverse().asDiagonal();
-    if (!wide_) return {columns_, unit_, singular, vectors, rows.row(side)};
+    const Factors svd = square_.singular_factors(reduced_b_, design_.rank_bound());
+    if (wide_) {
+      return {{columns_, unit_, svd.values, {}, cross(svd.right, b_, design_.runtime())},
+              svd.right,
+              {}};
+    }
+    return {
+        {columns_, unit_, svd.values, svd.right, svd.left.row(side)}, {}, svd.left.topRows(side)};
+  }
+
+  RowSpace row_space() const {
+    ReducedSpace reduced = reduced_space();
+    RowSpace& space = reduced.space;
+    if (!wide_) return std::move(space);
     // V is implied by U. Its errors are those of rounding each column of A once more.
-    require_memory(2 * static_cast<double>(unit_.size() * singular.size()), "The row space of `x`");
-    Block right(unit_.size(), singular.size());
-    design_.cross(columns_, vectors, right);
-    right = unit_.cwiseInverse().asDiagonal() * right * singular.cwiseInverse().asDiagonal();
-    return {columns_, unit_, singular, std::move(right), cross(vectors, b_, design_.runtime())};
+    require_memory(2 * static_cast<double>(unit_.size() * space.rank()), "The row space of `x`");
+    Block right(unit_.size(), space.rank());
+    design_.cross(columns_, reduced.left, right);
+    space.right =
+        unit_.cwiseInverse().asDiagonal() * right * space.singular.cwiseInverse().asDiagonal();
+    return std::move(space);
   }
 
  private:
