@@ -17,6 +17,10 @@ require_memory_cpp <- function(doubles, what) {
     invisible(.Call(`_interpolasso_require_memory_cpp`, doubles, what))
 }
 
+cgroup_limit_cpp <- function(root) {
+    .Call(`_interpolasso_cgroup_limit_cpp`, root)
+}
+
 available_kernels_cpp <- function() {
     .Call(`_interpolasso_available_kernels_cpp`)
 }

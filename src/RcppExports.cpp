@@ -67,6 +67,16 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cgroup_limit_cpp
+double cgroup_limit_cpp(const std::string& root);
+RcppExport SEXP _interpolasso_cgroup_limit_cpp(SEXP rootSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type root(rootSEXP);
+    rcpp_result_gen = Rcpp::wrap(cgroup_limit_cpp(root));
+    return rcpp_result_gen;
+END_RCPP
+}
 // available_kernels_cpp
 std::vector<std::string> available_kernels_cpp();
 RcppExport SEXP _interpolasso_available_kernels_cpp() {
@@ -448,6 +458,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
+    {"_interpolasso_cgroup_limit_cpp", (DL_FUNC) &_interpolasso_cgroup_limit_cpp, 1},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
     {"_interpolasso_active_kernels_cpp", (DL_FUNC) &_interpolasso_active_kernels_cpp, 0},
     {"_interpolasso_use_kernels_cpp", (DL_FUNC) &_interpolasso_use_kernels_cpp, 1},

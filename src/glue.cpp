@@ -5,10 +5,23 @@
 #include "interpolasso/support/memory.h"
 
 namespace interpolasso::glue {
+namespace {
+
+// R leaves by a jump, for an interrupt or for a time limit's error. The jump becomes an exception,
+// and Rcpp resumes it once the C++ stack has unwound. Rcpp::checkUserInterrupt() would hide the
+// user's handlers from R, and turn either into an interrupt.
+void let_r_interrupt() {
+  Rcpp::unwindProtect([]() -> SEXP {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
+
+}  // namespace
 
 Runtime::Monitor monitor(SEXP progress) {
   return [progress](double fraction) {
-    Rcpp::checkUserInterrupt();
+    let_r_interrupt();
     if (progress != R_NilValue) Rcpp::Function{progress}(fraction);
   };
 }
@@ -68,4 +81,10 @@ Rcpp::NumericMatrix to_r_matrix(const Block& values) {
 // [[Rcpp::export(rng = false)]]
 void require_memory_cpp(double doubles, const std::string& what) {
   interpolasso::require_memory(doubles, what.c_str());
+}
+
+// For tests, which lay out a system's files below the folder `root`.
+// [[Rcpp::export(rng = false)]]
+double cgroup_limit_cpp(const std::string& root) {
+  return interpolasso::cgroup::memory_limit(root);
 }

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <limits>
 #include <string>
 
 #if defined(__unix__) || defined(__APPLE__)
@@ -12,15 +11,18 @@
 #include <unistd.h>
 #endif
 
+#include "interpolasso/support/cgroup.h"
 #include "interpolasso/support/errors.h"
 
 namespace interpolasso {
 
-// Bytes that this process could ever hold: physical memory, or its address-space limit.
+// Bytes that this process could ever hold: the least of physical memory, its address-space limit
+// and its control group's limit.
 inline double memory_ceiling() {
-  double bytes = std::numeric_limits<double>::infinity();
+  double bytes = cgroup::memory_limit();
 #if defined(__unix__) || defined(__APPLE__)
-  bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  bytes = std::min(bytes, static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
+                              static_cast<double>(sysconf(_SC_PAGESIZE)));
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
