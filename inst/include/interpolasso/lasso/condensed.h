@@ -49,20 +49,24 @@ inline std::optional<Block> condensed_rows(const Problem& problem) {
 // confirm the end of the path and points on the way to it.
 inline bool holds_on_all_rows(const Problem& problem, const std::vector<Solution>& solutions) {
   const Index last = size_of(solutions) - 1;
-  const Indices chosen{last / 2, last * 3 / 4, last * 9 / 10, last};
-  std::vector<Solution> sample;
-  sample.reserve(chosen.size());
-  for (const Index k : chosen) sample.push_back(solutions[k]);
   const Design& design = problem.design;
-  Block residuals(design.rows(), size_of(sample)), correlations(design.cols(), size_of(sample));
-  compute_residuals(problem, sample, residuals);
-  design.cross(design.all_columns(), residuals, correlations);
-  for (Index i = 0; i < size_of(sample); ++i) {
-    const Solution& claimed = solutions[chosen[i]];
-    judge(problem, sample[i], residuals.col(i), correlations.col(i));
-    if (sample[i].kkt > claimed.kkt + 0.1 * problem.tol || sample[i].kkt > problem.tol ||
-        std::abs(claimed.mean_square / sample[i].mean_square - 1) > 1e-10) {
-      return false;
+  // Solutions share a pass over X only where their residuals are small beside it.
+  constexpr Index kColumnsPerResidual = 3;
+  const Indices chosen{last / 2, last * 3 / 4, last * 9 / 10, last};
+  const Index width = design.cols() >= kColumnsPerResidual * size_of(chosen) ? size_of(chosen) : 1;
+  Block residuals(design.rows(), width), correlations(design.cols(), width);
+  for (Index first = 0; first < size_of(chosen); first += width) {
+    std::vector<Solution> sample(width);
+    for (Index i = 0; i < width; ++i) sample[i] = solutions[chosen[first + i]];
+    compute_residuals(problem, sample, residuals);
+    design.cross(design.all_columns(), residuals, correlations);
+    for (Index i = 0; i < width; ++i) {
+      const Solution& claimed = solutions[chosen[first + i]];
+      judge(problem, sample[i], residuals.col(i), correlations.col(i));
+      if (sample[i].kkt > claimed.kkt + 0.1 * problem.tol || sample[i].kkt > problem.tol ||
+          std::abs(claimed.mean_square / sample[i].mean_square - 1) > 1e-10) {
+        return false;
+      }
     }
   }
   return true;
