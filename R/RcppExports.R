@@ -5,8 +5,12 @@ amp_cpp <- function(x, y, options, threads, progress) {
     .Call(`_interpolasso_amp_cpp`, x, y, options, threads, progress)
 }
 
-cv_lasso_cpp <- function(x, y, options, folds, threads, progress) {
-    .Call(`_interpolasso_cv_lasso_cpp`, x, y, options, folds, threads, progress)
+cv_lasso_cpp <- function(folds, x, y, membership, options, measure, keep, threads, progress) {
+    .Call(`_interpolasso_cv_lasso_cpp`, folds, x, y, membership, options, measure, keep, threads, progress)
+}
+
+summarised_path_cpp <- function(x, y, options, threads) {
+    .Call(`_interpolasso_summarised_path_cpp`, x, y, options, threads)
 }
 
 probe_design_cpp <- function(x, weights, standardize, intercept, columns, r, b, threads) {

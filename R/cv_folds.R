@@ -1,101 +1,125 @@
-# The work of cross-validation. A fold is a list of the `rows` that it holds out, and of its own
-# `penalty_factor` and `start` for the solver.
+# The cross-validation of data in memory or on disk. `membership` gives each row's fold, from 1 up.
+# A fold is a list of that `number`, and of its own `penalty_factor` and `start` for the solver.
 
-new_folds <- function(held_out, fit, x, exclude) {
-  weights <- fit$data$weights
-  lapply(held_out, function(rows) {
-    if (!is.null(weights) && all(weights[-rows] == 0)) {
-      abort_input("One fold holds all the rows whose `weights` are above 0.")
-    }
+# The draw of cv.glmnet().
+random_folds <- function(count, n) sample(rep_len(seq_len(min(count, n)), n))
+
+fold_membership <- function(foldid, n) {
+  foldid <- one_per_row(foldid, "foldid", n)
+  if (!is.atomic(foldid)) abort_input("`foldid` must be a vector, not ", describe(foldid), ".")
+  if (anyNA(foldid)) refuse_row(foldid, "foldid", which(is.na(foldid))[1])
+  # Most labels are such numbers already, and matching takes several times their memory.
+  numbered <- is.integer(foldid) && min(foldid) == 1 && max(foldid) <= n
+  if (!numbered || !all(tabulate(foldid) > 0)) foldid <- match(foldid, unique(foldid))
+  if (max(foldid) < 2) abort_input("Cross-validation needs two folds or more, but there is one.")
+  foldid
+}
+
+new_folds <- function(membership, fit, x, exclude) {
+  lapply(seq_len(max(membership)), function(number) {
     if (!is.function(exclude)) {
-      return(list(rows = rows))
+      return(list(number = number))
     }
+    rows <- which(membership != number)
     own <- excluded_columns(
-      exclude, fit$layout, unshared(x)[-rows, , drop = FALSE], fit$data$y[-rows], weights[-rows]
+      exclude, fit$layout, unshared(x)[rows, , drop = FALSE], fit$data$y[rows],
+      fit$data$weights[rows]
     )
     factors <- penalty_factors(fit$settings, fit$layout$p, own)
-    list(rows = rows, penalty_factor = factors %||% rep(1, fit$layout$p))
+    list(number = number, penalty_factor = factors %||% rep(1, fit$layout$p))
   })
 }
 
-# Returns the `fit` on its final grid, the held-out `predictions`, and their `errors`.
-cross_validate <- function(fit, folds, measure, grouped, may_grow, threads) {
+# Returns the `fit` on its final grid, its `errors`, the folds' `work`, and with `flags$keep` the
+# held-out `predictions`.
+cross_validate <- function(fit, folds, membership, measure, flags, may_grow, threads) {
   input <- stored_input(fit, "Cross-validation")
   options <- solver_options(input, fit$settings, fit$standardize)
-  lambda <- fit$lambda
-  predictions <- NULL
-  repeat {
-    solved <- solve_folds(input, c(list(lambda = lambda), options), folds, check_threads(threads))
-    predictions <- cbind(predictions, held_out_predictions(solved, folds, input$offset))
-    errors <- fold_errors(input$y - predictions, input$weights, folds, measure, grouped)
-    if (!may_grow || !wants_longer_grid(fit, errors$cvm)) break
-    known <- length(fit$lambda)
-    fit <- extend_path(fit, input, next_lambdas(fit$lambda), threads)
-    lambda <- fit$lambda[-seq_len(known)]
-    folds <- Map(function(fold, last) `[[<-`(fold, "start", last$start), folds, solved)
+  assess <- function(fit, lambda, known) {
+    # C++ and R each hold the predictions by fold, and then R by row.
+    if (flags$keep) require_memory(3 * input$n * length(fit$lambda), "`keep = TRUE`")
+    solved <- solve_folds(
+      known$folds, input$x, input$target, membership, c(list(lambda = lambda), options), measure,
+      flags$keep, threads
+    )
+    by_fold <- function(name) do.call(rbind, lapply(solved, `[[`, name))
+    mean <- cbind(known$mean, by_fold("mean"))
+    variance <- cbind(known$variance, by_fold("variance"))
+    weight <- drop(by_fold("weight"))
+    rows <- sum(by_fold("rows"))
+    # As in glmnet, folds of under 3 rows on average have means too rough to be the units.
+    grouped <- flags$grouped && rows >= 3 * sum(weight > 0)
+    errors <- if (grouped) fold_errors(mean, weight) else fold_errors(mean, weight, variance, rows)
+    list(
+      fit = fit, errors = errors, mean = mean, variance = variance,
+      predictions = if (flags$keep) cbind(known$predictions, row_predictions(solved, membership)),
+      work = total_work(c(list(known$work), lapply(solved, `[[`, "work"))),
+      folds = Map(function(fold, last) `[[<-`(fold, "start", last$start), known$folds, solved)
+    )
   }
-  dimnames(predictions) <- list(dimnames(input$x)[[1]], names(fit$a0))
-  list(fit = fit, predictions = predictions, errors = errors)
+  found <- assess(fit, fit$lambda, list(folds = folds))
+  if (may_grow) {
+    summarised <- !"fold_rows" %in% found$work$engines
+    found <- grow_grid(found, function(known, lambda) {
+      assess(extend_path(known$fit, input, lambda, summarised, threads), lambda, known)
+    })
+  }
+  if (flags$keep) {
+    if (!is.null(input$offset)) found$predictions <- found$predictions + input$offset
+    dimnames(found$predictions) <- list(dimnames(input$x)[[1]], names(found$fit$a0))
+  }
+  found
 }
 
 # Each worker gets one share of the folds, so that it can run them on threads.
-solve_folds <- function(input, options, folds, threads) {
+solve_folds <- function(folds, ...) {
   workers <- plan_workers()
   if (workers == 0) {
     progress <- progress_reporter("Cross-validation")
-    return(solve_fold_share(folds, input$x, input$target, options, threads, progress))
+    return(solve_fold_share(folds, ..., progress = progress))
   }
   count <- min(workers, length(folds))
   shares <- split(folds, sort(rep_len(seq_len(count), length(folds))))
-  solved <- map_jobs(shares, solve_fold_share, input$x, input$target, options, threads)
-  unlist(solved, recursive = FALSE, use.names = FALSE)
+  unlist(map_jobs(shares, solve_fold_share, ...), recursive = FALSE, use.names = FALSE)
 }
 
-solve_fold_share <- function(folds, x, y, options, threads, progress = NULL) {
-  call_core(cv_lasso_cpp(x, y, options, folds, threads, progress))
+solve_fold_share <- function(folds, ..., progress = NULL) {
+  call_core(cv_lasso_cpp(folds, ..., progress))
 }
 
-held_out_predictions <- function(solved, folds, offset) {
-  rows <- unlist(lapply(folds, `[[`, "rows"))
-  predictions <- do.call(rbind, lapply(solved, `[[`, "predictions"))[order(rows), , drop = FALSE]
-  if (is.null(offset)) predictions else predictions + offset
+row_predictions <- function(solved, membership) {
+  rows <- split(seq_along(membership), membership)
+  predictions <- matrix(0, length(membership), ncol(solved[[1]]$predictions))
+  for (k in seq_along(solved)) predictions[rows[[k]], ] <- solved[[k]]$predictions
+  predictions
 }
 
-fold_errors <- function(residuals, weights, folds, measure, grouped) {
-  loss <- if (measure == "mae") abs(residuals) else residuals^2
-  weights <- weights %||% rep(1, nrow(loss))
-  if (grouped && nrow(loss) >= 3 * length(folds)) {
-    rows <- lapply(folds, `[[`, "rows")
-    fold <- rep(seq_along(rows), lengths(rows))[order(unlist(rows))]
-    loss <- rowsum(weights * loss, fold)
-    weights <- drop(rowsum(weights, fold))
-    loss <- loss / ifelse(weights > 0, weights, 1)
-  }
-  weights <- weights / sum(weights)
-  cvm <- unname(colSums(weights * loss))
-  spread <- unname(colSums(weights * (loss - rep(cvm, each = nrow(loss)))^2))
-  list(cvm = cvm, cvsd = sqrt(spread / (nrow(loss) - 1)))
+total_work <- function(logs) {
+  all_of <- function(name) unlist(lapply(logs, `[[`, name))
+  list(
+    engines = unique(all_of("engines")), pivots = sum(all_of("pivots")),
+    passes = sum(all_of("passes"))
+  )
 }
 
-wants_longer_grid <- function(fit, cvm) {
-  last <- length(cvm)
-  cut <- fit$df[last] > (fit$settings$dfmax %||% Inf) || !is.null(fit$settings$pmax)
-  which.min(cvm) == last && fit$lambda[last] > 0 && !cut
+# `mean` has a row of mean losses for each fold. The standard error is that of the folds that have
+# weight or, given the `variance` within them, that of a number of single rows.
+fold_errors <- function(mean, weight, variance = 0, units = sum(weight > 0)) {
+  share <- proportions(weight)
+  cvm <- colSums(share * mean)
+  spread <- colSums(share * ((mean - rep(cvm, each = nrow(mean)))^2 + variance))
+  list(cvm = unname(cvm), cvsd = unname(sqrt(spread / (units - 1))))
 }
 
-# The next factor of ten, at the grid's own spacing.
-next_lambdas <- function(lambda) {
-  smallest <- 1e-6 * lambda[1]
-  last <- lambda[length(lambda)]
-  step <- if (length(lambda) > 1) last / lambda[length(lambda) - 1] else 0.1
-  count <- min(ceiling(-1 / log10(step) - 1e-6), 100)
-  more <- last * min(step, 0.1^(1 / count))^seq_len(count)
-  if (more[count] > 1.01 * smallest) more else c(more[more > 0.99 * smallest], 0)
-}
-
-extend_path <- function(fit, input, lambda, threads) {
+# Where all folds were `summarised`, so can the whole be, which takes less time and memory.
+extend_path <- function(fit, input, lambda, summarised, threads) {
   grid <- list(lambda = lambda, dfmax = fit$settings$dfmax, start = warm_start(fit, lambda[1]))
-  more <- solve_lasso(input, fit$settings, fit$standardize, grid, threads)
+  more <- if (summarised) {
+    options <- c(grid, solver_options(input, fit$settings, fit$standardize))
+    call_core(summarised_path_cpp(input$x, input$target, options, threads))
+  } else {
+    solve_lasso(input, fit$settings, fit$standardize, grid, threads)
+  }
   path <- stored_path(fit)
   path$mean_square <- fit$mean_square
   new_lasso_path(join_paths(path, more), input, fit$settings, fit$standardize, fit$call)

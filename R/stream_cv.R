@@ -8,27 +8,30 @@ cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
   streams <- lapply(x, align_stream, x[[1]])
   before <- Reduce(merge_streams, streams, row_stream(), accumulate = TRUE)
   after <- Reduce(merge_streams, streams, row_stream(), accumulate = TRUE, right = TRUE)
-  folds <- lapply(seq_len(count), function(k) {
+  weights <- vapply(x, function(stream) stream$summary$weight, 0)
+  folds <- lapply(which(weights > 0), function(k) {
     list(train = merge_streams(before[[k]], after[[k + 1]]), test = streams[[k]])
   })
-  weights <- vapply(x, function(stream) stream$summary$weight, 0)
-  whole <- before[[count + 1]]
-  fit_all <- function(lambda) lasso_path(whole, ..., lambda = lambda, threads = threads)
+  fit_all <- function(lambda) {
+    lasso_path(before[[count + 1]], ..., lambda = lambda, threads = threads)
+  }
+  assess <- function(fit, lambda, known = NULL) {
+    own <- c(fit[c("settings", "standardize", "intercept")], threads = check_threads(threads))
+    mse <- cbind(known$mse, do.call(rbind, map_jobs(folds, stream_fold_error, lambda, own)))
+    list(fit = fit, mse = mse, errors = fold_errors(mse, weights[weights > 0]))
+  }
   fit <- fit_all(lambda)
-  own <- c(fit[c("settings", "standardize", "intercept")], threads = check_threads(threads))
-  mse <- matrix(0, count, 0)
-  repeat {
-    fresh <- fit$lambda[seq_along(fit$lambda) > ncol(mse)]
-    mse <- cbind(mse, do.call(rbind, map_jobs(folds, stream_fold_error, fresh, own)))
-    errors <- fold_errors(sqrt(mse), weights, folds, "mse", grouped = FALSE)
-    if (!is.null(lambda) || !wants_longer_grid(fit, errors$cvm)) break
-    fit <- fit_all(c(fit$lambda, next_lambdas(fit$lambda)))
+  found <- assess(fit, fit$lambda)
+  if (is.null(lambda)) {
+    found <- grow_grid(found, function(known, more) {
+      assess(fit_all(c(known$fit$lambda, more)), more, known)
+    })
   }
   call <- match.call()
   call[[1]] <- quote(cv_lasso)
-  fit$call <- path_call(call)
-  fit$call$x <- call("Reduce", quote(merge), call$x)
-  new_cv_lasso(fit, errors, "mse", call, NULL)
+  found$fit$call <- path_call(call)
+  found$fit$call$x <- call("Reduce", quote(merge), call$x)
+  new_cv_lasso(found$fit, found$errors, "mse", call, NULL)
 }
 
 #' @export
@@ -39,9 +42,14 @@ check_fold_streams <- function(streams) {
     abort_input("`x` must be a list of two streams or more, one for each fold, or else a matrix.")
   }
   for (stream in streams) {
-    if (check_has_rows(stream)$decay < 1) {
+    check_format(stream)
+    if (stream$nobs == 0) check_has_rows(stream)
+    if (stream$decay < 1) {
       abort_input("Streams with `decay` cannot be folds, since the order of their rows is lost.")
     }
+  }
+  if (sum(vapply(streams, function(stream) stream$summary$weight > 0, NA)) < 2) {
+    abort_input("`x` needs two streams or more that have rows with `weights` above 0.")
   }
 }
 

@@ -51,7 +51,8 @@ default is glmnet's grid, from the smallest lambda at which every penalised coef
 rows.}
 
 \item{grouped}{Whether the standard error is that of the folds' means, or of single rows. As in
-glmnet, rows are used when folds have fewer than 3 on average.}
+glmnet, rows are used when folds have fewer than 3 on average. Unlike in glmnet, rows and folds
+of weight 0 do not count, so they change nothing.}
 
 \item{alignment}{Must be \code{"lambda"}, since all folds share one grid.}
 
@@ -72,18 +73,24 @@ error, its standard error, their sum and difference, and the number of nonzero c
 \item \code{lambda.min}, where \code{cvm} is smallest; \code{lambda.1se}, the largest lambda within one standard
 error of that; and \code{index}, their positions.
 \item \code{glmnet.fit}: the \code{\link[=lasso_path]{lasso_path()}} fit to all rows.
+\item \code{work}: the \code{engines} that solved the folds, with their total \code{pivots} and \code{passes}. A result
+from streams lacks it.
 \item With \code{keep = TRUE}, the n by \code{length(lambda)} matrix \code{fit.preval}, and \code{foldid}.
 }
 }
 \description{
 Chooses lambda for \code{\link[=lasso_path]{lasso_path()}} by K-fold cross-validation, with the fields of
 \code{glmnet::cv.glmnet()} and the same folds for a given seed. Every fold is solved exactly on the
-one grid, without a copy of \code{x}.
+one grid, without a copy of \code{x}. Held-out rows are scored a block at a time, so only
+\code{keep = TRUE} needs memory for n by \code{length(lambda)} numbers. Well-conditioned data with many
+more rows than columns are reduced, as in \code{\link[=row_stream]{row_stream()}}, to a summary of each fold. The folds,
+and any growth of the grid, are then solved and certified on summaries.
 }
 \details{
 While the smallest error lies at the end of an automatic grid, the grid grows by a factor of ten,
 down to 1e-6 of its start and then to 0. It does not grow past \code{dfmax}, nor if \code{lambda} or \code{pmax}
-is given.
+is given. If a step of that growth cannot be certified or does not fit in memory, the result is
+that of the grid so far, with a warning of class \code{interpolasso_convergence_warning}.
 
 Folds run on \code{threads} threads. If a \code{future::plan()} is set, they are shared among its workers,
 and \code{threads} counts per worker. The result is the same either way.

@@ -26,17 +26,33 @@ BEGIN_RCPP
 END_RCPP
 }
 // cv_lasso_cpp
-Rcpp::List cv_lasso_cpp(SEXP x, SEXP y, const Rcpp::List& options, const Rcpp::List& folds, int threads, SEXP progress);
-RcppExport SEXP _interpolasso_cv_lasso_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP foldsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List cv_lasso_cpp(const Rcpp::List& folds, SEXP x, SEXP y, const Rcpp::IntegerVector& membership, const Rcpp::List& options, const std::string& measure, bool keep, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_cv_lasso_cpp(SEXP foldsSEXP, SEXP xSEXP, SEXP ySEXP, SEXP membershipSEXP, SEXP optionsSEXP, SEXP measureSEXP, SEXP keepSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type membership(membershipSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type measure(measureSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep(keepSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cv_lasso_cpp(folds, x, y, membership, options, measure, keep, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// summarised_path_cpp
+Rcpp::List summarised_path_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads);
+RcppExport SEXP _interpolasso_summarised_path_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cv_lasso_cpp(x, y, options, folds, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(summarised_path_cpp(x, y, options, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -455,7 +471,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_amp_cpp", (DL_FUNC) &_interpolasso_amp_cpp, 5},
-    {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 6},
+    {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 9},
+    {"_interpolasso_summarised_path_cpp", (DL_FUNC) &_interpolasso_summarised_path_cpp, 4},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_cgroup_limit_cpp", (DL_FUNC) &_interpolasso_cgroup_limit_cpp, 1},

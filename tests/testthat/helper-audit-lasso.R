@@ -137,8 +137,9 @@ cv_faults <- function(seed, largest = 12) {
   settings <- c(hard_settings(problem), alpha = sample(c(1, 1, 0.5), 1))
   if (!is.null(settings$weights)) settings$weights[2] <- 1
   weights <- settings$weights %||% rep(1, length(y))
-  foldid <- c(1, 2, sample(3, length(y) - 2, TRUE))
+  foldid <- c(1:2, sample(3, length(y) - 2, TRUE))
   stored <- sometimes_sparse(x)
+  local_engines(fold_summaries = seed %% 2 == 1)
   grid <- list(nlambda = 3, lambda.min.ratio = sample(c(0, 0.01), 1))
   lambda <- do.call(lasso_path, c(list(x, y), grid, settings))$lambda
   data <- list(stored, y, foldid = foldid, keep = TRUE, lambda = lambda)
@@ -147,7 +148,8 @@ cv_faults <- function(seed, largest = 12) {
   held <- foldid == sample(2, 1)
   options <- stats::setNames(settings, chartr(".", "_", names(settings)))
   options$lambda <- lambda
-  last <- cv_lasso_cpp(stored, y, options, list(list(rows = which(held))), 1, NULL)[[1]]$start
+  fold <- list(number = foldid[held][1])
+  last <- cv_lasso_cpp(list(fold), stored, y, foldid, options, "mse", FALSE, 1, NULL)[[1]]$start
   beta <- replace(double(ncol(x)), last$index, last$value)
   settings$weights <- weights * !held
   scores <- drop(x %*% beta)

@@ -89,7 +89,8 @@ test_that("a control group's limit is read in either version, however it is nest
 
   # A container's mount starts at its own group, and hides those above it.
   contained <- function(group, ...) {
-    limit_of(paste0("4:memory:", group), first("/docker/a"), `one/memory.limit_in_bytes` = "70", ...)
+    mounts <- first("/docker/a")
+    limit_of(paste0("4:memory:", group), mounts, `one/memory.limit_in_bytes` = "70", ...)
   }
   expect_identical(contained("/docker/a"), 70)
   expect_identical(contained("/docker/a/b", `one/b/memory.limit_in_bytes` = "60"), 60)

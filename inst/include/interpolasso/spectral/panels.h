@@ -15,9 +15,10 @@ inline bool is_wide(const Design& design) { return design.rows() < design.cols()
 inline Index short_side(const Design& design) { return std::min(design.rows(), design.cols()); }
 inline Index long_side(const Design& design) { return std::max(design.rows(), design.cols()); }
 
-// Whether products with the design as stored beat those with dense panels of it.
-inline bool is_thinly_stored(const Design& design) {
-  return design.stored() < 0.05 * static_cast<double>(design.rows() * design.cols());
+// Whether products with a Design or a Matrix as stored beat those with dense panels of it.
+template <typename Stored>
+bool is_thinly_stored(const Stored& x) {
+  return x.stored() < 0.05 * static_cast<double>(x.rows() * x.cols());
 }
 
 inline Indices index_span(Index first, Index count) {
