@@ -13,10 +13,16 @@
 #include "interpolasso/support/errors.h"
 
 namespace interpolasso::glue {
-namespace {
 
 namespace ipc = boost::interprocess;
-using Regions = std::vector<ipc::mapped_region>;
+
+struct Mapping {
+  ipc::mapped_region region;
+};
+
+namespace {
+
+using Regions = std::vector<std::shared_ptr<const Mapping>>;
 
 // A back end that keeps its memory mapped.
 template <typename Reader>
@@ -46,20 +52,22 @@ ipc::mapped_region map_source(const std::string& name, bool in_file) {
 }
 
 template <typename Value>
-std::unique_ptr<Matrix> map_as(const BigLayout& layout, double missing) {
+std::unique_ptr<Matrix> map_as(const BigLayout& layout, double missing, Mappings& mappings) {
   const bool separated = layout.sources.size() > 1;
   const Index last_column = separated ? 0 : layout.first_column + layout.cols - 1;
   const Index needed = last_column * layout.stride + layout.first_row + layout.rows;
   Regions regions;
   for (const std::string& source : layout.sources) {
-    regions.push_back(map_source(source, layout.in_file));
-    if (static_cast<Index>(regions.back().get_size() / sizeof(Value)) < needed) {
+    std::shared_ptr<const Mapping>& mapping = mappings[source];
+    if (!mapping) mapping = std::make_shared<Mapping>(Mapping{map_source(source, layout.in_file)});
+    regions.push_back(mapping);
+    if (static_cast<Index>(mapping->region.get_size() / sizeof(Value)) < needed) {
       throw InputError("The data of the big.matrix, " + source + ", are shorter than described.");
     }
   }
   const auto column = [&](Index j) {
-    return static_cast<const Value*>(regions[separated ? j : 0].get_address()) + layout.first_row +
-           (separated ? 0 : (layout.first_column + j) * layout.stride);
+    return static_cast<const Value*>(regions[separated ? j : 0]->region.get_address()) +
+           layout.first_row + (separated ? 0 : (layout.first_column + j) * layout.stride);
   };
   if constexpr (std::is_same_v<Value, double>) {
     if (!separated) {
@@ -76,20 +84,20 @@ std::unique_ptr<Matrix> map_as(const BigLayout& layout, double missing) {
 
 // bigmemory marks NA by what numeric_limits calls the minimum, for floats too.
 template <typename Value>
-std::unique_ptr<Matrix> map_with_na(const BigLayout& layout) {
-  return map_as<Value>(layout, std::numeric_limits<Value>::min());
+std::unique_ptr<Matrix> map_with_na(const BigLayout& layout, Mappings& mappings) {
+  return map_as<Value>(layout, std::numeric_limits<Value>::min(), mappings);
 }
 
 }  // namespace
 
-std::unique_ptr<Matrix> map_big_matrix(const BigLayout& layout) {
+std::unique_ptr<Matrix> map_big_matrix(const BigLayout& layout, Mappings& mappings) {
   constexpr double kNoMarker = std::numeric_limits<double>::quiet_NaN();
-  if (layout.type == "double") return map_as<double>(layout, kNoMarker);
-  if (layout.type == "raw") return map_as<unsigned char>(layout, kNoMarker);
-  if (layout.type == "float") return map_with_na<float>(layout);
-  if (layout.type == "integer") return map_with_na<int>(layout);
-  if (layout.type == "short") return map_with_na<short>(layout);
-  if (layout.type == "char") return map_with_na<char>(layout);
+  if (layout.type == "double") return map_as<double>(layout, kNoMarker, mappings);
+  if (layout.type == "raw") return map_as<unsigned char>(layout, kNoMarker, mappings);
+  if (layout.type == "float") return map_with_na<float>(layout, mappings);
+  if (layout.type == "integer") return map_with_na<int>(layout, mappings);
+  if (layout.type == "short") return map_with_na<short>(layout, mappings);
+  if (layout.type == "char") return map_with_na<char>(layout, mappings);
   throw InputError("A big.matrix of type " + layout.type + " cannot be read.");
 }
 

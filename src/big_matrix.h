@@ -3,6 +3,7 @@
 #ifndef INTERPOLASSO_SRC_BIG_MATRIX_H_
 #define INTERPOLASSO_SRC_BIG_MATRIX_H_
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,7 +22,13 @@ struct BigLayout {
   Index stride, first_row, rows, first_column, cols;
 };
 
-std::unique_ptr<Matrix> map_big_matrix(const BigLayout& layout);
+struct Mapping;
+
+// The sources that are mapped so far, by name. All parts of one X share them, since a process may
+// hold only some tens of thousands of maps.
+using Mappings = std::map<std::string, std::shared_ptr<const Mapping>>;
+
+std::unique_ptr<Matrix> map_big_matrix(const BigLayout& layout, Mappings& mappings);
 
 }  // namespace interpolasso::glue
 

@@ -10,9 +10,11 @@
 #include <functional>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "big_matrix.h"
 #include "interpolasso/design/dense_matrix.h"
+#include "interpolasso/design/row_ranges.h"
 #include "interpolasso/design/sparse_matrix.h"
 #include "interpolasso/design/stacked_matrix.h"
 #include "interpolasso/support/errors.h"
@@ -39,7 +41,7 @@ struct Reading {
   Index all_rows;
 };
 
-Reading read(SEXP x, RowRange range);
+Reading read(SEXP x, RowRange range, Mappings& mappings);
 
 Index count_in(SEXP list, const char* name) {
   const int count = Rf_asInteger(field(list, name));
@@ -93,7 +95,7 @@ Reading read_sparse(SEXP x, RowRange range) {
   return {std::make_unique<SparseMatrix>(columns, range.begin, range.size()), columns.rows};
 }
 
-Reading read_big(SEXP x, RowRange range) {
+Reading read_big(SEXP x, RowRange range, Mappings& mappings) {
   const Index rows = count_in(x, "nrow");
   range = range.within(rows);
   const BigLayout layout{Rcpp::as<std::vector<std::string>>(field(x, "sources")),
@@ -104,7 +106,7 @@ Reading read_big(SEXP x, RowRange range) {
                          range.size(),
                          count_in(x, "column_offset"),
                          count_in(x, "ncol")};
-  return {map_big_matrix(layout), rows};
+  return {map_big_matrix(layout, mappings), rows};
 }
 
 Reading stack_rows(Index count, RowRange range,
@@ -121,31 +123,56 @@ Reading stack_rows(Index count, RowRange range,
   return {std::make_unique<RowStack>(std::move(chunks)), rows};
 }
 
-Reading read_ranges(SEXP x, RowRange range) {
+// The ranges that `from` and `to` give, of a part with this many rows.
+std::vector<RowRange> listed_ranges(SEXP x, Index rows) {
   // count_in() refuses an end that is absent.
   for (const char* end : {"from", "to"}) count_in(x, end);
   const Rcpp::IntegerVector from(field(x, "from")), to(field(x, "to"));
-  return stack_rows(std::min(from.size(), to.size()), range, [&](Index k, RowRange wanted) {
-    const RowRange own{Index{from[k]} - 1, to[k]};
-    if (own.begin >= 0 && own.size() >= 0) {
-      Reading part = read(field(x, "part"), wanted.within(own.size()).moved(own.begin));
-      if (own.end <= part.all_rows) return Reading{std::move(part.matrix), own.size()};
+  std::vector<RowRange> ranges(std::min(from.size(), to.size()));
+  for (Index k = 0; k < size_of(ranges); ++k) {
+    ranges[k] = {Index{from[k]} - 1, to[k]};
+    if (ranges[k].begin < 0 || ranges[k].size() < 0 || ranges[k].end > rows) {
+      throw InputError("A range of rows lies outside its chunk of `x`.");
     }
-    throw InputError("A range of rows lies outside its chunk of `x`.");
+  }
+  return ranges;
+}
+
+Reading read_ranges(SEXP x, RowRange range, Mappings& mappings) {
+  // Up to this many ranges are read in place, and more are gathered.
+  constexpr Index kMostStackedRanges = 32;
+  SEXP part = field(x, "part");
+  Reading whole = read(part, RowRange{}, mappings);
+  const std::vector<RowRange> ranges = listed_ranges(x, whole.all_rows);
+  const auto rows_in = [&](Index k, RowRange wanted) {
+    return wanted.within(ranges[k].size()).moved(ranges[k].begin);
+  };
+  if (size_of(ranges) <= kMostStackedRanges) {
+    return stack_rows(size_of(ranges), range, [&](Index k, RowRange wanted) {
+      return Reading{read(part, rows_in(k, wanted), mappings).matrix, ranges[k].size()};
+    });
+  }
+  auto gathered = std::make_unique<RowRanges>(std::move(whole.matrix));
+  Index rows = 0;
+  for (Index k = 0; k < size_of(ranges); ++k) {
+    const RowRange own = rows_in(k, range.moved(-rows));
+    gathered->append(own.begin, own.size());
+    rows += ranges[k].size();
+  }
+  return {std::move(gathered), rows};
+}
+
+Reading read_rows(SEXP parts, RowRange range, Mappings& mappings) {
+  return stack_rows(Rf_xlength(parts), range, [&](Index k, RowRange wanted) {
+    return read(VECTOR_ELT(parts, k), wanted, mappings);
   });
 }
 
-Reading read_rows(SEXP parts, RowRange range) {
-  return stack_rows(Rf_xlength(parts), range, [parts](Index k, RowRange wanted) {
-    return read(VECTOR_ELT(parts, k), wanted);
-  });
-}
-
-Reading read_columns(SEXP parts, RowRange range) {
+Reading read_columns(SEXP parts, RowRange range, Mappings& mappings) {
   Chunks chunks;
   Index rows = 0;
   for (Index k = 0; k < Rf_xlength(parts); ++k) {
-    Reading part = read(VECTOR_ELT(parts, k), range);
+    Reading part = read(VECTOR_ELT(parts, k), range, mappings);
     rows = part.all_rows;
     chunks.push_back(std::move(part.matrix));
   }
@@ -153,22 +180,25 @@ Reading read_columns(SEXP parts, RowRange range) {
   return {std::make_unique<ColumnStack>(std::move(chunks)), rows};
 }
 
-Reading read(SEXP x, RowRange range) {
+Reading read(SEXP x, RowRange range, Mappings& mappings) {
   if (TYPEOF(x) == REALSXP && Rf_isMatrix(x)) return read_dense(x, range);
   if (Rf_isS4(x) && Rf_inherits(x, "dgCMatrix")) return read_sparse(x, range);
   if (TYPEOF(x) == VECSXP) {
     if (Rf_inherits(x, "data.frame")) return read_frame(x, range);
-    if (Rf_inherits(x, "interpolasso_big")) return read_big(x, range);
-    if (field(x, "part") != R_NilValue) return read_ranges(x, range);
+    if (Rf_inherits(x, "interpolasso_big")) return read_big(x, range, mappings);
+    if (field(x, "part") != R_NilValue) return read_ranges(x, range, mappings);
     SEXP rows = field(x, "rows"), columns = field(x, "columns");
-    if (TYPEOF(rows) == VECSXP) return read_rows(rows, range);
-    if (TYPEOF(columns) == VECSXP) return read_columns(columns, range);
+    if (TYPEOF(rows) == VECSXP) return read_rows(rows, range, mappings);
+    if (TYPEOF(columns) == VECSXP) return read_columns(columns, range, mappings);
   }
   throw InputError("`x` is not a matrix of doubles, a dgCMatrix, a big.matrix or chunks of them.");
 }
 
 }  // namespace
 
-std::unique_ptr<Matrix> as_matrix(SEXP x) { return read(x, RowRange{}).matrix; }
+std::unique_ptr<Matrix> as_matrix(SEXP x) {
+  Mappings mappings;
+  return read(x, RowRange{}, mappings).matrix;
+}
 
 }  // namespace interpolasso::glue

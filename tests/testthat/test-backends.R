@@ -64,6 +64,10 @@ layouts <- function(x) {
     dense = x, sparse = as_sparse(x),
     rows = list(rows = list(part(top, TRUE), part(FALSE, TRUE), as_sparse(part(!top, TRUE)))),
     columns = mixed(x), dense_range = padded(identity), sparse_range = padded(as_sparse),
+    scattered = list(
+      part = x[rep(seq_len(nrow(x)), each = 2), , drop = FALSE],
+      from = 2 * seq_len(nrow(x)), to = 2 * seq_len(nrow(x))
+    ),
     nested = padded(function(whole) {
       rest <- list(part = mixed(whole), from = 4, to = nrow(whole))
       list(rows = list(whole[1, , drop = FALSE], as_sparse(whole[2:3, ]), rest))

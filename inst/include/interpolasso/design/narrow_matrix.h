@@ -29,17 +29,21 @@ class NarrowMatrix : public ExpandedMatrix {
   }
 
   void copy_column(Index column, double* out) const override {
+    copy_segment(column, 0, rows_, out);
+  }
+
+  void copy_segment(Index column, Index first, Index count, double* out) const override {
     // Fixed-length runs, which compilers vectorise at -O2.
     constexpr Index kRun = 16;
-    const Value* values = columns_[column];
+    const Value* values = columns_[column] + first;
     const double missing = missing_;
     Index row = 0;
-    for (; row + kRun <= rows_; row += kRun) {
+    for (; row + kRun <= count; row += kRun) {
       Value run[kRun];
       std::copy_n(values + row, kRun, run);
       for (Index i = 0; i < kRun; ++i) out[row + i] = widen(run[i], missing);
     }
-    for (; row < rows_; ++row) out[row] = entry(row, column);
+    for (; row < count; ++row) out[row] = widen(values[row], missing);
   }
 
  private:
