@@ -21,6 +21,7 @@ reference:
   - title: Working with fits
     contents:
       - formulas
+      - changing_data
       - starts_with("predict.")
       - starts_with("print.")
       - starts_with("tidy.")

@@ -17,6 +17,26 @@ probe_design_cpp <- function(x, weights, standardize, intercept, columns, r, b, 
     .Call(`_interpolasso_probe_design_cpp`, x, weights, standardize, intercept, columns, r, b, threads)
 }
 
+fingerprint_cpp <- function(values) {
+    .Call(`_interpolasso_fingerprint_cpp`, values)
+}
+
+row_fingerprints_cpp <- function(x) {
+    .Call(`_interpolasso_row_fingerprints_cpp`, x)
+}
+
+same_entries_cpp <- function(left, right) {
+    .Call(`_interpolasso_same_entries_cpp`, left, right)
+}
+
+dense_copy_cpp <- function(x, dimnames) {
+    .Call(`_interpolasso_dense_copy_cpp`, x, dimnames)
+}
+
+column_spreads_cpp <- function(x, columns, row_weights) {
+    .Call(`_interpolasso_column_spreads_cpp`, x, columns, row_weights)
+}
+
 require_memory_cpp <- function(doubles, what) {
     invisible(.Call(`_interpolasso_require_memory_cpp`, doubles, what))
 }
@@ -75,6 +95,14 @@ is_plain_column_cpp <- function(columns, integers = TRUE) {
 
 is_complete_column_cpp <- function(columns) {
     .Call(`_interpolasso_is_complete_column_cpp`, columns)
+}
+
+integer64_values_cpp <- function(stored) {
+    .Call(`_interpolasso_integer64_values_cpp`, stored)
+}
+
+deep_copy_cpp <- function(value) {
+    .Call(`_interpolasso_deep_copy_cpp`, value)
 }
 
 scores_cpp <- function(x, a0, beta, columns) {

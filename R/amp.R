@@ -98,7 +98,7 @@ amp.default <- function(x, y, lambda, method = c("amp", "vamp"), finish = TRUE, 
     epoch_length = check_count(epoch_length, "epoch_length"),
     prior = if (!is.null(prior)) check_prior(prior), sigma = check_scale(sigma, "sigma"),
     from_theory = check_choice(thresholds, "thresholds", c("theory", "data")) == "theory",
-    truth = as_truth(truth, input$layout)
+    truth = if (!is.null(truth)) true_coefficients(truth, input$layout)
   )
   options <- c(options, amp_epochs(schedule, maxit, options$lambda, options$epoch_length))
   progress <- progress_reporter("Message passing")
@@ -121,17 +121,6 @@ amp.default <- function(x, y, lambda, method = c("amp", "vamp"), finish = TRUE, 
 #' @rdname amp
 #' @export
 amp.formula <- function(formula, data = NULL, ...) fit_formula(amp.default, formula, data, ...)
-
-as_truth <- function(truth, layout) {
-  if (is.null(truth)) {
-    return(NULL)
-  }
-  values <- check_numbers(truth, "truth")
-  if (length(values) != layout$p) {
-    abort_input("`truth` has ", length(values), " values, but `x` has ", layout$p, " columns.")
-  }
-  values[match_columns(layout, names(truth), length(truth), "truth") %||% TRUE]
-}
 
 amp_epochs <- function(schedule, maxit, lambda, epoch_length) {
   planned <- if (is.numeric(schedule)) length(schedule) * as.double(epoch_length) else 0

@@ -21,7 +21,7 @@ check_numbers <- function(value, name, lower = -Inf, upper = Inf, open = c(FALSE
   if (!is.numeric(value) || length(value) == 0) {
     abort_input("`", name, "` must be numeric and not empty, not ", describe(value), ".")
   }
-  value <- as.double(value)
+  value <- own_copy(as.double(if (is.object(value)) plain_values(value) else value))
   if (anyNA(value)) refuse_number(value, name, is.na(value), "not be missing")
   if (finite && any(is.infinite(value))) refuse_number(value, name, is.infinite(value), "be finite")
   low <- if (open[1]) value <= lower else value < lower
@@ -79,6 +79,16 @@ check_no_dots <- function(...) {
   if (length(named) == 0) abort_input("There are too many unnamed arguments.")
   abort_input("Unknown argument: ", toString(paste0("`", named, "`")), ".")
 }
+
+# For a method to which R or another package passes arguments of these names.
+check_dots_among <- function(.allowed, ...) {
+  names <- ...names() %||% character(...length())
+  unknown <- names[!names %in% .allowed]
+  do.call(check_no_dots, stats::setNames(vector("list", length(unknown)), unknown))
+}
+
+# Printing a list hands these settings to the method of each element.
+check_print_dots <- function(...) check_dots_among(names(formals(print.default))[-1], ...)
 
 check_ratios <- function(value, name) {
   value <- check_numbers(value, name, lower = 0, open = c(TRUE, FALSE))

@@ -19,8 +19,49 @@ big_design <- function(x, name = "x") {
     return(as_predictors(`mode<-`(x[, , drop = FALSE], "double"), name))
   }
   design <- described_design(bigmemory::describe(x)@description)
+  if (design$in_file) check_backing_file(design, x, name)
   # bigmemory frees shared memory with the last object that refers to it.
   if (!design$in_file) design$owner <- x
+  design
+}
+
+# An attached matrix keeps the file that it opened, while the name may since lead to another.
+check_backing_file <- function(design, x, name) {
+  size <- dim(design)
+  height <- min(size[1], compared_entries)
+  width <- compared_entries %/% height
+  for (column in seq(1, size[2], width)) {
+    for (row in seq(1, size[1], height)) {
+      rows <- row:min(row + height - 1, size[1])
+      columns <- column:min(column + width - 1, size[2])
+      attached <- big_entries(x, rows, columns)
+      if (call_core(same_entries_cpp(big_block(design, rows, columns), attached))) next
+      abort_input(
+        "`", name, "` is a big.matrix whose backing file is no longer ", design$sources[1], ". ",
+        "The file was replaced, or the working directory has changed. Attach it again by its ",
+        "whole path."
+      )
+    }
+  }
+}
+
+# At a time, so that the comparison needs little memory.
+compared_entries <- 2^17
+
+big_entries <- function(x, rows, columns) {
+  entries <- if (length(rows) == nrow(x)) x[, columns] else x[rows, columns]
+  matrix(as.double(entries), length(rows))
+}
+
+# Consecutive rows and columns of a design.
+big_block <- function(design, rows, columns) {
+  if (length(design$sources) > 1) {
+    design$sources <- design$sources[columns]
+  } else {
+    design$column_offset <- design$column_offset + columns[1] - 1
+  }
+  design$row_offset <- design$row_offset + rows[1] - 1
+  design[c("nrow", "ncol")] <- list(length(rows), length(columns))
   design
 }
 

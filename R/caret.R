@@ -2,6 +2,7 @@
 #'
 #' Pass the result as the `method` of `caret::train()`, in place of `"glmnet"`. It tunes `alpha` and
 #' `lambda`, with one path for each `alpha`. Further arguments of `train()` go to [lasso_path()].
+#' `caret::varImp()` and `caret::predictors()` take a `lambda`, whose default is the tuned one.
 #'
 #' @return A list in caret's format for custom models.
 #' @seealso [parsnip_engine]
@@ -21,8 +22,8 @@ caret_lasso <- function() {
       label = c("Mixing Percentage", "Regularization Parameter")
     ),
     grid = caret_grid, loop = caret_loop, fit = caret_fit, predict = caret_predict, prob = NULL,
-    predictors = function(x, ...) names(which(caret_slopes(x) != 0)),
-    varImp = function(object, ...) data.frame(Overall = abs(caret_slopes(object))),
+    predictors = function(x, ...) names(which(caret_slopes(x, ...) != 0)),
+    varImp = function(object, ...) data.frame(Overall = abs(caret_slopes(object, ...))),
     sort = function(x) x[order(-x$lambda, x$alpha), ]
   )
 }
@@ -56,4 +57,8 @@ caret_predict <- function(modelFit, newdata, submodels = NULL) { # nolint: objec
   if (is.null(submodels)) predictions[, 1] else unname(split(predictions, col(predictions)))
 }
 
-caret_slopes <- function(fit) fit$beta[, 1]
+caret_slopes <- function(fit, lambda = NULL, ...) {
+  check_no_dots(...)
+  beta <- solutions(fit, check_number(lambda %||% fit$lambda, "lambda", lower = 0))$beta
+  stats::setNames(beta[, 1], column_names(fit$layout))
+}

@@ -4,8 +4,8 @@
 #' perfect fit lies on the dashed diagonal.
 #'
 #' @param fit Any fit of this package.
-#' @param truth A numeric vector of the p true coefficients, without an intercept. Names, if it has
-#'   them, are matched to the fit's columns.
+#' @param truth A numeric vector of the p true coefficients, without an intercept. It is matched by
+#'   name if any of its names is a column's.
 #' @param s For a path, a numeric vector of values of lambda or of steps. The default is the end of
 #'   the path. For [cv_lasso()] it is as in [predict.cv_lasso()].
 #' @param x,object A result of `coef_recovery()`.
@@ -27,8 +27,7 @@ coef_recovery <- function(fit, truth, s = NULL) {
   if (!inherits(fit, "interpolasso_fit")) {
     abort_input("`fit` must be a fit, not ", describe(fit), ".")
   }
-  columns <- match_columns(fit$layout, names(truth), length(truth), "truth")
-  truth <- check_numbers(truth, "truth")[columns %||% TRUE]
+  truth <- true_coefficients(truth, fit$layout)
   grid <- if (is_path(fit)) fit_overview(fit)$table[1]
   s <- s %||% utils::tail(grid[[1]], 1)
   estimate <- as.matrix(solutions(fit, s)$beta)

@@ -7,6 +7,10 @@ abort <- function(kind, ...) {
 
 abort_input <- function(...) abort("input", ...)
 
+warn_input <- function(...) {
+  warning(warningCondition(paste0(...), class = "interpolasso_input_warning"))
+}
+
 # Rcpp gives a condition the name of its C++ type as a class.
 core_error_kinds <- c(
   "interpolasso::InputError" = "input",

@@ -67,7 +67,7 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
   threads <- check_threads(threads)
 
   fit <- lasso_path.default(
-    if (is.null(input$call)) input$given else x, input$y,
+    if (is.null(input$call)) input$given else x, y,
     lambda = lambda, exclude = exclude, threads = threads, ...
   )
   folds <- new_folds(membership, fit, input$given, exclude)
@@ -76,8 +76,8 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
   call <- input$call %||% match.call()
   call[[1]] <- quote(cv_lasso)
   found$fit$call <- path_call(call)
-  if (!flags$keep.data) found$fit["data"] <- list(NULL)
-  kept <- if (flags$keep) list(fit.preval = found$predictions, foldid = foldid)
+  if (!flags$keep.data) found$fit <- without_data(found$fit)
+  kept <- if (flags$keep) list(fit.preval = found$predictions, foldid = deep_copy_cpp(foldid))
   new_cv_lasso(found$fit, found$errors, measure, call, c(kept, list(work = found$work)))
 }
 

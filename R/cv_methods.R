@@ -12,7 +12,8 @@
 #'   parameters.
 #' @return As for the path: see [predict.interpolasso_fit()] and [print.interpolasso_fit()].
 #'   `tidy()` gives a tibble of `lambda`, `estimate` (the error), `std.error`, `conf.low`,
-#'   `conf.high` and `nzero`. `glance()` gives one of `lambda.min`, `lambda.1se` and `nobs`.
+#'   `conf.high` and `nzero`, or with `s` the [coefficients there][tidy.interpolasso_fit].
+#'   `glance()` gives one of `lambda.min`, `lambda.1se` and `nobs`.
 #' @examples
 #' set.seed(1)
 #' cv <- cv_lasso(mpg ~ ., mtcars, nfolds = 5)
@@ -46,8 +47,14 @@ residuals.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
   stats::residuals(object$glmnet.fit, s = chosen_lambda(object, s), ...)
 }
 
+#' @rdname predict.cv_lasso
 #' @export
-nobs.cv_lasso <- function(object, ...) object$glmnet.fit$nobs
+deviance.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
+  stats::deviance(object$glmnet.fit, s = chosen_lambda(object, s), ...)
+}
+
+#' @export
+nobs.cv_lasso <- function(object, ...) stats::nobs(object$glmnet.fit, ...)
 
 #' @export
 knots.cv_lasso <- function(Fn, ...) { # nolint: object_name_linter. The generic's name.
@@ -55,17 +62,19 @@ knots.cv_lasso <- function(Fn, ...) { # nolint: object_name_linter. The generic'
 }
 
 #' @export
-formula.cv_lasso <- function(x, ...) stats::formula(x$glmnet.fit)
+formula.cv_lasso <- function(x, ...) stats::formula(x$glmnet.fit, ...)
 
 #' @rdname predict.cv_lasso
 #' @export
 print.cv_lasso <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  check_print_dots(...)
   cat(cv_heading(x), "", paste("Measure:", x$name), sep = "\n")
   at <- drop(x$index)
-  print(digits = digits, data.frame(
+  table <- data.frame(
     Lambda = x$lambda[at], Index = at, Measure = x$cvm[at], SE = x$cvsd[at],
     Nonzero = unname(x$nzero[at]), row.names = c("min", "1se")
-  ))
+  )
+  print(table, digits = digits, ...)
   invisible(x)
 }
 
@@ -111,7 +120,11 @@ cv_figure <- function(cv, sign.lambda) {
 
 #' @rdname predict.cv_lasso
 #' @exportS3Method generics::tidy
-tidy.cv_lasso <- function(x, ...) {
+tidy.cv_lasso <- function(x, s = NULL, ...) {
+  if (!is.null(s)) {
+    return(tidy.interpolasso_fit(x$glmnet.fit, s = chosen_lambda(x, s), ...))
+  }
+  check_no_dots(...)
   as_tidy(list(
     lambda = x$lambda, estimate = x$cvm, std.error = x$cvsd, conf.low = x$cvlo, conf.high = x$cvup,
     nzero = x$nzero
@@ -121,5 +134,6 @@ tidy.cv_lasso <- function(x, ...) {
 #' @rdname predict.cv_lasso
 #' @exportS3Method generics::glance
 glance.cv_lasso <- function(x, ...) {
+  check_no_dots(...)
   as_tidy(list(lambda.min = x$lambda.min, lambda.1se = x$lambda.1se, nobs = stats::nobs(x)))
 }

@@ -79,8 +79,8 @@ design_spectrum.row_stream <- function(x, ..., intercept = FALSE, weights = NULL
   if (!is.null(weights)) refuse_for_stream("weights")
   rows <- stand_in(x, check_flag(intercept, "intercept"))
   spectrum <- design_spectrum.default(rows$x, ..., intercept = intercept)
-  spectrum$nobs <- x$nobs
-  spectrum
+  spectrum$nobs <- weighted_rows(x)
+  with_omitted(spectrum, omitted_count(x))
 }
 
 #' @rdname design_spectrum
@@ -91,7 +91,9 @@ design_spectrum.formula <- function(formula, data = NULL, ...) {
     formula[[3]] <- formula[[2]]
     formula[[2]] <- call("numeric", nrow(data))
   }
-  of_design <- function(x, y, offset = NULL, ...) design_spectrum.default(x$x, ...)
+  of_design <- function(x, y, offset = NULL, ...) {
+    with_omitted(design_spectrum.default(x$x, ...), omitted_count(x))
+  }
   fit_formula(of_design, formula, data, ...)
 }
 
@@ -99,6 +101,7 @@ design_spectrum.formula <- function(formula, data = NULL, ...) {
 #' @export
 print.design_spectrum <- function(x, digits = max(3, getOption("digits") - 3), ...) {
   check_format(x)
+  check_print_dots(...)
   show <- function(value) format(value, digits = digits)
   writeLines(c(
     paste0(
@@ -106,12 +109,13 @@ print.design_spectrum <- function(x, digits = max(3, getOption("digits") - 3), .
       if (x$intercept) ", centred" else ", not centred",
       if (x$standardize) ", standardised" else ", not standardised"
     ),
+    omitted_note(omitted_count(x)),
     paste0("X has rank ", x$rank, " and condition number ", show(x$condition), "."),
     if (x$rank > 0) {
       paste0("The smallest nonzero eigenvalue of X'X/n is ", show(x$eigenvalues[x$rank]), ".")
     },
     "", "X'X/n + lambda I:"
   ))
-  print(x$ridge, digits = digits, row.names = FALSE)
+  print(x$ridge, digits = digits, row.names = FALSE, ...)
   invisible(x)
 }

@@ -14,6 +14,7 @@
 #' @return A data frame of class `"error_curve"`, with `lambda` or `steps` and those errors that can
 #'   be had: `train` if the fit has its data or its stream, `loo` on a ridge path's own grid, and
 #'   `test` if there are test rows. Its plot marks the least test error, or else the least `loo`.
+#'   The attribute `omitted` counts the test rows dropped for missing values, and is printed.
 #' @examples
 #' fit <- ridge_path(mpg ~ ., mtcars[1:16, ])
 #' errors <- error_curve(fit, data = mtcars[17:32, ])
@@ -26,20 +27,32 @@ error_curve <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, 
   if (!is_path(fit)) {
     abort_input("`fit` must be a Lasso, ridge or gradient descent path, not ", describe(fit), ".")
   }
-  if (is.null(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
-  data <- as_model_data(data, "data")
+  if (!inherits(x, "row_stream")) data <- given_data(fit$layout, x, y, data)
   weights <- row_argument(substitute(weights), weights, data, parent.frame())
   offset <- row_argument(substitute(offset), offset, data, parent.frame())
   test <- test_rows(fit, x, y, weights, offset, data)
   found <- solutions(fit, s)
   curve <- as.list(fit_overview(fit)$table[1])
   if (!is.null(s)) curve[[1]] <- as.double(s)
-  train <- if (is.null(fit[["stream"]])) fit[["data"]] else stream_rows(fit$stream, fit$layout)
+  train <- if (!is.null(fit[["stream"]])) {
+    stream_rows(fit$stream, fit$layout)
+  } else if (!is.null(fit[["data"]])) {
+    fit_data(fit, "The training error")
+  }
   if (!is.null(train)) curve$train <- mean_squared_error(found, train)
   if (is.null(s)) curve$loo <- fit[["loo"]]
   if (!is.null(test)) curve$test <- mean_squared_error(found, test)
   if (length(curve) == 1) fit_data(fit, "Without test rows, `error_curve()`")
-  result_table(curve, "error_curve")
+  result_table(curve, "error_curve", omitted = test$omitted)
+}
+
+#' @export
+print.error_curve <- function(x, ...) {
+  check_dots_among(c("row.names", names(formals(print.default))), ...)
+  NextMethod()
+  omitted <- attr(x, "omitted") %||% 0
+  if (omitted > 0) cat("Test rows:", omitted_note(omitted), fill = TRUE)
+  invisible(x)
 }
 
 test_rows <- function(fit, x, y, weights, offset, data) {
@@ -48,7 +61,7 @@ test_rows <- function(fit, x, y, weights, offset, data) {
   if (inherits(x, "row_stream")) {
     if (length(given) > 0) refuse_for_stream(given[1])
     check_same_offset(fit$offset, check_has_rows(x)$offset, "The fit", "the stream")
-    return(stream_rows(x, fit$layout))
+    return(c(stream_rows(x, fit$layout), omitted = omitted_count(x)))
   }
   if (is.null(x) && length(given) == 0) {
     return(NULL)
@@ -71,7 +84,7 @@ mean_squared_error <- function(found, rows) {
     return(colSums(spread^2) + drop(residuals(t(rows$mean), rows$mean[last], found$a0))^2)
   }
   squares <- residuals(rows$x, rows$y - (rows$offset %||% 0), found$a0)^2
-  weights <- weights_of(rows)
+  weights <- relative_weights(weights_of(rows))
   colSums(weights * squares) / sum(weights)
 }
 

@@ -31,8 +31,7 @@ estimate_risk <- function(fit) {
   if (!is.null(settings) && settings$alpha != 1) {
     abort_input("The estimate holds for the Lasso, but `fit` has `alpha` = ", settings$alpha, ".")
   }
-  weights <- fit[["data"]]$weights
-  n <- if (is.null(weights)) fit$nobs else sum(weights > 0)
+  n <- weighted_rows(fit)
   df <- fit$df + fit$intercept - count_at_limits(fit$beta, settings)
   risk <- ifelse(df > 0.8 * n, NA_real_, fit$mean_square / (1 - df / n)^2)
   result_table(list(lambda = fit$lambda, risk = unname(risk)), "interpolasso_estimate")

@@ -11,19 +11,37 @@ new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
   fit <- c(fields, list(
     nobs = input$n, intercept = input$intercept, standardize = standardize,
     offset = !is.null(input$offset), call = call, na.action = input$na.action,
-    layout = input$layout,
-    data = if (keep_data && !is.null(input$x)) input[c("x", "y", "weights", "offset")],
+    weightless = sum(input$weights == 0), layout = input$layout,
+    beta_fingerprint = if (isS4(fields$beta)) fingerprint_cpp(fields$beta@x),
+    data = if (!is.null(input$x)) input[c("x", "y", "weights", "offset")],
     format_version = format_version
   ))
+  if (keep_data && is.list(input$x)) fit$data$x <- secured(input$x)
   class(fit) <- c(class, "interpolasso_fit")
+  if (keep_data) fit else without_data(fit)
+}
+
+# summary() still needs the spread of each column that has a coefficient.
+without_data <- function(fit) {
+  beta <- fit$beta
+  used <- if (isS4(beta)) which(tabulate(beta@i + 1L, nrow(beta)) > 0) else seq_len(NROW(beta))
+  fit$spreads <- list(column = used, value = column_spreads(fit$data, used))
+  fit["data"] <- list(NULL)
   fit
 }
+
+column_spreads <- function(rows, columns) {
+  call_core(column_spreads_cpp(rows$x, columns, relative_weights(rows$weights)))
+}
+
+# The number of rows that have weight. The oldest fits know it only through their data.
+weighted_rows <- function(fit) fit$nobs - (fit[["weightless"]] %||% sum(fit[["data"]]$weights == 0))
 
 # glmnet's measures of fit, from the weighted mean squared residuals of a path and of the null fit.
 deviance_fields <- function(mean_square, null, input) {
   list(
     dev.ratio = if (null > 0) 1 - mean_square / null else double(length(mean_square)),
-    nulldev = null * if (is.null(input$weights)) input$n else sum(input$weights)
+    nulldev = if (is.null(input$weights)) null * input$n else sum(null * input$weights)
   )
 }
 
@@ -75,14 +93,20 @@ sparse_matrix <- function(i, p, x, rows, dimnames = list(NULL, NULL)) {
 # list(x, y, weights, offset). `need` starts the sentence of the error.
 fit_data <- function(fit, need) {
   check_format(fit)
-  fit[["data"]] %||% abort_input(
+  data <- fit[["data"]] %||% abort_input(
     need, " needs the fit's data, which a fit from a stream or with `keep.data = FALSE` lacks."
   )
+  if (is.list(data$x)) data$x <- as_fitted(data$x)
+  data
 }
 
 # The fit's own data, in the form that fit_input() returns.
 stored_input <- function(fit, need) {
-  data <- fit_data(fit, need)
+  check_own_coefficients(fit, need)
+  as_input(fit_data(fit, need), fit)
+}
+
+as_input <- function(data, fit) {
   c(data, list(
     target = if (is.null(data$offset)) data$y else data$y - data$offset, n = length(data$y),
     p = fit$layout$p, intercept = fit$intercept, layout = fit$layout, na.action = fit$na.action

@@ -37,5 +37,7 @@ changed_formula <- function(old, new) {
 #' @importFrom stats formula
 #' @export
 formula.interpolasso_fit <- function(x, ...) {
+  # as.formula() passes this, for objects that bring no environment of their own.
+  check_dots_among("env", ...)
   x$layout$model$formula %||% abort_input("This fit was not made from a formula.")
 }

@@ -18,13 +18,14 @@
 #' @param newoffset A numeric vector with a value for each new row, where the fit had an `offset`
 #'   argument. An `offset()` in a formula is read from the new data.
 #' @param exact Accepted as in glmnet. The result is always exact.
-#' @param ... With `exact = TRUE`, the data that glmnet would need again, which are not used. Any
-#'   other argument is an error.
+#' @param ... With `exact = TRUE`, the data and limits that glmnet would need again. They are not
+#'   needed, and must be the fit's own. Any other argument is an error.
 #' @return For a path, `coef()` gives a (p + 1) by `length(s)` matrix with the intercept first,
 #'   sparse for the Lasso, and the others give a matrix with a column for each `s`. For a single fit
 #'   they give vectors, and `coef()` has an intercept only where one was fitted. `type = "nonzero"`
 #'   gives a list with an integer vector for each `s`, or one vector for a single fit. `deviance()`
 #'   gives the weighted residual sum of squares of each solution.
+#' @seealso [changing_data]
 #' @examples
 #' fit <- lasso_path(mpg ~ wt + hp + factor(cyl), mtcars)
 #' coef(fit, s = c(1, 0))
@@ -35,14 +36,17 @@ predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
                                      type = c("link", "response", "coefficients", "nonzero"),
                                      exact = TRUE, newoffset = NULL, newdata = NULL, ...) {
   check_format(object)
-  check_exact_dots(exact, ...)
+  check_glmnet_dots(object, check_flag(exact, "exact") && !missing(exact), ...)
   type <- check_choice(type, "type", c("link", "response", "coefficients", "nonzero"))
   if (type == "coefficients") {
-    return(stats::coef(object, s = s))
+    return(coef.interpolasso_fit(object, s = s))
   }
   if (type == "nonzero") {
     return(nonzero_positions(object, s))
   }
+  # glmnet's method for relaxed fits passes these on even where they are missing.
+  if (missing(newx)) newx <- NULL
+  if (missing(newoffset)) newoffset <- NULL
   if (!is.null(newx) && !is.null(newdata)) abort_input("Give `newx` or `newdata`, not both.")
   if (is.null(newx %||% newdata)) {
     if (!is.null(newoffset)) abort_input("`newoffset` needs `newx`.")
@@ -58,7 +62,7 @@ predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
 #' @rdname predict.interpolasso_fit
 #' @export
 coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ...) {
-  check_exact_dots(exact, ...)
+  check_glmnet_dots(object, check_flag(exact, "exact") && !missing(exact), ...)
   found <- solutions(object, s)
   if (!is_path(object)) {
     return(c(if (object$intercept) c("(Intercept)" = unname(object$a0)), object$beta))
@@ -90,25 +94,41 @@ residuals.interpolasso_fit <- function(object, s = NULL, ...) {
 #' @rdname predict.interpolasso_fit
 #' @importFrom stats nobs
 #' @export
-nobs.interpolasso_fit <- function(object, ...) object$nobs
+nobs.interpolasso_fit <- function(object, ...) {
+  # sigma() and step() pass this, and there is nothing to fall back on.
+  check_dots_among("use.fallback", ...)
+  object$nobs
+}
 
 #' @rdname predict.interpolasso_fit
 #' @importFrom stats deviance
 #' @export
-deviance.interpolasso_fit <- function(object, ...) {
+deviance.interpolasso_fit <- function(object, s = NULL, ...) {
   check_no_dots(...)
-  if (is_path(check_format(object))) {
-    return((1 - object$dev.ratio) * object$nulldev)
+  if (inherits(check_format(object), "max_margin")) abort_input("A classifier has no deviance.")
+  has_rows <- !is.null(object[["data"]])
+  # Huge weights can make the null deviance overflow where a fit's own does not.
+  if (is_path(object) && is.null(s) && (is.finite(object$nulldev) || !has_rows)) {
+    return(path_deviance(object))
   }
-  if (inherits(object, "max_margin")) abort_input("A classifier has no deviance.")
-  fitted <- training_scores(object, NULL, "`deviance()`")
-  sum(weights_of(object$data) * (object$data$y - fitted)^2)
+  if (is_path(object) && !has_rows) {
+    return(deviance_without_rows(object, s))
+  }
+  fitted <- as.matrix(training_scores(object, s, "`deviance()`"))
+  unname(colSums(weights_of(object$data) * (object$data$y - fitted)^2))
 }
 
-check_exact_dots <- function(exact, ...) {
-  resupplied <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")
-  check_flag(exact, "exact")
-  if (...length() > 0 && !all((...names() %||% "") %in% resupplied)) check_no_dots(...)
+path_deviance <- function(fit) ifelse(fit$dev.ratio < 1, (1 - fit$dev.ratio) * fit$nulldev, 0)
+
+deviance_without_rows <- function(fit, s) {
+  found <- solutions(fit, s)
+  stream <- fit[["stream"]]
+  if (is.null(stream)) {
+    # solutions() has refused any `s` off the grid.
+    grid <- fit_overview(fit)$table[[1]]
+    return(path_deviance(fit)[vapply(unname(s), function(at) which.min(abs(grid - at)), 0L)])
+  }
+  stream$summary$weight * mean_squared_error(found, stream_rows(stream, fit$layout))
 }
 
 new_offset <- function(fit, new, newoffset, name) {

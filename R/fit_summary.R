@@ -1,19 +1,26 @@
 #' Print, summarise and refit
 #'
 #' `print()` shows the size of a fit, whether it has an intercept and is standardised, and a line
-#' for each solution. `summary()` adds the largest coefficients of one solution. `update()` repeats
-#' the call with changed arguments.
+#' for each solution. It also counts the rows that were dropped for missing values, and gives the
+#' rank of a fit at lambda = 0 where that is not full. `summary()` adds the strongest coefficients
+#' of one solution. `update()` repeats the call with changed arguments.
 #'
-#' @param x,object A fit.
-#' @param rows The most solutions to print, spread evenly along the path. `Inf` prints them all.
+#' A coefficient's strength is its standardised effect: its value times the weighted standard
+#' deviation of its column, which does not depend on the column's units.
+#'
+#' @param x,object A fit, or for `print()` its summary.
+#' @param rows The most solutions to print, spread evenly along the path, or for a summary the most
+#'   coefficients. `Inf` prints them all.
 #' @param digits The number of significant digits.
 #' @param s For a path, the one value of lambda or number of steps to summarise. The default is the
 #'   end of the path.
 #' @param formula. Changes to the formula, as in [stats::update.formula()].
 #' @param evaluate `FALSE` returns the new call in place of the new fit.
-#' @param ... For `update()`, the arguments to change. `NULL` removes one.
+#' @param ... For `update()`, the arguments to change. `NULL` removes one. For `print()`, settings
+#'   of [print.default()] for the tables.
 #' @return `summary()` gives a list with the `table` of solutions, the nonzero `coefficients` at
-#'   `s`, largest first, and the `residuals` there if the fit has its data.
+#'   `s`, strongest first, their standardised `effects`, and the `residuals` there if the fit has
+#'   its data.
 #' @examples
 #' fit <- lasso_path(mpg ~ ., mtcars)
 #' fit
@@ -21,12 +28,13 @@
 #' update(fit, . ~ . - wt, nlambda = 5)
 #' @export
 print.interpolasso_fit <- function(x, digits = max(3, getOption("digits") - 3), rows = 12, ...) {
+  check_print_dots(...)
   overview <- fit_overview(x)
   cat(fit_heading(x, overview$title), "", sep = "\n")
   total <- nrow(overview$table)
-  rows <- min(total, check_number(rows, "rows", lower = 1, finite = FALSE))
+  rows <- min(total, check_rows(rows))
   shown <- round(seq(1, total, length.out = rows))
-  print(overview$table[shown, , drop = FALSE], digits = digits, row.names = total > 1)
+  print(overview$table[shown, , drop = FALSE], digits = digits, row.names = total > 1, ...)
   if (length(shown) < total) {
     cat(length(shown), "of", total, "solutions are shown; print(rows = Inf) shows all.\n")
   }
@@ -44,34 +52,59 @@ fit_heading <- function(fit, title) {
       if (fit$intercept) "with an intercept, " else "no intercept, ",
       if (fit$standardize) "standardised" else "not standardised"
     ),
-    if (!is.null(fit$na.action)) paste0("(", stats::naprint(fit$na.action), ")")
+    omitted_note(omitted_count(fit)), rank_note(fit)
   )
+}
+
+rank_note <- function(fit) {
+  full <- min(weighted_rows(fit) - fit$intercept, fit$layout$p)
+  if (isTRUE(fit[["rank"]] < full)) {
+    sprintf("At lambda = 0 the numerical rank is %d, of a possible %.0f", fit[["rank"]], full)
+  }
 }
 
 #' @rdname print.interpolasso_fit
 #' @export
-summary.interpolasso_fit <- function(object, s = NULL, ...) {
+summary.interpolasso_fit <- function(object, s = NULL, rows = 20, ...) {
   check_no_dots(...)
   overview <- fit_overview(object)
   if (is_path(object)) s <- check_number(s %||% utils::tail(overview$table[[1]], 1), "s")
   found <- solutions(object, s)
   entries <- nonzero_entries(found$beta)
   slopes <- stats::setNames(entries$value, column_names(object$layout)[entries$row])
+  effects <- slopes * fit_spreads(object, entries$row)
+  # Sizes that tie but for rounding keep the order of their columns.
+  ranking <- order(-signif(abs(if (length(effects) > 0) effects else slopes), 9))
   has_residuals <- is.double(object[["data"]]$y)
   structure(list(
     heading = c(fit_heading(object, overview$title), overview$notes), table = overview$table, s = s,
     intercept = if (object$intercept) unname(found$a0),
-    # Sizes that tie but for rounding keep the order of their columns.
-    coefficients = slopes[order(-signif(abs(slopes), 9))],
+    coefficients = slopes[ranking], effects = if (length(effects) > 0) effects[ranking],
+    rows = check_rows(rows),
     residuals = if (has_residuals) drop(stats::residuals(object, s = s))
   ), class = "interpolasso_summary")
 }
 
+check_rows <- function(rows) floor(check_number(rows, "rows", lower = 1, finite = FALSE))
+
+# The standard deviations of these columns. The oldest fits without data give NULL.
+fit_spreads <- function(fit, columns) {
+  if (!is.null(fit[["spreads"]])) {
+    return(fit$spreads$value[match(columns, fit$spreads$column)])
+  }
+  rows <- fit[["stand_in"]] %||% if (!is.null(fit[["data"]])) fit_data(fit, "`summary()`")
+  if (!is.null(rows)) column_spreads(rows, columns)
+}
+
+#' @rdname print.interpolasso_fit
 #' @export
-print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 3), rows = x$rows,
+                                       ...) {
+  check_print_dots(...)
+  most <- check_rows(rows %||% Inf)
   cat(x$heading, "", sep = "\n")
   if (is.null(x$s)) {
-    print(x$table, digits = digits, row.names = FALSE)
+    print(x$table, digits = digits, row.names = FALSE, ...)
   } else {
     cat("At ", names(x$table)[1], " = ", format(x$s, digits = digits), ":\n", sep = "")
   }
@@ -80,11 +113,16 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
     quartiles <- stats::quantile(x$residuals, na.rm = TRUE, names = FALSE)
     print(stats::setNames(quartiles, c("Min", "1Q", "Median", "3Q", "Max")), digits = digits)
   }
-  most <- 20
   count <- length(x$coefficients)
-  cat("\n", count_of(count, "nonzero coefficient"), sep = "")
-  cat(if (count > most) paste(", of which the largest", most, "are"), ":\n", sep = "")
-  shown <- c("(Intercept)" = x$intercept, utils::head(x$coefficients, most))
-  if (length(shown) > 0) print(shown, digits = digits)
+  order <- if (count > 1) if (is.null(x[["effects"]])) ", largest first" else ", strongest first"
+  cat("\n", count_of(count, "nonzero coefficient"), order, ":\n", sep = "")
+  table <- cbind(Estimate = x$coefficients, "Standardised effect" = x[["effects"]])
+  table <- table[seq_len(min(count, most)), , drop = FALSE]
+  if (!is.null(x$intercept)) {
+    table <- rbind("(Intercept)" = c(x$intercept, NA)[seq_len(ncol(table))], table)
+  }
+  settings <- utils::modifyList(list(digits = digits, na.print = ""), list(...))
+  if (nrow(table) > 0) do.call(print, c(list(table), settings))
+  if (count > most) cat(most, "of", count, "are shown; rows = Inf shows all.\n")
   invisible(x)
 }

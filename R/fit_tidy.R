@@ -5,7 +5,8 @@
 #' @param x A fit.
 #' @param s For a path, a numeric vector of values of lambda or of steps. The default is the grid.
 #' @param return_zeros Whether coefficients that are 0 get a row.
-#' @param ... Not used.
+#' @param penalty parsnip's name for `s`.
+#' @param ... Must be empty.
 #' @return A tibble. `tidy()` has a row for each coefficient, with its `term` and `estimate`. For a
 #'   path it also has the `step` along it, the value of `s` under its own name, such as `lambda`,
 #'   and on a Lasso's grid `dev.ratio`. `glance()` has one row, which describes the whole fit.
@@ -14,7 +15,10 @@
 #' generics::tidy(fit, s = 1)
 #' generics::glance(fit)
 #' @exportS3Method generics::tidy
-tidy.interpolasso_fit <- function(x, s = NULL, return_zeros = FALSE, ...) {
+tidy.interpolasso_fit <- function(x, s = NULL, return_zeros = FALSE, penalty = NULL, ...) {
+  check_no_dots(...)
+  if (!is.null(s) && !is.null(penalty)) abort_input("Give `s` or `penalty`, not both.")
+  s <- s %||% penalty
   coefficients <- stats::coef(x, s = s)
   if (!is_path(x)) coefficients <- as.matrix(coefficients)
   entries <- if (check_flag(return_zeros, "return_zeros")) {
@@ -39,6 +43,7 @@ tidy.interpolasso_fit <- function(x, s = NULL, return_zeros = FALSE, ...) {
 #' @rdname tidy.interpolasso_fit
 #' @exportS3Method generics::glance
 glance.interpolasso_fit <- function(x, ...) {
+  check_no_dots(...)
   table <- fit_overview(x)$table
   if (is_path(x)) {
     table <- list(nulldev = x[["nulldev"]], solutions = nrow(table))

@@ -9,7 +9,9 @@
 #' greatest for one lambda or a few, since a long path is followed again from its start.
 #'
 #' A path keeps its values of lambda, and the columns that `exclude` chose. A formula fit keeps its
-#' factor levels and the bases of terms such as `poly()`.
+#' factor levels and the bases of terms such as `poly()`, and treats new rows as a
+#' [stream][row_stream] does: incomplete ones are added to the count that it prints, and a warning
+#' tells of a chunk with no complete row, or of a spline whose knots do not cover the rows.
 #'
 #' @param fit A fit from [lasso_path()] or [min_norm()] that has its data. `add_rows()` also takes a
 #'   [row_stream()].
@@ -25,11 +27,13 @@
 #' @param which The positions of the rows to drop among the fit's current rows, or a logical vector
 #'   with a value for each.
 #' @param penalty.factor,lower.limits,upper.limits For the new columns of a path, as in
-#'   [lasso_path()]. The factors are on the scale of those first given, and default to 1.
+#'   [lasso_path()]. Names pick among the new columns. The factors are on the scale of those
+#'   first given, and default to 1.
 #' @param lambda For a path, a numeric vector of penalties to replace its own.
 #' @param threads The number of threads.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @return A fit of the same class.
+#' @seealso [changing_data]
 #' @examples
 #' x <- as.matrix(mtcars[-1])
 #' y <- mtcars$mpg
@@ -43,17 +47,23 @@ add_rows <- function(fit, ...) UseMethod("add_rows")
 
 #' @rdname add_rows
 #' @export
-add_rows.default <- function(fit, x, y, weights = NULL, offset = NULL, data = NULL, window = NULL,
-                             lambda = NULL, threads = getOption("interpolasso.threads", 1), ...) {
+add_rows.default <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, data = NULL,
+                             window = NULL, lambda = NULL,
+                             threads = getOption("interpolasso.threads", 1), ...) {
   check_no_dots(...)
-  old <- updatable_data(fit, "add_rows")
-  if (!missing(x) && missing(y) && is.data.frame(x) && !is.null(fit$layout$model)) data <- x
-  data <- as_model_data(data, "data")
+  rows <- updatable_data(fit, "add_rows")
+  model <- fit$layout$model
+  data <- given_data(fit$layout, x, y, data)
   weights <- row_argument(substitute(weights), weights, data, parent.frame())
   offset <- row_argument(substitute(offset), offset, data, parent.frame())
-  new <- more_rows(fit$layout, x, y, weights %||% own_weights(fit$layout$model, data), offset, data)
-  rows <- join_rows(old, new)
+  new <- unless_incomplete(
+    more_rows(fit$layout, x, y, weights %||% own_weights(model, data), offset, data),
+    model$na.action
+  )
+  fit$omitted <- omitted_count(fit) + new$omitted
+  if (!is.null(new$x)) rows <- join_rows(rows, new)
   count <- length(rows$y)
+  if (!is.null(data)) fit$layout$model <- check_spline_coverage(model, data, count)
   keep <- seq_len(count) > count - check_count(window %||% count, "window")
   changes <- list(row_change(new, 1), row_change(select_rows(rows, !keep), -1))
   refit(fit, select_rows(rows, keep), lambda, threads, match.call(), "add_rows", changes)
@@ -86,9 +96,10 @@ add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, uppe
     abort_input("`x` has ", nrow(x), " rows, but the fit has ", fit$nobs, ".")
   }
   if (ncol(x) > 0) {
-    fit$settings <- widen_settings(fit, ncol(x), penalty.factor, lower.limits, upper.limits)
-    fit$layout <- widen_layout(fit$layout, dimnames(x)[[2]], ncol(x))
-    data$x <- append_columns(data$x, x)
+    layout <- widen_layout(fit$layout, dimnames(x)[[2]], ncol(x))
+    fit$settings <- widen_settings(fit, layout, penalty.factor, lower.limits, upper.limits)
+    fit$layout <- layout
+    data$x <- append_columns(data$x, secured(x))
   }
   refit(fit, data, lambda, threads, match.call(), "add_columns", na.action = omitted)
 }
@@ -127,7 +138,7 @@ join_rows <- function(old, new) {
   # The solver would count rows from the fit's first, and would not see a row outside the window.
   if (!on_disk(new$x)) check_finite(new$x)
   list(
-    x = append_rows(old$x, new$x), y = c(old$y, new$y),
+    x = append_rows(old$x, secured(new$x)), y = c(old$y, new$y),
     weights = if (!is.null(old$weights %||% new$weights)) c(weights_of(old), weights_of(new)),
     offset = c(old$offset, new$offset)
   )
@@ -140,18 +151,21 @@ select_rows <- function(data, keep) {
   c(list(x = keep_rows(data$x, keep)), lapply(data[c("y", "weights", "offset")], `[`, keep))
 }
 
-widen_settings <- function(fit, count, ...) {
-  added <- column_settings(count, ...)
+# `layout` has the new columns after the fit's own.
+widen_settings <- function(fit, layout, ...) {
+  count <- layout$p - fit$layout$p
+  names <- utils::tail(column_names(layout), count)
+  model <- if (!is.null(layout$model)) list(column_terms = names)
+  added <- column_settings(list(p = count, names = names, model = model), ...)
   settings <- fit$settings
   if (!is_path(fit) && any(lengths(added) > 0)) {
     abort_input("A fit from min_norm() takes no `penalty.factor` and no limits.")
   }
-  defaults <- c(penalty_factor = 1, lower_limits = -Inf, upper_limits = Inf)
-  for (name in names(defaults)) {
+  for (name in names(column_defaults)) {
     if (is.null(settings[[name]] %||% added[[name]])) next
     settings[[name]] <- c(
-      settings[[name]] %||% rep(defaults[[name]], fit$layout$p),
-      added[[name]] %||% rep(defaults[[name]], count)
+      settings[[name]] %||% rep(column_defaults[[name]], fit$layout$p),
+      added[[name]] %||% rep(column_defaults[[name]], count)
     )
   }
   settings
@@ -182,15 +196,16 @@ widen_model <- function(model, names) {
   model$order <- c(model$order + length(names) * (model$order > before), before + seq_along(names))
   model$simple <- c(model$simple, names)
   model$required <- c(model$required, names)
+  if (!is.null(model$column_terms)) model$column_terms <- c(model$column_terms, backquote(names))
   for (name in names) model$formula[[3]] <- call("+", model$formula[[3]], as.name(name))
   model
 }
 
 refit <- function(fit, data, lambda, threads, call, name, changes = list(), na.action = NULL) {
   as_weights(data$weights, length(data$y))
-  fit$data <- data
+  omitted <- omitted_count(fit)
   fit$na.action <- na.action
-  input <- stored_input(fit, "An update")
+  input <- as_input(data, fit)
   if (is_path(fit)) {
     lambda <- if (is.null(lambda)) fit$lambda else check_lambda(lambda)
     grid <- update_grid(fit, lambda, changes)
@@ -204,7 +219,7 @@ refit <- function(fit, data, lambda, threads, call, name, changes = list(), na.a
     result <- new_fit(fields, "min_norm", input, call, fit$standardize)
   }
   result$call <- light_call(call, name)
-  result
+  with_omitted(result, omitted)
 }
 
 # do.call() and Reduce() put values in a call, and an earlier fit there would never be released.

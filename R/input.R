@@ -22,16 +22,21 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   if (size[1] == 0) abort_input("`x` has no rows.")
   if (size[2] == 0) abort_input("`x` has no columns.")
   n <- size[1]
-  y <- if (classes) as_labels(y, n) else as_row_values(y, "y", n)
+  y_units <- if (is.object(y)) time_units(list(y = y))
+  y <- if (classes) as_labels(y, n) else as_response(y, n)
   if (!is.null(offset)) offset <- as_row_values(offset, "offset", n)
   list(
     x = x, given = if (on_disk(x)) given else x,
     y = y, target = if (is.null(offset)) y else y - offset,
     weights = as_weights(weights, n), offset = offset, n = n, p = size[2],
     intercept = check_flag(intercept, "intercept"),
-    layout = list(p = size[2], names = dimnames(x)[[2]], model = expanded$model),
+    layout = new_layout(x, expanded$model, y_units),
     call = expanded$call, na.action = expanded$na.action
   )
+}
+
+new_layout <- function(x, model, y_units) {
+  list(p = dim(x)[2], names = own_copy(dimnames(x)[[2]]), model = model, y_units = y_units)
 }
 
 # A double matrix, a dgCMatrix or a big_design(). One that is already so is never copied.
@@ -39,6 +44,7 @@ as_predictors <- function(x, name = "x") {
   if (inherits(x, "interpolasso_big")) {
     return(x)
   }
+  if (is.object(x)) x <- plain_values(x)
   if (isS4(x)) {
     return(s4_predictors(x, name))
   }
@@ -61,6 +67,19 @@ unshared <- function(x) if (is.data.frame(x)) as_predictors(x) else x
 
 is_numbers <- function(value) is.numeric(value) || is.logical(value)
 
+# Ordinary numbers in place of 64-bit integers or a sparse vector. Without bit64 loaded, and in
+# compiled code, an integer64's bits would be read as those of a double.
+plain_values <- function(value) {
+  if (isS4(value)) {
+    return(if (endsWith(class(value)[1], "sparseVector")) methods::as(value, "vector") else value)
+  }
+  if (!inherits(value, "integer64")) {
+    return(value)
+  }
+  shape <- attributes(value)[intersect(c("names", "dim", "dimnames"), names(attributes(value)))]
+  `attributes<-`(integer64_values_cpp(value), shape)
+}
+
 s4_predictors <- function(x, name) {
   # inherits() would attach bigmemory to look up the class of an object read from a file.
   if (class(x)[1] %in% c("big.matrix", "big.matrix.descriptor")) {
@@ -82,7 +101,7 @@ frame_predictors <- function(x, name) {
   columns <- as.list(x)
   labels <- names(columns)
   for (j in which(!is_plain_column_cpp(columns))) {
-    column <- columns[[j]]
+    column <- plain_values(columns[[j]])
     if (!is_numbers(column)) {
       abort_input(
         "Column `", labels[j], "` of `", name, "` is of class ", class(column)[1],
@@ -107,11 +126,12 @@ bind_columns <- function(pieces, n, row_names, column_names) {
 
 # One value a row, from a vector or anything with one column.
 one_per_row <- function(value, name, n, rows_of = "x") {
+  if (is.object(value)) value <- plain_values(value)
   if (length(dim(value)) > 1) {
     if (prod(dim(value)[-1]) != 1) {
       abort_input("`", name, "` must have one column, not ", prod(dim(value)[-1]), ".")
     }
-    value <- if (is.data.frame(value)) value[[1]] else as.vector(value)
+    value <- if (is.data.frame(value)) plain_values(value[[1]]) else as.vector(value)
   }
   if (length(value) != n) {
     abort_input(
@@ -125,9 +145,14 @@ one_per_row <- function(value, name, n, rows_of = "x") {
 as_row_values <- function(value, name, n, rows_of = "x", finite = TRUE) {
   value <- one_per_row(value, name, n, rows_of)
   if (!is_numbers(value)) abort_input("`", name, "` must be numeric, not ", describe(value), ".")
-  value <- as.double(value)
+  value <- own_copy(as.double(value))
   if (finite && !all(is.finite(value))) refuse_row(value, name, which(!is.finite(value))[1])
   value
+}
+
+# As in lm(), a date or a difference of times counts in its own units.
+as_response <- function(y, n) {
+  as_row_values(if (inherits(y, c("difftime", "Date", "POSIXt"))) as.double(y) else y, "y", n)
 }
 
 refuse_row <- function(values, name, row) refuse_value(values[row], name, row)

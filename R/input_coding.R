@@ -18,26 +18,66 @@ factor_codings <- function(columns, contrasts, drop_levels) {
   if (length(single) > 0) {
     abort_input("A factor needs two levels or more, but ", quote_some(single), " has only one.")
   }
-  defaults <- unname(getOption("contrasts"))
-  codings <- Map(function(column, levels, given) {
-    if (is.function(given)) given <- given(levels)
-    own <- if (nlevels(column) == length(levels)) attr(column, "contrasts")
-    given %||% own %||% defaults[1 + is.ordered(column)]
-  }, columns, levels, as.list(contrasts)[names(columns)])
-  list(levels = levels, contrasts = codings)
+  warn_of_numbers_as_text(columns, levels)
+  given <- as.list(contrasts)[names(columns)]
+  list(levels = levels, contrasts = Map(factor_contrast, columns, levels, given, names(columns)))
 }
 
-# The model matrix, without its column of ones. With `share` it may be a data frame instead.
+# A contrast matrix, or the name of a function, chosen and checked as in lm().
+factor_contrast <- function(column, levels, given, name) {
+  own <- attr(column, "contrasts")
+  if (is.null(given) && !is.null(own) && nlevels(column) > length(levels)) {
+    warn_input("The contrasts of `", name, "` are dropped, since it has levels that no row uses.")
+    own <- NULL
+  }
+  if (is.null(given)) {
+    return(own %||% getOption("contrasts")[[1 + is.ordered(column)]])
+  }
+  context <- paste0("`contrasts` does not suit the ", length(levels), " levels of `", name, "`")
+  with_input_errors(context = context, {
+    coded <- with_contrast(levels, given)
+    if (is.character(given)) stats::contrasts(coded)
+    attr(coded, "contrasts")
+  })
+}
+
+# A factor with these levels and no values. As in model.matrix(), only a matrix is never padded.
+with_contrast <- function(levels, contrast) {
+  empty <- structure(integer(), levels = levels, class = "factor")
+  stats::`contrasts<-`(empty, if (is.matrix(contrast)) ncol(contrast), contrast)
+}
+
+# One stray entry, or decimal commas, make a reader leave a column of numbers as text.
+warn_of_numbers_as_text <- function(columns, levels) {
+  many <- lengths(levels) > most_numbered_levels
+  for (j in which(many | vapply(columns, is.character, NA))) {
+    matches <- function(pattern) grepl(pattern, levels[[j]], perl = TRUE, useBytes = TRUE)
+    numbers <- matches("^ *[-+$]?[0-9][0-9., ]*([eE][-+]?[0-9]+)?%? *$")
+    # Digits alone are codes, and a factor without commas may be one by intent.
+    odd <- matches("[0-9],[0-9]") | (many[j] & is.character(columns[[j]]) & !matches("^[0-9]+$"))
+    if (mean(numbers) < least_share_of_numbers || !any(odd)) next
+    warn_input(
+      "`", names(columns)[j], "` holds numbers as text, such as \"", levels[[j]][odd][1],
+      "\", so it is coded as a factor of ", length(levels[[j]]), " levels. Convert it to numbers, ",
+      "or read it with `dec = \",\"` if it has decimal commas."
+    )
+  }
+}
+
+most_numbered_levels <- 10
+least_share_of_numbers <- 0.75
+
+# The model matrix `x`, without its column of ones, and the label of each column's term. With
+# `share`, x may be a data frame instead.
 expand_frame <- function(model, frame, share = FALSE) {
   pieces <- frame$simple
-  labels <- as.list(backquote(model$simple))
+  simple <- backquote(model$simple)
+  labels <- as.list(simple)
   coding <- match(model$simple, names(model$levels))
   for (j in which(!is.na(coding))) {
     levels <- model$levels[[coding[j]]]
-    contrast <- model$contrasts[[coding[j]]]
     require_memory(as.double(nrow(frame$core)) * length(levels), "The design matrix")
-    if (is.character(contrast)) contrast <- match.fun(contrast)(levels)
-    contrast <- as.matrix(contrast)
+    contrast <- as.matrix(stats::contrasts(with_contrast(levels, model$contrasts[[coding[j]]])))
     pieces[[j]] <- contrast[as.integer(as_fitted_factor(pieces[[j]], levels, model$simple[j])), ]
     labels[[j]] <- paste0(labels[[j]], colnames(contrast) %||% seq_len(ncol(contrast)))
   }
@@ -48,14 +88,25 @@ expand_frame <- function(model, frame, share = FALSE) {
     pieces <- c(pieces, lapply(by_term, function(j) core[, j]))
     labels <- c(labels, lapply(by_term, function(j) colnames(core)[j]))
   }
-  labels <- unlist(labels[model$order], use.names = FALSE)
-  bind <- if (share) share_columns else bind_columns
-  bind(pieces[model$order], nrow(frame$core), row.names(frame$core), labels)
+  labels <- labels[model$order]
+  names <- unlist(labels, use.names = FALSE)
+  n <- nrow(frame$core)
+  rows <- row.names(frame$core)
+  x <- if (share) {
+    share_columns(pieces[model$order], model$order %in% which(is.na(coding)), n, rows, names)
+  } else {
+    bind_columns(pieces[model$order], n, rows, names)
+  }
+  list(
+    x = x,
+    column_terms = rep(c(simple, attr(model$core, "term.labels"))[model$order], lengths(labels))
+  )
 }
 
 # Copying a wide table takes half as long as fitting it. So where most columns need no coding, the
-# result is a data frame that shares them with the user's, which C++ reads in place.
-share_columns <- function(pieces, n, row_names, column_names) {
+# result is a data frame that shares them with the user's, which C++ reads in place. Its attribute
+# `shared` has their positions. `is_given` tells which pieces are the user's own columns.
+share_columns <- function(pieces, is_given, n, row_names, column_names) {
   ready <- is_plain_column_cpp(pieces, integers = FALSE) & lengths(pieces) == n
   if (2 * sum(ready) < length(column_names)) {
     return(bind_columns(pieces, n, row_names, column_names))
@@ -65,7 +116,11 @@ share_columns <- function(pieces, n, row_names, column_names) {
   columns <- vector("list", length(own))
   columns[own] <- pieces[ready]
   columns[!own] <- lapply(seq_len(ncol(coded)), function(j) coded[, j])
-  structure(columns, names = column_names, row.names = row_names, class = "data.frame")
+  shared <- which(rep(ready & is_given, lengths(pieces) %/% n))
+  structure(
+    columns,
+    names = column_names, row.names = row_names, class = "data.frame", shared = shared
+  )
 }
 
 core_matrix <- function(model, core) {

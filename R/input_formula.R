@@ -22,7 +22,7 @@ fit_formula <- function(.fitter, formula, data, ..., weights = NULL, offset = NU
   rows <- formula_rows(
     formula, data, extra, find(substitute(subset), subset), na.action, contrasts,
     check_flag(drop.unused.levels, "drop.unused.levels"),
-    # A data.table changes its columns in place.
+    # A data.table is too likely to change its columns in place.
     share = !inherits(data, "data.table")
   )
   if (!is.null(intercept) && check_flag(intercept, "intercept") != rows$intercept) {
@@ -67,26 +67,42 @@ of_columns <- function(expr, data) {
 }
 
 as_model_data <- function(data, name) {
-  if (is.matrix(data)) data <- as.data.frame(data)
+  if (is.matrix(data)) data <- as.data.frame(plain_values(data))
   if (!is.null(data) && !is.list(data)) {
     abort_input("`", name, "` must be a data frame, not ", describe(data), ".")
   }
-  data
+  plain_columns(data)
 }
 
-# Returns x, y, the extra columns, `intercept`, `na.action` (the rows left out) and `model`. A
-# layout for more_rows() is list(p = ncol(x), names = colnames(x), model = model).
+plain_columns <- function(columns) {
+  if (length(columns) == 0) {
+    return(columns)
+  }
+  others <- which(!is_plain_column_cpp(columns))
+  wide <- others[vapply(.subset(columns, others), inherits, NA, "integer64")]
+  if (length(wide) == 0) {
+    return(columns)
+  }
+  plain <- unclass(columns)
+  plain[wide] <- lapply(plain[wide], plain_values)
+  `oldClass<-`(plain, oldClass(columns))
+}
+
+# Returns x, y, the extra columns, `intercept`, `na.action` (the rows left out) and `model`.
 formula_rows <- function(formula, data, extra = list(), subset = NULL,
                          na.action = getOption("na.action", "na.omit"), contrasts = NULL,
                          drop_levels = TRUE, share = FALSE) {
   if (length(formula) != 3) abort_input("`formula` needs a response, as in `y ~ x`.")
-  if (inherits(formula, "terms")) formula <- stats::formula(formula)
-  model <- split_formula(formula, data)
+  terms <- if (inherits(formula, "terms")) formula
+  if (!is.null(terms)) formula <- stats::formula(terms)
+  model <- split_formula(formula, data, keep_order = is.unsorted(attr(terms, "order")))
   if (length(model$order) == 0) abort_input("`formula` has no predictors.")
-  frame <- read_frame(model, model$core, data, "data")
+  frame <- read_frame(model, inherit_bases(model$core, terms), data, "data")
   model$core <- attr(frame$core, "terms")
   model <- c(model, formula_scope(model, formula, data, nrow(frame$core)))
   environment(model$core) <- environment(model$formula)
+  model$splines <- spline_coverage(frame$core, data, model_environment(model))
+  model$term_units <- time_units(frame$core[-1])
   model$na.action <- na_action_name(na.action)
   model$offset_argument <- !is.null(extra$offset)
 
@@ -94,6 +110,7 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")
   model <- c(model, factor_codings(c(frame$core[-1], frame$simple), contrasts, drop_levels))
   rows <- frame_rows(model, frame, share)
+  model$column_terms <- rows$column_terms
   c(rows, list(model = model, intercept = attr(model$core, "intercept") == 1))
 }
 
@@ -111,16 +128,20 @@ na_action_name <- function(action) {
 formula_scope <- function(model, formula, data, n) {
   env <- environment(formula) %||% globalenv()
   variables <- attr(model$core, "predvars")
-  constants <- users_objects(setdiff(all.names(variables), names(data)), env)
+  constants <- plain_columns(users_objects(setdiff(all.names(variables), names(data)), env))
   per_row <- vapply(constants, function(value) !is.function(value) && NROW(value) == n, NA)
   columns <- function(expr) intersect(all.vars(expr), c(names(data), names(constants)[per_row]))
   environment(formula) <- topenv(env)
   read <- c(.subset(data, names(data) %in% all.vars(variables[-2])), constants[per_row])
   list(
-    formula = formula, constants = constants[!per_row], time_units = time_units(read),
+    formula = formula, constants = deep_copy_cpp(constants[!per_row]),
+    time_units = time_units(read),
     required = c(model$simple, columns(variables[-2])), response = columns(variables[[2]])
   )
 }
+
+# Where the variables of a model's formula are looked up, after the data.
+model_environment <- function(model) list2env(model$constants, parent = environment(model$core))
 
 # Dates and times enter as plain numbers, which mean something only in the same units.
 time_units <- function(columns) {
@@ -144,17 +165,31 @@ users_objects <- function(names, env) {
 
 read_frame <- function(model, terms, data, name) {
   used <- if (is.data.frame(data)) data[names(data) %in% all.vars(terms)] else data
-  # Databases return 64-bit integers, whose bits model.matrix() would read as those of doubles.
-  for (j in which(vapply(used, inherits, NA, "integer64"))) used[[j]] <- as.double(used[[j]])
-  core <- with_input_errors(
-    stats::model.frame(terms, used, na.action = stats::na.pass),
-    paste0("The formula cannot be evaluated in `", name, "`")
+  core <- withCallingHandlers(
+    plain_columns(evaluate_terms(terms, used, name)),
+    # A term such as ns() fails on a column that has no values.
+    interpolasso_input_error = function(error) {
+      empty <- Filter(is_empty_column, as.list(used)[intersect(all.vars(terms), names(used))])
+      if (length(empty) > 0) refuse_incomplete(empty, NROW(empty[[1]]), name)
+    }
   )
   simple <- as.list(.subset(data, match_names(model$simple, names(data), name)))
   if (length(core) == 0 && !is.data.frame(data)) core <- list2DF(nrow = length(simple[[1]]))
   uneven <- which(lengths(simple) != nrow(core))
   if (length(uneven) > 0) one_per_row(simple[[uneven[1]]], names(uneven)[1], nrow(core), name)
   list(core = core, simple = simple)
+}
+
+evaluate_terms <- function(terms, data, name) {
+  env <- environment(terms) %||% globalenv()
+  outside <- setdiff(all.vars(terms), names(data))
+  if (length(outside) > 0) {
+    environment(terms) <- list2env(plain_columns(users_objects(outside, env)), parent = env)
+  }
+  with_input_errors(
+    stats::model.frame(terms, data, na.action = stats::na.pass),
+    paste0("The formula cannot be evaluated in `", name, "`")
+  )
 }
 
 # Takes the subset and applies `na.action`, to the extra columns too.
@@ -170,7 +205,9 @@ complete_rows <- function(frame, extra, na.action, subset = NULL) {
   if (!is.null(subset)) whole <- whole[subset_rows(subset, whole), , drop = FALSE]
   if (anyNA(whole, recursive = TRUE)) {
     context <- paste0("`", names(whole)[vapply(whole, anyNA, NA)][1], "` has missing values")
-    whole <- with_input_errors(match.fun(na.action %||% "na.pass")(whole), context)
+    complete <- with_input_errors(match.fun(na.action %||% "na.pass")(whole), context)
+    if (nrow(complete) == 0) refuse_incomplete(whole, nrow(whole))
+    whole <- complete
   }
   part <- rep(c("core", "simple", "extra"), lengths(frame[c("core", "simple", "extra")]))
   list(
@@ -181,7 +218,10 @@ complete_rows <- function(frame, extra, na.action, subset = NULL) {
 }
 
 subset_rows <- function(subset, frame) {
-  if (is.logical(subset)) subset <- which(one_per_row(subset, "subset", nrow(frame), "data"))
+  if (is.logical(subset)) {
+    # As in lm(), NA selects a row of missing values, so that it is counted among those dropped.
+    return(seq_len(nrow(frame))[one_per_row(subset, "subset", nrow(frame), "data")])
+  }
   positions <- stats::setNames(seq_len(nrow(frame)), row.names(frame))
   rows <- with_input_errors(positions[subset], "`subset` is not valid")
   if (anyNA(rows)) abort_input("`subset` asks for rows that `data` does not have.")
@@ -189,9 +229,9 @@ subset_rows <- function(subset, frame) {
 }
 
 frame_rows <- function(model, frame, share = FALSE) {
-  list(
-    x = expand_frame(model, frame, share), y = frame$core[[1]], weights = frame$extra$weights,
+  c(expand_frame(model, frame, share), list(
+    y = frame$core[[1]], weights = frame$extra$weights,
     offset = add_offsets(stats::model.offset(frame$core), frame$extra$offset),
     foldid = frame$extra$foldid, na.action = frame$na.action
-  )
+  ))
 }

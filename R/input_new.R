@@ -5,8 +5,10 @@
 new_columns <- function(layout, x, name = "newx") {
   if (reads_variables(layout$model, x)) {
     frame <- new_frame(layout$model, x, name, response = FALSE)
-    return(list(x = expand_frame(layout$model, frame), offset = stats::model.offset(frame$core)))
+    x <- expand_frame(layout$model, frame)$x
+    return(list(x = x, offset = stats::model.offset(frame$core)))
   }
+  x <- plain_values(x)
   if (is.null(dim(x)) && is_numbers(x) && layout$p > 1) x <- t(x)
   if (is.data.frame(x) && is_unambiguous(layout$names) && all(layout$names %in% names(x))) {
     x <- x[match_columns(layout, names(x), length(x), name) %||% TRUE]
@@ -56,8 +58,9 @@ match_names <- function(wanted, given, name) {
   at
 }
 
-# More training rows, as list(x, y, weights, offset) with x's columns in the layout's order. Where
-# the layout has a formula they come from `data`, and `weights` and `offset` are row_argument()s.
+# More training rows, as list(x, y, weights, offset) with x's columns in the layout's order, and the
+# count of incomplete ones `omitted`. Where the layout has a formula they come from `data`, and
+# `weights` and `offset` are row_argument()s.
 more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) {
   if (!is.null(data)) {
     if (is.null(layout$model)) abort_input("`data` needs a formula. Give `x` and `y` instead.")
@@ -65,19 +68,28 @@ more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) 
     frame <- complete_rows(frame, list(weights = weights, offset = offset), layout$model$na.action)
     rows <- frame_rows(layout$model, frame)
     refuse_bad_variable(rows$x, rows$y, layout$model$formula[[2]])
-    return(checked_rows(rows))
+    return(checked_rows(rows, layout))
   }
-  if (missing(x) || missing(y)) abort_input("Give both `x` and `y`, or `data` for a formula.")
+  if (is.null(x) || is.null(y)) abort_input("Give both `x` and `y`, or `data` for a formula.")
   new <- new_columns(layout, x, "x")
   if (!on_disk(new$x)) x <- new$x
   x <- if (is.null(new$columns)) new$x else as_predictors(x[, new$columns, drop = FALSE])
-  checked_rows(list(x = x, y = y, weights = weights, offset = add_offsets(new$offset, offset)))
+  rows <- list(x = x, y = y, weights = weights, offset = add_offsets(new$offset, offset))
+  checked_rows(rows, layout)
 }
 
-checked_rows <- function(rows) {
+# The data frame for a formula, which may stand in the place of `x`, or NULL for `x` and `y`.
+given_data <- function(layout, x, y, data) {
+  if (!is.null(data) && !is.null(x %||% y)) abort_input("Give `x` and `y`, or `data`, not both.")
+  if (is.null(y) && is.data.frame(x) && !is.null(layout$model)) data <- x
+  as_model_data(data, "data")
+}
+
+checked_rows <- function(rows, layout) {
   n <- nrow(rows$x)
+  check_time_units(layout$y_units, rows["y"], "the new rows")
   list(
-    x = rows$x, y = as_row_values(rows$y, "y", n),
+    x = rows$x, y = as_response(rows$y, n), omitted = length(rows$na.action),
     weights = as_weights(rows$weights, n, all_zero = TRUE),
     offset = if (!is.null(rows$offset)) as_row_values(rows$offset, "offset", n)
   )
@@ -98,10 +110,12 @@ check_same_offset <- function(first, second, first_name, second_name) {
 new_frame <- function(model, data, name, response) {
   data <- as_model_data(data, name)
   match_names(c(model$required, if (response) model$response), names(data), name)
-  check_time_units(model$time_units, data, name)
+  check_time_units(model$time_units, data, paste0("`", name, "`"))
   terms <- if (response) model$core else stats::delete.response(model$core)
-  environment(terms) <- list2env(model$constants, parent = environment(model$core))
+  environment(terms) <- model_environment(model)
   frame <- read_frame(model, terms, data, name)
+  # A difference of times takes its units from its values.
+  check_time_units(model$term_units, frame$core, paste0("`", name, "`"))
   for (column in intersect(names(model$time_units), names(frame$core))) {
     frame$core[[column]] <- as.double(frame$core[[column]])
   }
@@ -130,11 +144,11 @@ check_numeric <- function(columns, name) {
   }
 }
 
-check_time_units <- function(units, data, name) {
+check_time_units <- function(units, data, place) {
   for (column in names(units)) {
     values <- data[[column]]
     if (!identical(time_units(list(values)), units[[column]]) && !all(is.na(values))) {
-      abort_input("`", column, "` must be ", units[[column]], " in `", name, "`, as in the fit.")
+      abort_input("`", column, "` must be ", units[[column]], " in ", place, ", as in the fit.")
     }
   }
 }

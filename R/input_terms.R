@@ -4,7 +4,7 @@
 
 # Returns the `core` terms, the names of the `simple` variables, and the `order` that puts the
 # simple variables and then the core's terms where model.matrix() would have them.
-split_formula <- function(formula, data) {
+split_formula <- function(formula, data, keep_order = FALSE) {
   operands <- list_operands(formula[[3]])
   dot <- setdiff(names(data), all.vars(formula[[2]]))
   if (any(operands$name %in% ".") || "." %in% variables_of(operands$call)) check_dot(data)
@@ -22,9 +22,11 @@ split_formula <- function(formula, data) {
   formula[[3]] <- join_operands(rest, operands$added[!simple])
   columns <- if ("." %in% all.vars(formula[[3]])) data[dot]
   check_term_count(formula[[3]], length(dot))
-  core <- with_input_errors(stats::terms(formula, data = columns), "`formula` is not valid")
-  places <- term_places(core, rest, which(!simple), any(simple))
-  list(core = core, simple = operands$name[simple], order = order(c(which(simple), places)))
+  core <- with_input_errors(
+    stats::terms(formula, data = columns, keep.order = keep_order), "`formula` is not valid"
+  )
+  order <- term_order(core, rest, operands$added, simple, keep_order)
+  list(core = core, simple = operands$name[simple], order = order)
 }
 
 # The operands of + and - at the top of a formula: each a `name` or else a `call`, and whether it is
@@ -104,18 +106,35 @@ is_categorical <- function(column) {
   is.null(dim(column)) && (is.factor(column) || is.character(column) || is.logical(column))
 }
 
-# A main effect stands where it first appears, and interactions follow them all.
-term_places <- function(core, operands, positions, needed) {
+# terms() decides the order too, from a formula in which one name stands for each run of simple
+# variables. `rest` are the other operands.
+term_order <- function(core, rest, added, simple, keep_order) {
   labels <- attr(core, "term.labels")
-  places <- rep(Inf, length(labels))
-  if (!needed) {
-    return(places)
+  if (!any(simple) || length(labels) == 0) {
+    return(seq_len(sum(simple) + length(labels)))
   }
-  for (i in rev(seq_along(operands))) {
-    own <- attr(stats::terms(stats::as.formula(call("~", operands[[i]]))), "term.labels")
-    places[labels %in% own & attr(core, "order") == 1] <- positions[i]
+  starts <- simple & !c(FALSE, simple[-length(simple)])
+  taken <- all.vars(core)
+  runs <- utils::tail(make.unique(c(taken, rep("run", sum(starts)))), sum(starts))
+  shown <- starts | !simple
+  operands <- vector("list", sum(shown))
+  operands[starts[shown]] <- lapply(runs, as.name)
+  operands[!starts[shown]] <- rest
+  outline <- stats::as.formula(call("~", core[[2]], join_operands(operands, added[shown])))
+  ordered <- attr(stats::terms(outline, keep.order = keep_order), "term.labels")
+  order(match(c(runs[cumsum(starts)[simple]], labels), ordered))
+}
+
+# A terms object may bring the bases of an earlier fit's terms, such as poly().
+inherit_bases <- function(core, terms) {
+  known <- attr(terms, "predvars")
+  if (is.null(known)) {
+    return(core)
   }
-  places
+  variables <- as.list(attr(core, "variables"))
+  at <- match(vapply(variables, deparse1, ""), vapply(attr(terms, "variables"), deparse1, ""))
+  variables[!is.na(at)] <- as.list(known)[at[!is.na(at)]]
+  `attr<-`(core, "predvars", as.call(variables))
 }
 
 # terms() cannot be interrupted, and would run for minutes past this.

@@ -18,6 +18,9 @@
 #' | `interpolasso_worker_error` | A worker of the future plan |
 #' | `interpolasso_version_error` | An object that a newer release saved in a newer format |
 #'
+#' A warning about the data, such as numbers left as text, has the class
+#' `interpolasso_input_warning`.
+#'
 #' @section Saving results:
 #' Every result can be saved with [saveRDS()], and opens in this release and later ones. A fit is
 #' saved with its data, unless it was made with `keep.data = FALSE`.

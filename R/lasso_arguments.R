@@ -9,32 +9,31 @@ lasso_settings <- function(input, alpha = 1, penalty.factor = NULL, exclude = NU
       tol = check_number(tol, "tol", lower = 0, upper = 1, open = c(TRUE, TRUE)),
       exclude = excluded_columns(exclude, input$layout, input$given, input$y, input$weights)
     ),
-    column_settings(input$layout$p, penalty.factor, lower.limits, upper.limits)
+    column_settings(input$layout, penalty.factor, lower.limits, upper.limits)
   )
   factors <- penalty_factors(settings, input$layout$p)
   if (!is.null(factors) && all(factors == 0)) abort_input("`penalty.factor` must not all be 0.")
   settings
 }
 
-column_settings <- function(p, penalty.factor, lower.limits, upper.limits) {
-  per_column <- function(value, name, default, ..., single = TRUE) {
-    if (is.null(value) || identical(value, default)) {
+column_defaults <- c(penalty_factor = 1, lower_limits = -Inf, upper_limits = Inf)
+
+column_settings <- function(layout, penalty.factor, lower.limits, upper.limits) {
+  per_column <- function(value, name, field, ..., recycle = TRUE) {
+    if (is.null(value) || (recycle && identical(value, column_defaults[[field]]))) {
       return(NULL)
     }
-    if (is.logical(value)) value <- as.double(value)
-    value <- check_numbers(value, name, ..., finite = FALSE)
-    if (length(value) != p && !(single && length(value) == 1)) {
-      abort_input(
-        "`", name, "` has ", count_of(length(value), "value"), ", but `x` has ",
-        count_of(p, "column"), "."
-      )
-    }
-    rep_len(value, p)
+    numbers <- if (is.logical(value)) as.double(value) else value
+    numbers <- check_numbers(numbers, name, ..., finite = FALSE)
+    column_values(numbers, value_names(value), name, layout, column_defaults[[field]], recycle)
   }
   list(
-    penalty_factor = per_column(penalty.factor, "penalty.factor", NULL, lower = 0, single = FALSE),
-    lower_limits = per_column(lower.limits, "lower.limits", -Inf, upper = 0),
-    upper_limits = per_column(upper.limits, "upper.limits", Inf, lower = 0)
+    penalty_factor = per_column(
+      penalty.factor, "penalty.factor", "penalty_factor",
+      lower = 0, recycle = FALSE
+    ),
+    lower_limits = per_column(lower.limits, "lower.limits", "lower_limits", upper = 0),
+    upper_limits = per_column(upper.limits, "upper.limits", "upper_limits", lower = 0)
   )
 }
 
@@ -46,10 +45,10 @@ excluded_columns <- function(exclude, layout, x, y, weights) {
     return(NULL)
   }
   if (is.character(exclude)) {
-    return(match_names(exclude, column_names(layout), "x"))
+    return(which(!is.na(naming_label(unique(exclude), "exclude", layout))))
   }
-  if (is.logical(exclude) && length(exclude) == layout$p && !anyNA(exclude)) {
-    return(unname(which(exclude)))
+  if (is.logical(exclude) && !anyNA(exclude)) {
+    return(which(column_values(as.vector(exclude), value_names(exclude), "exclude", layout, FALSE)))
   }
   as.integer(check_numbers(exclude, "exclude", lower = 1, upper = layout$p, whole = TRUE))
 }

@@ -6,7 +6,7 @@
 #' @param Fn A fit from [lasso_path()] or [cv_lasso()] with `alpha = 1`, or from [min_norm()] with
 #'   `norm = "l1"`.
 #' @param threads The number of threads.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @return A data frame with a row for each event, from the first down to the fit's smallest lambda:
 #'   its `lambda`, the `variable`'s name, and the `action`, which is `"enter"` or `"leave"`.
 #' @examples

@@ -17,6 +17,12 @@
 #' l1 norm: see [min_norm()]. With `alpha = 1` the earliest of duplicate columns takes the weight. A
 #' constant column gets 0, unless both `standardize` and `intercept` are `FALSE`.
 #'
+#' @section Names on factors and limits:
+#' Names on `penalty.factor`, `lower.limits`, `upper.limits` and a logical `exclude` are matched to
+#' the columns, or with a [formula][formulas] to its terms too. Columns that are not named keep the
+#' default, so `upper.limits = c(wt = 0)` limits only `wt`. An unknown name is an error, but a
+#' vector of length p none of whose names is known is taken in order.
+#'
 #' @section Sparse and large data:
 #' The elastic net, large sparse designs and very large supports are solved by coordinate descent,
 #' under the same certificate. There a larger `tol` saves time. The exact solver takes over wherever
@@ -28,7 +34,8 @@
 #'
 #' A sparse `x` is never made dense. A `big.matrix` of any type, or its descriptor, is read in place
 #' unless it was made with `shared = FALSE`, in which case it is copied. The fit refers to its
-#' backing file by name, also after [readRDS()], so the file must neither move nor change.
+#' backing file by name, also after [readRDS()], so a change to the file is an error: see
+#' [changing_data].
 #'
 #' @section Other arguments of glmnet:
 #' `pmax` ends the path before more than that many columns have ever been nonzero. `family` must be
@@ -47,12 +54,13 @@
 #' @param alpha A number from 0 (ridge) to 1 (Lasso).
 #' @param weights A numeric vector of length n, each at least 0.
 #' @param offset A numeric vector of length n, which is added to the linear predictor.
-#' @param penalty.factor A numeric vector of length p. 0 leaves a column unpenalised, and `Inf`
-#'   excludes it. The factors are rescaled to sum to p, each excluded column counting as 1.
-#' @param exclude The positions or names of columns to leave out, or a
+#' @param penalty.factor A numeric vector of length p, or a named one (see below). 0 leaves a column
+#'   unpenalised, and `Inf` excludes it. The factors are rescaled to sum to p, each excluded column
+#'   counting as 1.
+#' @param exclude The positions or names of columns to leave out, a logical vector, or a
 #'   `function(x, y, weights, ...)` that returns them.
-#' @param lower.limits,upper.limits Bounds on the coefficients, on their original scale: one number
-#'   or a vector of length p, with `lower.limits <= 0 <= upper.limits`.
+#' @param lower.limits,upper.limits Bounds on the coefficients, on their original scale: one number,
+#'   a vector of length p or a named one, with `lower.limits <= 0 <= upper.limits`.
 #' @param dfmax A count. The path ends after the first lambda with more nonzero coefficients.
 #' @param standardize Whether the penalty applies to columns of unit variance. Coefficients are
 #'   always on the original scale.

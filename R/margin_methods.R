@@ -69,7 +69,8 @@ plot.max_margin <- function(x, ...) {
 autoplot.max_margin <- function(object, ...) ggplot_figure(classifier_figure(object), ...)
 
 classifier_figure <- function(fit) {
-  y <- fit_data(fit, "The plot")$y
+  data <- fit_data(fit, "The plot")
+  y <- data$y
   rows <- order(y)
   class <- as.character(fit$classes)[(y[rows] + 3) / 2]
   if (fit$layout$p != 2) {
@@ -79,7 +80,7 @@ classifier_figure <- function(fit) {
       xlab = "Row", ylab = "Score"
     ))
   }
-  points <- call_core(scores_cpp(fit$data$x, c(0, 0), diag(2), NULL))[rows, ]
+  points <- call_core(scores_cpp(data$x, c(0, 0), diag(2), NULL))[rows, ]
   limits <- apply(points, 2, grDevices::extendrange)
   level_line <- function(score, dashed) {
     along <- c(-fit$beta[2], fit$beta[1]) / sqrt(sum(fit$beta^2))

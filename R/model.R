@@ -66,6 +66,8 @@ check_model <- function(model) {
 #' @export
 format.interpolasso_model <- function(x, digits = 4, ...) {
   check_format(x)
+  # Data frames and lists format their elements with these.
+  check_dots_among(names(formals(format.default))[-1], ...)
   sparsity <- if (x$s_over_n > 0) c("s/n" = x$s_over_n) else c(eps = prior_nonzero(x$prior))
   strength <- if (x$sigma > 0) c(snr = x$r2 / x$sigma^2) else c(r2 = x$r2)
   values <- c(sparsity, strength, sigma = x$sigma)
@@ -73,7 +75,8 @@ format.interpolasso_model <- function(x, digits = 4, ...) {
 }
 
 #' @export
-print.interpolasso_model <- function(x, ...) {
-  cat("A linear model with ", format(x, ...), "\n", sep = "")
+print.interpolasso_model <- function(x, digits = 4, ...) {
+  check_print_dots(...)
+  cat("A linear model with ", format(x, digits = digits), "\n", sep = "")
   invisible(x)
 }

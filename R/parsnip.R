@@ -2,8 +2,8 @@
 #'
 #' With both packages loaded, `parsnip::linear_reg()` has the engine `"interpolasso"`, which takes
 #' the place of `"glmnet"`. `penalty` is lambda, and must be given. `mixture` is alpha. Arguments of
-#' `set_engine()` go to [lasso_path()]. Case weights, sparse data and `multi_predict()` work, and
-#' every penalty is solved exactly.
+#' `set_engine()` go to [lasso_path()]. Case weights, sparse data, `multi_predict()` and
+#' `tidy(penalty =)` work, and every penalty is solved exactly.
 #'
 #' @seealso [caret_lasso()]
 #' @examplesIf requireNamespace("parsnip", quietly = TRUE)

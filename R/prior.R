@@ -78,6 +78,7 @@ prior_nonzero <- function(prior) sum(prior$prob[prior$mean != 0 | prior$sd != 0]
 #' @export
 print.interpolasso_prior <- function(x, digits = 4, ...) {
   check_format(x)
+  check_print_dots(...)
   show <- function(value) as.character(signif(value, digits))
   cat(
     "A prior that is nonzero with probability ", show(prior_nonzero(x)),
@@ -85,7 +86,7 @@ print.interpolasso_prior <- function(x, digits = 4, ...) {
     sep = ""
   )
   value <- ifelse(x$sd > 0, paste0("N(0, ", show(x$sd), "^2)"), show(x$mean))
-  print(utils::head(data.frame(value, probability = show(x$prob)), 10), row.names = FALSE)
+  print(utils::head(data.frame(value, probability = show(x$prob)), 10), row.names = FALSE, ...)
   if (length(value) > 10) cat("and", length(value) - 10, "more values\n")
   invisible(x)
 }

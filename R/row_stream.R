@@ -17,7 +17,14 @@
 #' With `add_rows(stream, formula, data)`, the first chunk also fixes the factor levels and the
 #' bases of terms such as `poly()`. Give a categorical column as a factor with all its levels, since
 #' a level that first appears later is an error. Later calls may repeat the formula or leave it out.
-#' Rows with missing values are dropped or refused according to `getOption("na.action")`.
+#'
+#' Rows with missing values are dropped or refused according to `getOption("na.action")`. The stream
+#' and its fits print how many were dropped. A chunk with no complete row, the first or a later one,
+#' adds only to that count, with a warning that names the empty column.
+#'
+#' A spline such as `ns(a, 6)` takes its knots from the first chunk. There is a warning once a tenth
+#' of the rows lie outside that chunk's range, as they do if they come in the order of `a`. Give
+#' such a term `knots` and `Boundary.knots` that span all the data.
 #'
 #' @param decay A number above 0 and at most 1. Each new row multiplies the weight of all earlier
 #'   rows by it, so a stream remembers about `1 / (1 - decay)` rows.
@@ -30,6 +37,7 @@
 #'   columns of `data`. Weights default to 1. Either every chunk has an offset or none has.
 #' @param data A data frame of rows for the formula.
 #' @param threads The number of threads. The result does not depend on it.
+#' @param digits The number of significant digits.
 #' @param ... For `merge()`, further streams.
 #' @return A list of class `"row_stream"`, whose `nobs` is the number of rows that it has seen.
 #' @seealso [stream_fits], and `vignette("streaming", "interpolasso")`.
@@ -60,41 +68,78 @@ add_rows.row_stream <- function(fit, x = NULL, y = NULL, weights = NULL, offset 
   check_format(fit)
   check_no_dots(...)
   formula <- if (inherits(x, "formula")) x
-  data <- chunk_data(fit, x, y, data)
-  weights <- row_argument(substitute(weights), weights, data, parent.frame())
-  offset <- row_argument(substitute(offset), offset, data, parent.frame())
-  if (is.null(fit$layout)) {
-    if (NROW(data %||% y) == 0 && NROW(data %||% x) == 0) {
-      return(fit)
-    }
-    fit$layout <- first_layout(x, y, formula, data, offset)
+  if (is.null(formula)) {
+    formula <- waiting_formula(fit)
+  } else {
+    if (!is.null(y) && !is.null(data)) abort_input("A formula takes `data`, and no `y`.")
+    check_same_formula(fit, formula)
+    data <- data %||% y
+    x <- y <- NULL
   }
-  if (!is.null(formula) && !identical(sides(formula), sides(fit$layout$model$formula))) {
-    abort_input("The formula differs from the one that the stream began with.")
-  }
-  absorb_chunk(fit, more_rows(fit$layout, x, y, weights, offset, data), check_threads(threads))
-}
-
-# The data frame for a formula, wherever it stands among the arguments, or NULL for `x` and `y`.
-chunk_data <- function(stream, x, y, data) {
-  if (inherits(x, "formula")) data <- data %||% y
-  if (is.null(y) && is.data.frame(x) && !is.null(stream$layout$model)) data <- x
+  data <- given_data(list(model = formula %||% fit$layout$model), x, y, data)
   if (is.null(data) && (is.null(x) || is.null(y))) {
     abort_input("Give both `x` and `y`, or a formula and `data`.")
   }
-  as_model_data(data, "data")
+  weights <- row_argument(substitute(weights), weights, data, parent.frame())
+  offset <- row_argument(substitute(offset), offset, data, parent.frame())
+  add_chunk(fit, formula, x, y, weights, offset, data, check_threads(threads))
 }
 
-first_layout <- function(x, y, formula, data, offset) {
+check_same_formula <- function(stream, formula) {
+  if (!is.null(stream$layout) && !identical(sides(formula), sides(stream$layout$model$formula))) {
+    abort_input("The formula differs from the one that the stream began with.")
+  }
+}
+
+add_chunk <- function(stream, formula, x, y, weights, offset, data, threads) {
+  read <- function() {
+    layout <- stream$layout %||% first_layout(x, y, formula, data, weights, offset)
+    c(more_rows(layout, x, y, weights, offset, data), list(layout = layout))
+  }
+  is_empty <- is.null(stream$layout) && NROW(data %||% y) == 0 && NROW(data %||% x) == 0
+  na.action <- stream$layout$model$na.action %||% na_action_name(getOption("na.action", "na.omit"))
+  rows <- if (is_empty) list(omitted = 0) else unless_incomplete(read(), na.action)
+  stream$omitted <- omitted_count(stream) + rows$omitted
+  if (is.null(rows$layout)) {
+    if (is.null(stream$layout) && !is.null(formula)) stream$waiting <- stored_formula(formula, data)
+    return(stream)
+  }
+  stream$waiting <- NULL
+  stream$layout <- rows$layout
+  stream <- absorb_chunk(stream, rows, threads)
+  if (!is.null(data)) {
+    stream$layout$model <- check_spline_coverage(stream$layout$model, data, stream$nobs)
+  }
+  stream
+}
+
+# A formula that came with no complete row waits for the next chunk, without its environment.
+stored_formula <- function(formula, data) {
+  env <- environment(formula) %||% globalenv()
+  environment(formula) <- topenv(env)
+  list(formula = formula, constants = users_objects(setdiff(all.names(formula), names(data)), env))
+}
+
+waiting_formula <- function(stream) {
+  formula <- stream$waiting$formula
   if (!is.null(formula)) {
-    rows <- formula_rows(formula, data, list(offset = offset), drop_levels = FALSE)
-    return(list(p = ncol(rows$x), names = colnames(rows$x), model = rows$model))
+    environment(formula) <- list2env(stream$waiting$constants, parent = environment(formula))
+  }
+  formula
+}
+
+first_layout <- function(x, y, formula, data, weights, offset) {
+  if (!is.null(formula) && !is.null(data)) {
+    extra <- list(weights = weights, offset = offset)
+    rows <- formula_rows(formula, data, extra, drop_levels = FALSE)
+    return(new_layout(rows$x, rows$model, time_units(rows["y"])))
   }
   if (!is.null(data)) abort_input("The first chunk of `data` needs a formula.")
+  x <- plain_values(x)
   if (is.null(dim(x)) && is_numbers(x) && length(y) == 1) x <- t(x)
   x <- as_predictors(x)
   if (ncol(x) == 0) abort_input("`x` has no columns.")
-  list(p = ncol(x), names = dimnames(x)[[2]], model = NULL)
+  new_layout(x, NULL, time_units(list(y = y)))
 }
 
 sides <- function(formula) `attributes<-`(formula, NULL)
@@ -121,6 +166,7 @@ absorb_chunk <- function(stream, rows, threads) {
     stream_add_cpp(stream$summary, rows$x, target, rows$weights, stream$decay, threads, progress)
   )
   stream$nobs <- stream$nobs + length(target)
+  stream$weightless <- sum(stream[["weightless"]], rows$weights == 0, 0)
   stream
 }
 
@@ -135,14 +181,16 @@ merge_streams <- function(first, second) {
   if (check_format(first)$decay != check_format(second)$decay) {
     abort_input("The streams differ in `decay`: ", first$decay, " and ", second$decay, ".")
   }
+  first$omitted <- second$omitted <- omitted_count(first) + omitted_count(second)
   if (first$nobs == 0 || second$nobs == 0) {
-    return(if (first$nobs == 0) second else first)
+    return(if (second$nobs == 0 && !is.null(first$layout %||% first$waiting)) first else second)
   }
   earlier <- first$summary
   earlier$weight <- earlier$weight * first$decay^second$nobs
   later <- align_stream(second, first)$summary
   first$summary <- call_core(stream_merge_cpp(earlier, later, first$layout$p))
   first$nobs <- first$nobs + second$nobs
+  first$weightless <- sum(first[["weightless"]], second[["weightless"]], 0)
   first
 }
 
@@ -180,23 +228,27 @@ stream_columns <- function(stream, layout, name) {
       "Give the levels in full, and use terms that do not depend on the data."
     )
   }
+  if (!identical(layout$y_units, stream$layout$y_units) && !is.null(layout$y_units)) {
+    abort_input("`y` must be ", layout$y_units, " in both.")
+  }
   match_columns(layout, stream$layout$names, stream$layout$p, name)
 }
 
 #' @rdname row_stream
 #' @export
-print.row_stream <- function(x, ...) {
+print.row_stream <- function(x, digits = 4, ...) {
   check_format(x)
+  check_print_dots(...)
   cat("Row stream: ", count_of(x$nobs, "row"), sep = "")
   if (x$nobs > 0) cat(" and ", count_of(x$layout$p, "column"), sep = "")
   if (x$decay < 1) cat(", decay", format(x$decay, digits = 15))
   if (x$nobs > 0 && x$summary$weight != x$nobs) {
-    cat(", total weight", format(x$summary$weight, digits = 4))
+    cat(", total weight", format(x$summary$weight, digits = digits))
   }
-  cat("\n")
+  writeLines(c("", omitted_note(omitted_count(x))))
   if (x$nobs > 0) cat("Columns: ", quote_some(column_names(x$layout), 6), "\n", sep = "")
   invisible(x)
 }
 
 #' @export
-nobs.row_stream <- function(object, ...) object$nobs
+nobs.row_stream <- function(object, ...) nobs.interpolasso_fit(object, ...)

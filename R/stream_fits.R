@@ -104,7 +104,8 @@ fit_stream <- function(.fitter, .stream, .call, .intercept, ...) {
     abort_input("`exclude` cannot be a function here, since a stream has no rows to give it.")
   }
   rows <- stand_in(.stream, .intercept)
-  fit <- .fitter(x = rows$x, y = rows$y, intercept = .intercept, ...)
+  x <- structure(list(x = rows$x, model = .stream$layout$model), class = "interpolasso_expanded")
+  fit <- .fitter(x = x, y = rows$y, intercept = .intercept, ...)
   .call[[1]] <- as.name(class(fit)[1])
   fit$a0[] <- stream_a0(.stream, .intercept, fit$beta)
   if (!is.null(fit[["nulldev"]])) fit$nulldev <- fit$nulldev / fit$nobs * .stream$summary$weight
@@ -114,8 +115,9 @@ fit_stream <- function(.fitter, .stream, .call, .intercept, ...) {
   fit[c("nobs", "layout", "offset", "call", "data")] <- list(
     .stream$nobs, .stream$layout, .stream$offset, .call, NULL
   )
+  fit$weightless <- .stream$nobs - weighted_rows(.stream)
   class(fit) <- c("stream_fit", class(fit))
-  fit
+  with_omitted(fit, omitted_count(.stream))
 }
 
 stream_a0 <- function(stream, intercept, beta) {

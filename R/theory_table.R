@@ -34,8 +34,10 @@ theory_table <- function(columns, kind, ...) {
 #' @export
 rbind.interpolasso_theory <- function(...) {
   tables <- Filter(is.data.frame, list(...))
+  settings <- list(...)[...names() %in% names(formals(rbind.data.frame))]
   models <- lapply(tables, attr, "models")
-  if (length(unique(models)) == 1 || any(lengths(models) == 0) || length(tables) < ...length()) {
+  has_other_rows <- length(tables) + length(settings) < ...length()
+  if (length(unique(models)) == 1 || any(lengths(models) == 0) || has_other_rows) {
     return(rbind.data.frame(...))
   }
   known <- list()
@@ -48,5 +50,5 @@ rbind.interpolasso_theory <- function(...) {
     tables[[i]]$model <- unique_labels[match(given, labels)]
     known[unique_labels] <- models[[i]]
   }
-  structure(do.call(rbind.data.frame, unname(tables)), models = known)
+  structure(do.call(rbind.data.frame, c(unname(tables), settings)), models = known)
 }

@@ -30,3 +30,6 @@ as_table <- function(columns) {
   rows <- .set_row_names(length(columns[[1]]))
   `attributes<-`(columns, list(names = names(columns), class = "data.frame", row.names = rows))
 }
+
+# Weights of at most 1, whose sum cannot overflow.
+relative_weights <- function(weights) if (!is.null(weights)) weights / max(weights)

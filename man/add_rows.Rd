@@ -11,8 +11,8 @@ add_rows(fit, ...)
 
 \method{add_rows}{default}(
   fit,
-  x,
-  y,
+  x = NULL,
+  y = NULL,
   weights = NULL,
   offset = NULL,
   data = NULL,
@@ -43,7 +43,7 @@ add_columns(
 \item{fit}{A fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=min_norm]{min_norm()}} that has its data. \code{add_rows()} also takes a
 \code{\link[=row_stream]{row_stream()}}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 
 \item{x}{For \code{add_rows()}, a matrix or data frame of new rows, or a vector for one row, matched
 to the fit's columns as in \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}. For \code{add_columns()}, a numeric matrix,
@@ -67,7 +67,8 @@ too, and otherwise default to 1. An offset is needed exactly if the fit had one.
 with a value for each.}
 
 \item{penalty.factor, lower.limits, upper.limits}{For the new columns of a path, as in
-\code{\link[=lasso_path]{lasso_path()}}. The factors are on the scale of those first given, and default to 1.}
+\code{\link[=lasso_path]{lasso_path()}}. Names pick among the new columns. The factors are on the scale of those
+first given, and default to 1.}
 }
 \value{
 A fit of the same class.
@@ -83,7 +84,9 @@ chunks are copied, to be merged, and chunks that a window has left are released.
 greatest for one lambda or a few, since a long path is followed again from its start.
 
 A path keeps its values of lambda, and the columns that \code{exclude} chose. A formula fit keeps its
-factor levels and the bases of terms such as \code{poly()}.
+factor levels and the bases of terms such as \code{poly()}, and treats new rows as a
+\link[=row_stream]{stream} does: incomplete ones are added to the count that it prints, and a warning
+tells of a chunk with no complete row, or of a spline whose knots do not cover the rows.
 }
 \examples{
 x <- as.matrix(mtcars[-1])
@@ -93,4 +96,7 @@ fit <- add_columns(fit, x[1:20, 9:10])
 for (i in 21:32) fit <- add_rows(fit, x[i, ], y[i], window = 25)
 fit <- drop_rows(fit, 1)
 cbind(coef(fit), coef(lasso_path(x[9:32, ], y[9:32], lambda = 0.5)))
+}
+\seealso{
+\link{changing_data}
 }

@@ -12,6 +12,7 @@ A list in caret's format for custom models.
 \description{
 Pass the result as the \code{method} of \code{caret::train()}, in place of \code{"glmnet"}. It tunes \code{alpha} and
 \code{lambda}, with one path for each \code{alpha}. Further arguments of \code{train()} go to \code{\link[=lasso_path]{lasso_path()}}.
+\code{caret::varImp()} and \code{caret::predictors()} take a \code{lambda}, whose default is the tuned one.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

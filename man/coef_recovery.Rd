@@ -15,8 +15,8 @@ autoplot.coef_recovery(object, ...)
 \arguments{
 \item{fit}{Any fit of this package.}
 
-\item{truth}{A numeric vector of the p true coefficients, without an intercept. Names, if it has
-them, are matched to the fit's columns.}
+\item{truth}{A numeric vector of the p true coefficients, without an intercept. It is matched by
+name if any of its names is a column's.}
 
 \item{s}{For a path, a numeric vector of values of lambda or of steps. The default is the end of
 the path. For \code{\link[=cv_lasso]{cv_lasso()}} it is as in \code{\link[=predict.cv_lasso]{predict.cv_lasso()}}.}

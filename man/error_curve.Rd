@@ -34,7 +34,9 @@ For \code{plot()}, an error curve.}
 
 \item{sign.lambda}{-1 plots -log(lambda), as glmnet 5 does, and 1 plots log(lambda).}
 
-\item{...}{For \code{plot()}, graphical parameters such as \code{main}, \code{xlim} and \code{col}.}
+\item{...}{For \code{plot()}, graphical parameters: those of \code{\link[=plot.default]{plot.default()}}, such as \code{main},
+\code{xlim}, \code{col}, \code{lty}, \code{pch} and \code{type}, and those of \code{\link[=par]{par()}} that style axes and text. Lines
+and groups take the values of a vector in turn. Any other argument is an error.}
 
 \item{object}{An error curve.}
 }
@@ -42,6 +44,7 @@ For \code{plot()}, an error curve.}
 A data frame of class \code{"error_curve"}, with \code{lambda} or \code{steps} and those errors that can
 be had: \code{train} if the fit has its data or its stream, \code{loo} on a ridge path's own grid, and
 \code{test} if there are test rows. Its plot marks the least test error, or else the least \code{loo}.
+The attribute \code{omitted} counts the test rows dropped for missing values, and is printed.
 }
 \description{
 Gives the mean squared error at each lambda of a Lasso or ridge path, or at each number of steps

@@ -5,18 +5,23 @@
 \title{Formulas and data frames}
 \description{
 Every fitting function takes \verb{(formula, data, ...)} in place of \verb{(x, y, ...)}. The columns are
-those of \code{\link[stats:model.matrix]{stats::model.matrix()}}, in the same order and with the same names, so arguments with a
-value for each column count these. The formula decides the intercept: write \code{- 1} for none.
+those of \code{\link[stats:model.matrix]{stats::model.matrix()}}, in the same order and with the same names. The formula decides
+the intercept: write \code{- 1} for none. It may be a \code{\link[stats:terms]{stats::terms()}} object, whose order is kept.
 }
 \details{
+An argument with a value for each column, such as \code{penalty.factor}, counts those columns, or
+names them or their terms. So \code{penalty.factor = c(g = 0)} frees every column of the factor \code{g}. A
+column's own name comes before its term's.
+
 \code{y ~ .} is fast with any number of columns. Interactions and transformations are limited to 20000
 terms in 2000 variables. A column removed by \code{- name} is not read at all, so its missing values
 drop no rows.
 
 A fit keeps its factor levels and contrasts, and the values of other objects that the formula
 names, but not the formula's environment. New data must hold every variable. A missing column or
-a new level is an error that names it. Dates, date-times and differences of time are numbers, so
-new data must give them in the same class and units.
+a new level is an error that names it. Dates, date-times and differences of time are numbers, as
+predictors or as the response, so new data must give them in the same class and units. A column
+of numbers that was left as text, as with decimal commas, is coded as a factor, with a warning.
 
 A data frame given as \code{x} must hold only numbers and logical values. Factors and text are coded
 only through a formula.
@@ -28,7 +33,8 @@ only through a formula.
 value for each row of \code{data}, which may be named among its columns, as in \code{\link[stats:lm]{stats::lm()}}. The
 formula may also hold \code{offset()} terms.
 \item \code{na.action}: what to do with incomplete rows, such as \code{\link[stats:na.fail]{stats::na.omit()}} (R's default) or
-\code{\link[stats:na.fail]{stats::na.exclude()}}. Their weights, offsets and folds go with them.
+\code{\link[stats:na.fail]{stats::na.exclude()}}. Their weights, offsets and folds go with them, and the fit prints how
+many there were. A row where \code{subset} is \code{NA} is incomplete.
 \item \code{contrasts}: a named list, as in \code{\link[stats:lm]{stats::lm()}}.
 \item \code{drop.unused.levels}: \code{FALSE} keeps a column for each level that no row has yet, for
 \code{\link[=add_rows]{add_rows()}} to fill.

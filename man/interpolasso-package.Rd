@@ -33,6 +33,10 @@ Errors have the class \code{interpolasso_error}, and one that gives the cause:\t
    \code{interpolasso_worker_error} \tab A worker of the future plan \cr
    \code{interpolasso_version_error} \tab An object that a newer release saved in a newer format \cr
 }
+
+
+A warning about the data, such as numbers left as text, has the class
+\code{interpolasso_input_warning}.
 }
 
 \section{Saving results}{

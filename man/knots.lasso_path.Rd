@@ -15,7 +15,7 @@
 
 \item{threads}{The number of threads.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 A data frame with a row for each event, from the first down to the fit's smallest lambda:

@@ -55,14 +55,15 @@ and otherwise 1e-4. 0 gives a grid down to 1e-4 whose last value is 0.}
 
 \item{offset}{A numeric vector of length n, which is added to the linear predictor.}
 
-\item{penalty.factor}{A numeric vector of length p. 0 leaves a column unpenalised, and \code{Inf}
-excludes it. The factors are rescaled to sum to p, each excluded column counting as 1.}
+\item{penalty.factor}{A numeric vector of length p, or a named one (see below). 0 leaves a column
+unpenalised, and \code{Inf} excludes it. The factors are rescaled to sum to p, each excluded column
+counting as 1.}
 
-\item{exclude}{The positions or names of columns to leave out, or a
+\item{exclude}{The positions or names of columns to leave out, a logical vector, or a
 \verb{function(x, y, weights, ...)} that returns them.}
 
-\item{lower.limits, upper.limits}{Bounds on the coefficients, on their original scale: one number
-or a vector of length p, with \verb{lower.limits <= 0 <= upper.limits}.}
+\item{lower.limits, upper.limits}{Bounds on the coefficients, on their original scale: one number,
+a vector of length p or a named one, with \verb{lower.limits <= 0 <= upper.limits}.}
 
 \item{dfmax}{A count. The path ends after the first lambda with more nonzero coefficients.}
 
@@ -112,6 +113,14 @@ At lambda = 0 the fit is the limit of the path, which is the least-squares solut
 l1 norm: see \code{\link[=min_norm]{min_norm()}}. With \code{alpha = 1} the earliest of duplicate columns takes the weight. A
 constant column gets 0, unless both \code{standardize} and \code{intercept} are \code{FALSE}.
 }
+\section{Names on factors and limits}{
+
+Names on \code{penalty.factor}, \code{lower.limits}, \code{upper.limits} and a logical \code{exclude} are matched to
+the columns, or with a \link[=formulas]{formula} to its terms too. Columns that are not named keep the
+default, so \code{upper.limits = c(wt = 0)} limits only \code{wt}. An unknown name is an error, but a
+vector of length p none of whose names is known is taken in order.
+}
+
 \section{Sparse and large data}{
 
 The elastic net, large sparse designs and very large supports are solved by coordinate descent,
@@ -124,7 +133,8 @@ then confirmed on the rows themselves. If one fails, all the work is done on the
 
 A sparse \code{x} is never made dense. A \code{big.matrix} of any type, or its descriptor, is read in place
 unless it was made with \code{shared = FALSE}, in which case it is copied. The fit refers to its
-backing file by name, also after \code{\link[=readRDS]{readRDS()}}, so the file must neither move nor change.
+backing file by name, also after \code{\link[=readRDS]{readRDS()}}, so a change to the file is an error: see
+\link{changing_data}.
 }
 
 \section{Other arguments of glmnet}{

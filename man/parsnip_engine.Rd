@@ -6,8 +6,8 @@
 \description{
 With both packages loaded, \code{parsnip::linear_reg()} has the engine \code{"interpolasso"}, which takes
 the place of \code{"glmnet"}. \code{penalty} is lambda, and must be given. \code{mixture} is alpha. Arguments of
-\code{set_engine()} go to \code{\link[=lasso_path]{lasso_path()}}. Case weights, sparse data and \code{multi_predict()} work, and
-every penalty is solved exactly.
+\code{set_engine()} go to \code{\link[=lasso_path]{lasso_path()}}. Case weights, sparse data, \code{multi_predict()} and
+\code{tidy(penalty =)} work, and every penalty is solved exactly.
 }
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

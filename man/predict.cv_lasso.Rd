@@ -5,6 +5,7 @@
 \alias{coef.cv_lasso}
 \alias{fitted.cv_lasso}
 \alias{residuals.cv_lasso}
+\alias{deviance.cv_lasso}
 \alias{print.cv_lasso}
 \alias{summary.cv_lasso}
 \alias{plot.cv_lasso}
@@ -21,6 +22,8 @@
 
 \method{residuals}{cv_lasso}(object, s = c("lambda.1se", "lambda.min"), ...)
 
+\method{deviance}{cv_lasso}(object, s = c("lambda.1se", "lambda.min"), ...)
+
 \method{print}{cv_lasso}(x, digits = max(3, getOption("digits") - 3), ...)
 
 \method{summary}{cv_lasso}(object, s = c("lambda.1se", "lambda.min"), ...)
@@ -29,7 +32,7 @@
 
 autoplot.cv_lasso(object, sign.lambda = -1, ...)
 
-tidy.cv_lasso(x, ...)
+tidy.cv_lasso(x, s = NULL, ...)
 
 glance.cv_lasso(x, ...)
 }
@@ -50,7 +53,8 @@ parameters.}
 \value{
 As for the path: see \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}} and \code{\link[=print.interpolasso_fit]{print.interpolasso_fit()}}.
 \code{tidy()} gives a tibble of \code{lambda}, \code{estimate} (the error), \code{std.error}, \code{conf.low},
-\code{conf.high} and \code{nzero}. \code{glance()} gives one of \code{lambda.min}, \code{lambda.1se} and \code{nobs}.
+\code{conf.high} and \code{nzero}, or with \code{s} the \link[=tidy.interpolasso_fit]{coefficients there}.
+\code{glance()} gives one of \code{lambda.min}, \code{lambda.1se} and \code{nobs}.
 }
 \description{
 These methods apply the fit to all rows, \code{glmnet.fit}, at the chosen lambda. The plot shows the

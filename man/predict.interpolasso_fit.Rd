@@ -28,7 +28,7 @@
 
 \method{nobs}{interpolasso_fit}(object, ...)
 
-\method{deviance}{interpolasso_fit}(object, ...)
+\method{deviance}{interpolasso_fit}(object, s = NULL, ...)
 }
 \arguments{
 \item{object}{A fit.}
@@ -47,8 +47,8 @@ default is the whole grid.}
 \item{newoffset}{A numeric vector with a value for each new row, where the fit had an \code{offset}
 argument. An \code{offset()} in a formula is read from the new data.}
 
-\item{...}{With \code{exact = TRUE}, the data that glmnet would need again, which are not used. Any
-other argument is an error.}
+\item{...}{With \code{exact = TRUE}, the data and limits that glmnet would need again. They are not
+needed, and must be the fit's own. Any other argument is an error.}
 }
 \value{
 For a path, \code{coef()} gives a (p + 1) by \code{length(s)} matrix with the intercept first,
@@ -72,4 +72,7 @@ fit <- lasso_path(mpg ~ wt + hp + factor(cyl), mtcars)
 coef(fit, s = c(1, 0))
 predict(fit, data.frame(cyl = 6, hp = 110, wt = 3), s = 0.5)
 head(residuals(fit, s = 0.5))
+}
+\seealso{
+\link{changing_data}
 }

@@ -4,38 +4,49 @@
 \alias{update.interpolasso_fit}
 \alias{print.interpolasso_fit}
 \alias{summary.interpolasso_fit}
+\alias{print.interpolasso_summary}
 \title{Print, summarise and refit}
 \usage{
 \method{update}{interpolasso_fit}(object, formula., ..., evaluate = TRUE)
 
 \method{print}{interpolasso_fit}(x, digits = max(3, getOption("digits") - 3), rows = 12, ...)
 
-\method{summary}{interpolasso_fit}(object, s = NULL, ...)
+\method{summary}{interpolasso_fit}(object, s = NULL, rows = 20, ...)
+
+\method{print}{interpolasso_summary}(x, digits = max(3, getOption("digits") - 3), rows = x$rows, ...)
 }
 \arguments{
 \item{formula.}{Changes to the formula, as in \code{\link[stats:update.formula]{stats::update.formula()}}.}
 
-\item{...}{For \code{update()}, the arguments to change. \code{NULL} removes one.}
+\item{...}{For \code{update()}, the arguments to change. \code{NULL} removes one. For \code{print()}, settings
+of \code{\link[=print.default]{print.default()}} for the tables.}
 
 \item{evaluate}{\code{FALSE} returns the new call in place of the new fit.}
 
-\item{x, object}{A fit.}
+\item{x, object}{A fit, or for \code{print()} its summary.}
 
 \item{digits}{The number of significant digits.}
 
-\item{rows}{The most solutions to print, spread evenly along the path. \code{Inf} prints them all.}
+\item{rows}{The most solutions to print, spread evenly along the path, or for a summary the most
+coefficients. \code{Inf} prints them all.}
 
 \item{s}{For a path, the one value of lambda or number of steps to summarise. The default is the
 end of the path.}
 }
 \value{
 \code{summary()} gives a list with the \code{table} of solutions, the nonzero \code{coefficients} at
-\code{s}, largest first, and the \code{residuals} there if the fit has its data.
+\code{s}, strongest first, their standardised \code{effects}, and the \code{residuals} there if the fit has
+its data.
 }
 \description{
 \code{print()} shows the size of a fit, whether it has an intercept and is standardised, and a line
-for each solution. \code{summary()} adds the largest coefficients of one solution. \code{update()} repeats
-the call with changed arguments.
+for each solution. It also counts the rows that were dropped for missing values, and gives the
+rank of a fit at lambda = 0 where that is not full. \code{summary()} adds the strongest coefficients
+of one solution. \code{update()} repeats the call with changed arguments.
+}
+\details{
+A coefficient's strength is its standardised effect: its value times the weighted standard
+deviation of its column, which does not depend on the column's units.
 }
 \examples{
 fit <- lasso_path(mpg ~ ., mtcars)

@@ -22,7 +22,7 @@ row_stream(decay = 1)
 
 \method{merge}{row_stream}(x, y = row_stream(x$decay), ...)
 
-\method{print}{row_stream}(x, ...)
+\method{print}{row_stream}(x, digits = 4, ...)
 }
 \arguments{
 \item{decay}{A number above 0 and at most 1. Each new row multiplies the weight of all earlier
@@ -44,6 +44,8 @@ columns of \code{data}. Weights default to 1. Either every chunk has an offset o
 \item{threads}{The number of threads. The result does not depend on it.}
 
 \item{...}{For \code{merge()}, further streams.}
+
+\item{digits}{The number of significant digits.}
 }
 \value{
 A list of class \code{"row_stream"}, whose \code{nobs} is the number of rows that it has seen.
@@ -68,7 +70,14 @@ argument, so the stream is then as it was.
 With \code{add_rows(stream, formula, data)}, the first chunk also fixes the factor levels and the
 bases of terms such as \code{poly()}. Give a categorical column as a factor with all its levels, since
 a level that first appears later is an error. Later calls may repeat the formula or leave it out.
-Rows with missing values are dropped or refused according to \code{getOption("na.action")}.
+
+Rows with missing values are dropped or refused according to \code{getOption("na.action")}. The stream
+and its fits print how many were dropped. A chunk with no complete row, the first or a later one,
+adds only to that count, with a warning that names the empty column.
+
+A spline such as \code{ns(a, 6)} takes its knots from the first chunk. There is a warning once a tenth
+of the rows lie outside that chunk's range, as they do if they come in the order of \code{a}. Give
+such a term \code{knots} and \code{Boundary.knots} that span all the data.
 }
 
 \examples{

@@ -5,7 +5,7 @@
 \alias{glance.interpolasso_fit}
 \title{Tidy a fit}
 \usage{
-tidy.interpolasso_fit(x, s = NULL, return_zeros = FALSE, ...)
+tidy.interpolasso_fit(x, s = NULL, return_zeros = FALSE, penalty = NULL, ...)
 
 glance.interpolasso_fit(x, ...)
 }
@@ -16,7 +16,9 @@ glance.interpolasso_fit(x, ...)
 
 \item{return_zeros}{Whether coefficients that are 0 get a row.}
 
-\item{...}{Not used.}
+\item{penalty}{parsnip's name for \code{s}.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A tibble. \code{tidy()} has a row for each coefficient, with its \code{term} and \code{estimate}. For a

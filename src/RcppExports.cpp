@@ -73,6 +73,60 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fingerprint_cpp
+double fingerprint_cpp(const Rcpp::NumericVector& values);
+RcppExport SEXP _interpolasso_fingerprint_cpp(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(fingerprint_cpp(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// row_fingerprints_cpp
+Rcpp::NumericVector row_fingerprints_cpp(SEXP x);
+RcppExport SEXP _interpolasso_row_fingerprints_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(row_fingerprints_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// same_entries_cpp
+bool same_entries_cpp(SEXP left, SEXP right);
+RcppExport SEXP _interpolasso_same_entries_cpp(SEXP leftSEXP, SEXP rightSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    rcpp_result_gen = Rcpp::wrap(same_entries_cpp(left, right));
+    return rcpp_result_gen;
+END_RCPP
+}
+// dense_copy_cpp
+Rcpp::NumericMatrix dense_copy_cpp(SEXP x, SEXP dimnames);
+RcppExport SEXP _interpolasso_dense_copy_cpp(SEXP xSEXP, SEXP dimnamesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    rcpp_result_gen = Rcpp::wrap(dense_copy_cpp(x, dimnames));
+    return rcpp_result_gen;
+END_RCPP
+}
+// column_spreads_cpp
+Rcpp::NumericVector column_spreads_cpp(SEXP x, SEXP columns, SEXP row_weights);
+RcppExport SEXP _interpolasso_column_spreads_cpp(SEXP xSEXP, SEXP columnsSEXP, SEXP row_weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type row_weights(row_weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(column_spreads_cpp(x, columns, row_weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // require_memory_cpp
 void require_memory_cpp(double doubles, const std::string& what);
 RcppExport SEXP _interpolasso_require_memory_cpp(SEXP doublesSEXP, SEXP whatSEXP) {
@@ -243,6 +297,26 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(is_complete_column_cpp(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// integer64_values_cpp
+Rcpp::NumericVector integer64_values_cpp(const Rcpp::NumericVector& stored);
+RcppExport SEXP _interpolasso_integer64_values_cpp(SEXP storedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type stored(storedSEXP);
+    rcpp_result_gen = Rcpp::wrap(integer64_values_cpp(stored));
+    return rcpp_result_gen;
+END_RCPP
+}
+// deep_copy_cpp
+SEXP deep_copy_cpp(SEXP value);
+RcppExport SEXP _interpolasso_deep_copy_cpp(SEXP valueSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type value(valueSEXP);
+    rcpp_result_gen = Rcpp::wrap(deep_copy_cpp(value));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -474,6 +548,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 9},
     {"_interpolasso_summarised_path_cpp", (DL_FUNC) &_interpolasso_summarised_path_cpp, 4},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
+    {"_interpolasso_fingerprint_cpp", (DL_FUNC) &_interpolasso_fingerprint_cpp, 1},
+    {"_interpolasso_row_fingerprints_cpp", (DL_FUNC) &_interpolasso_row_fingerprints_cpp, 1},
+    {"_interpolasso_same_entries_cpp", (DL_FUNC) &_interpolasso_same_entries_cpp, 2},
+    {"_interpolasso_dense_copy_cpp", (DL_FUNC) &_interpolasso_dense_copy_cpp, 2},
+    {"_interpolasso_column_spreads_cpp", (DL_FUNC) &_interpolasso_column_spreads_cpp, 3},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
     {"_interpolasso_cgroup_limit_cpp", (DL_FUNC) &_interpolasso_cgroup_limit_cpp, 1},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
@@ -489,6 +568,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
     {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 2},
     {"_interpolasso_is_complete_column_cpp", (DL_FUNC) &_interpolasso_is_complete_column_cpp, 1},
+    {"_interpolasso_integer64_values_cpp", (DL_FUNC) &_interpolasso_integer64_values_cpp, 1},
+    {"_interpolasso_deep_copy_cpp", (DL_FUNC) &_interpolasso_deep_copy_cpp, 1},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
     {"_interpolasso_simulate_data_cpp", (DL_FUNC) &_interpolasso_simulate_data_cpp, 5},
     {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},

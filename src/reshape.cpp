@@ -3,6 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
 
 #include "interpolasso/support/errors.h"
 
@@ -68,3 +71,20 @@ Rcpp::LogicalVector is_complete_column_cpp(const Rcpp::List& columns) {
   });
   return complete;
 }
+
+// The values of bit64's integer64, which keeps each in the bits of a double.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector integer64_values_cpp(const Rcpp::NumericVector& stored) {
+  Rcpp::NumericVector values = Rcpp::no_init(stored.size());
+  for (R_xlen_t i = 0; i < stored.size(); ++i) {
+    std::int64_t value = 0;
+    std::memcpy(&value, stored.begin() + i, sizeof value);
+    const bool missing = value == std::numeric_limits<std::int64_t>::min();
+    values[i] = missing ? NA_REAL : static_cast<double>(value);
+  }
+  return values;
+}
+
+// R itself would copy an object only when R code changes it.
+// [[Rcpp::export(rng = false)]]
+SEXP deep_copy_cpp(SEXP value) { return Rf_duplicate(value); }
