@@ -11,7 +11,9 @@
 #' @param label Whether to name the lines at their ends. Where names would overlap, the larger
 #'   coefficient keeps its name.
 #' @param sign.lambda -1 plots -log(lambda), as glmnet 5 does, and 1 plots log(lambda).
-#' @param ... For `plot()`, graphical parameters such as `main`, `xlim` and `col`.
+#' @param ... For `plot()`, graphical parameters: those of [plot.default()], such as `main`,
+#'   `xlim`, `col`, `lty`, `pch` and `type`, and those of [par()] that style axes and text. Lines
+#'   and groups take the values of a vector in turn. Any other argument is an error.
 #' @return `autoplot()` gives a ggplot.
 #' @examples
 #' fit <- lasso_path(mpg ~ ., mtcars)

@@ -1,7 +1,9 @@
-# Draws a figure() with base graphics. `...` are graphical parameters, and `col` replaces the
-# palette.
+# Draws a figure() with base graphics. `col` replaces the palette, and the marks of each group take
+# the next of `lty`, `lwd`, `pch`, `cex` and `bg`. `...` are for draw_panel() and par().
 draw_figure <- function(figure, ..., main = NULL, xlab = NULL, ylab = NULL, xlim = NULL,
-                        ylim = NULL, log = NULL, col = NULL, lwd = 1.6) {
+                        ylim = NULL, log = NULL, col = NULL, lty = 1, lwd = 1.6, pch = 16, cex = 1,
+                        bg = NA, type = "l") {
+  check_dots_among(c(frame_settings, style_parameters), ...)
   overrides <- list(main = main, xlab = xlab, ylab = ylab, xlim = xlim, ylim = ylim, log = log)
   resolved <- resolve_figure(figure, overrides)
   recolour <- function(colours) {
@@ -9,59 +11,94 @@ draw_figure <- function(figure, ..., main = NULL, xlab = NULL, ylab = NULL, xlim
     own <- !is.na(place) & length(col) > 0
     replace(colours, own, as.character(col[(place[own] - 1) %% length(col) + 1]))
   }
+  marks <- list(lty = lty, lwd = lwd, pch = pch, cex = cex, bg = bg, type = type)
+  draw_marks <- function(layer) {
+    layer$colour <- recolour(layer$colour)
+    groups <- if (attr(layer, "listed")) names(resolved$key) else unique(layer$group)
+    draw_layer(layer, marks_at(marks, match(layer$group, groups)))
+  }
   count <- length(resolved$panels)
   if (count > 1) {
     grid <- c(ceiling(count / resolved$columns), resolved$columns)
     old <- graphics::par(mfrow = grid, mar = c(4.1, 4.1, 2.6, 1.1))
     on.exit(graphics::par(old))
   }
+  old_style <- graphics::par(figure_style(...))
+  on.exit(graphics::par(old_style), add = TRUE)
   for (i in seq_len(count)) {
-    panel <- resolved$panels[[i]]
-    draw_frame(panel, ...)
-    for (layer in panel$layers) {
-      layer$colour <- recolour(layer$colour)
-      draw_layer(layer, lwd)
+    draw_panel(resolved$panels[[i]], draw_marks, ...)
+    if (i == 1 && length(resolved$key) > 0) {
+      draw_legend(resolved, recolour(resolved$key), marks_at(marks, seq_along(resolved$key)))
     }
-    graphics::box(col = "grey30")
-    if (i == 1 && length(resolved$key) > 0) draw_legend(resolved, recolour(resolved$key), lwd)
   }
   invisible()
 }
 
-draw_frame <- function(panel, ..., type = NULL, axes = TRUE, las = 1, cex.axis = 0.85,
-                       asp = if (panel$equal_units) 1 else NA) {
+frame_settings <- c("sub", "axes", "frame.plot", "asp", "panel.first", "panel.last")
+
+# Those settings of par() that change the look of a figure and not its place on the page.
+style_parameters <- c(
+  "adj", "ann", "bty", "cex.axis", "cex.lab", "cex.main", "cex.sub", "col.axis", "col.lab",
+  "col.main", "col.sub", "family", "fg", "font", "font.axis", "font.lab", "font.main", "font.sub",
+  "lab", "las", "lend", "ljoin", "lmitre", "mgp", "tck", "tcl", "xaxs", "xaxt", "xpd", "yaxs",
+  "yaxt"
+)
+
+# The other arguments are left unevaluated, since `panel.first` draws.
+figure_style <- function(...) {
+  style <- list(las = 1, cex.axis = 0.85, font.main = 1)
+  for (k in which(...names() %in% style_parameters)) style[[...names()[k]]] <- ...elt(k)
+  style
+}
+
+marks_at <- function(marks, places) {
+  lapply(marks, function(values) values[(places - 1) %% length(values) + 1])
+}
+
+draw_panel <- function(panel, draw_marks, ..., sub = NULL, axes = TRUE, frame.plot = TRUE,
+                       asp = if (panel$equal_units) 1 else NA, panel.first = NULL,
+                       panel.last = NULL) {
   graphics::plot.default(
     NA,
     type = "n", xlim = axis_limits(panel, "x"), ylim = axis_limits(panel, "y"), log = panel$log,
-    xlab = as.expression(panel$xlab), ylab = as.expression(panel$ylab), axes = FALSE,
-    asp = asp, ...
+    xlab = as.expression(panel$xlab), ylab = as.expression(panel$ylab), sub = sub, axes = FALSE,
+    asp = asp, panel.first = panel.first
   )
+  draw_axes(panel, axes)
+  for (layer in panel$layers) draw_marks(layer)
+  force(panel.last)
+  if (frame.plot) graphics::box(col = if ("fg" %in% ...names()) graphics::par("fg") else "grey30")
+}
+
+draw_axes <- function(panel, axes) {
   for (side in if (axes) 1:2) {
     log <- is_log_axis(panel, names(axis_columns)[side])
     at <- if (log) log_ticks(frame_edges()[[side]]) else graphics::axTicks(side)
-    graphics::axis(side, at, if (log) tick_labels(at) else TRUE, las = las, cex.axis = cex.axis)
+    graphics::axis(side, at, if (log) tick_labels(at) else TRUE)
   }
-  top <- top_ticks(panel)
+  top <- if (axes) top_ticks(panel)
   if (!is.null(top)) {
-    graphics::axis(3, top$at, top$labels, cex.axis = cex.axis, mgp = c(3, 0.6, 0))
+    graphics::axis(3, top$at, top$labels, mgp = c(3, 0.6, 0))
     graphics::mtext(panel$top$title, line = 1.6, cex = 0.85 * graphics::par("cex"))
   }
-  graphics::title(panel$main, line = if (is.null(top)) NA else 2.8, font.main = 1)
+  graphics::title(panel$main, line = if (is.null(top)) NA else 2.8)
 }
 
 frame_edges <- function() {
   list(x = graphics::grconvertX(0:1, "npc"), y = graphics::grconvertY(0:1, "npc"))
 }
 
-draw_layer <- function(layer, lwd) {
+# `marks` has the graphical parameters of each row.
+draw_layer <- function(layer, marks) {
   edges <- frame_edges()
   col <- layer$colour
   faint <- grDevices::adjustcolor(col, 0.65)
   groups <- function() split(seq_len(nrow(layer)), factor(layer$group, unique(layer$group)))
   switch(attr(layer, "kind"),
     lines = for (rows in groups()) {
-      lty <- 1 + attr(layer, "dashed")
-      graphics::lines(layer$x[rows], layer$y[rows], col = col[rows[1]], lty = lty, lwd = lwd)
+      own <- marks_at(marks, rows[1])
+      if (attr(layer, "dashed")) own[c("lty", "type")] <- list(2, "l")
+      do.call(graphics::lines, c(list(layer$x[rows], layer$y[rows], col = col[rows[1]]), own))
     },
     ribbon = for (rows in groups()) {
       graphics::polygon(
@@ -69,7 +106,10 @@ draw_layer <- function(layer, lwd) {
         col = grDevices::adjustcolor(col[rows[1]], 0.2), border = NA
       )
     },
-    points = graphics::points(layer$x, layer$y, col = col, pch = 16, cex = 0.7 * point_size(layer)),
+    points = graphics::points(
+      layer$x, layer$y,
+      col = col, pch = marks$pch, bg = marks$bg, cex = 0.7 * point_size(layer) * marks$cex
+    ),
     error_bars = {
       inches <- graphics::grconvertX(layer$x, to = "inches")
       side <- function(shift) graphics::grconvertX(inches + shift * point_size(layer), "inches")
@@ -126,15 +166,20 @@ emptiest_place <- function(layers, width, height) {
   names(which.min(crowd))
 }
 
-draw_legend <- function(resolved, colours, lwd) {
+draw_legend <- function(resolved, colours, marks) {
   panel <- resolved$panels[[1]]
   filled <- key_has(resolved, c("bars", "ribbon"))
+  # Line types and symbols may be numbers or strings.
+  lty <- marks$lty
+  lty[key_has(resolved, "lines", dashed = TRUE)] <- if (is.character(lty)) "dashed" else 2
+  lty[!key_has(resolved, "lines")] <- if (is.character(lty)) "blank" else 0
+  square <- if (is.character(marks$pch)) NA else 15
   legend <- function(place, plot) {
     graphics::legend(
       place,
-      legend = names(resolved$key), col = colours, title = panel$legend_title, lwd = lwd,
-      lty = key_has(resolved, "lines") + key_has(resolved, "lines", dashed = TRUE),
-      pch = ifelse(key_has(resolved, "points"), 16, ifelse(filled, 15, NA)),
+      legend = names(resolved$key), col = colours, title = panel$legend_title, lwd = marks$lwd,
+      lty = lty, pt.bg = marks$bg,
+      pch = ifelse(key_has(resolved, "points"), marks$pch, ifelse(filled, square, NA)),
       bty = "n", cex = 0.85, inset = 0.01, plot = plot
     )
   }

@@ -33,7 +33,9 @@ coefficient keeps its name.}
 
 \item{sign.lambda}{-1 plots -log(lambda), as glmnet 5 does, and 1 plots log(lambda).}
 
-\item{...}{For \code{plot()}, graphical parameters such as \code{main}, \code{xlim} and \code{col}.}
+\item{...}{For \code{plot()}, graphical parameters: those of \code{\link[=plot.default]{plot.default()}}, such as \code{main},
+\code{xlim}, \code{col}, \code{lty}, \code{pch} and \code{type}, and those of \code{\link[=par]{par()}} that style axes and text. Lines
+and groups take the values of a vector in turn. Any other argument is an error.}
 }
 \value{
 \code{autoplot()} gives a ggplot.
