@@ -53,22 +53,6 @@ checked_estimator <- function(estimator) {
   }
 }
 
-checked_design <- function(design) {
-  if (!is.function(design)) {
-    return(design)
-  }
-  function(n, p) {
-    x <- design(n, p)
-    if (is.data.frame(x) || isS4(x)) x <- as.matrix(x)
-    if (!is_numbers(x) || !identical(dim(x), as.integer(c(n, p)))) {
-      given <- if (is_numbers(x) && is.matrix(x)) paste(dim(x), collapse = " x ") else describe(x)
-      abort_input("`design` must return a numeric matrix of ", n, " x ", p, ", not ", given, ".")
-    }
-    if (!all(is.finite(x))) abort_input("`design` returned a missing or infinite value.")
-    x
-  }
-}
-
 # Runs the jobs, a list of vectors, through `core`, here or on the plan's workers. Returns a column
 # of scores for each job.
 run_experiment <- function(core, jobs, plan, label) {
@@ -80,9 +64,9 @@ run_experiment <- function(core, jobs, plan, label) {
 run_share <- function(jobs, core, plan, progress = NULL) {
   own <- vapply(plan$estimators, is.function, NA)
   plan$estimators[own] <- lapply(plan$estimators[own], checked_estimator)
-  plan["design"] <- list(checked_design(plan$design))
+  plan["design"] <- list(random_design(plan$design, isTRUE(plan$from_pool)))
   plan["seed_r"] <- list(NULL)
-  if (any(own) || is.function(plan$design)) {
+  if (any(own) || is.list(plan$design)) {
     plan$threads <- 1L
     plan$seed_r <- function(seed) set_job_seed(seed, plan$kinds)
   }

@@ -19,8 +19,8 @@
 simulate_data <- function(model, n, p, design = "gaussian") {
   n <- check_count(n, "n")
   p <- check_count(p, "p")
-  design <- checked_design(check_design(design))
-  check_sample(check_model(model), n, p, copies = if (is.function(design)) 2 else 1)
+  design <- random_design(check_design(design))
+  check_sample(check_model(model), n, p, copies = if (is.list(design)) 2 else 1)
   call_core(simulate_data_cpp(model, n, p, design, draw_seeds(1)))
 }
 
@@ -34,7 +34,11 @@ simulate_data <- function(model, n, p, design = "gaussian") {
 #' those averages and their standard errors do not settle as `reps` grows.
 #'
 #' With a `design` function, the error in the signal is measured on a second matrix from it, so the
-#' risk is right for rows of any covariance.
+#' risk is right for rows of any covariance. Forty trial calls at the largest size come first. If
+#' they show that it samples rows from a pool without replacement, only rows outside the training
+#' set are scored. It is an error if it has no such rows, or if its columns differ from call to
+#' call, as when it samples them or makes random walks. Rows are recognised by their exact values,
+#' so scale a pool once, outside the function.
 #'
 #' @section Threads and clusters:
 #' The replicates run on `threads` threads, and on the workers of the [future::plan()] if one is
@@ -90,6 +94,12 @@ simulate_risk <- function(model, n, p_over_n = NULL, estimator = "l1", lambda = 
   check_sample(model, cases$n, cases$p, copies, fits = plan$computed)
   check_job_count(count, plan)
   jobs <- c(lapply(cases, rep, reps), list(seed = draw_seeds(count)))
+  if (is.function(design)) {
+    # The largest size shows the most.
+    at <- which.max(cases$n * cases$p)
+    columns <- max(cases$p[at], round(cases$n[at] * model$s_over_n))
+    plan$from_pool <- keeping_seed(examine_design(design, cases$n[at], columns))
+  }
   scores <- run_experiment("simulate_risk_cpp", jobs, plan, "Simulating")
   columns <- summarise_scores(scores, cases, plan)
   columns$design <- rep(if (is.function(design)) "custom" else plan$design, length(columns$n))

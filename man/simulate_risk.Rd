@@ -65,7 +65,11 @@ At \code{lambda = 0} and within a few columns of \code{p = n}, the risk has no f
 those averages and their standard errors do not settle as \code{reps} grows.
 
 With a \code{design} function, the error in the signal is measured on a second matrix from it, so the
-risk is right for rows of any covariance.
+risk is right for rows of any covariance. Forty trial calls at the largest size come first. If
+they show that it samples rows from a pool without replacement, only rows outside the training
+set are scored. It is an error if it has no such rows, or if its columns differ from call to
+call, as when it samples them or makes random walks. Rows are recognised by their exact values,
+so scale a pool once, outside the function.
 }
 \section{Threads and clusters}{
 

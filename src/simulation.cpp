@@ -111,13 +111,18 @@ Contest as_contest(const Rcpp::List& plan) {
   return contest;
 }
 
-// `design` is the name of a law, or a function from checked_design().
+// `design` is the name of a law, or a list of functions from random_design().
 RandomDesign as_random_design(SEXP design) {
   RandomDesign result;
-  if (Rf_isFunction(design)) {
-    result.custom = [design](BlockSpan x) {
-      const Rcpp::NumericMatrix drawn = Rcpp::Function{design}(x.rows(), x.cols());
-      x = Eigen::Map<const Block>(drawn.begin(), x.rows(), x.cols());
+  if (TYPEOF(design) == VECSXP) {
+    const auto view = [](const Rcpp::NumericMatrix& x) {
+      return Eigen::Map<const Block>(x.begin(), x.nrow(), x.ncol());
+    };
+    result.custom = [=](BlockSpan x) {
+      x = view(Rcpp::Function{glue::field(design, "draw")}(x.rows(), x.cols()));
+    };
+    result.held_out = [=](const Block& training) -> Block {
+      return view(Rcpp::Function{glue::field(design, "held_out")}(glue::to_r_matrix(training)));
     };
     return result;
   }

@@ -18,6 +18,8 @@ struct RandomDesign {
   EntryLaw law = EntryLaw::kGaussian;
   // If set, it fills x in place of `law`, with rows of any covariance.
   std::function<void(BlockSpan x)> custom;
+  // With `custom`: at least one new row of the same columns, on which to score fits to `training`.
+  std::function<Block(const Block& training)> held_out;
 
   void fill(BlockSpan x, Random& random, Runtime& runtime) const {
     if (custom) return custom(x);
@@ -60,11 +62,10 @@ inline Scores run_replicate(const Model& model, Index n, Index p, const RandomDe
   Block x(n, theta.size());
   const Vector y = draw_data(theta, model.sigma, design, x, random, runtime);
   // The covariance of a custom design is unknown, so its errors are measured on new rows.
-  Block fresh(n, design.custom ? theta.size() : 0);
-  if (design.custom) design.fill(fresh, random, runtime);
+  const Block fresh = design.custom ? design.held_out(x) : Block();
   const auto excess_risk = [&](const LinearFits& fits) -> Vector {
     if (design.custom) {
-      const DenseMatrix observed(fresh.data(), n, p);
+      const DenseMatrix observed(fresh.data(), fresh.rows(), p);
       return mean_square_errors(observed, signal_of(fresh, theta), fits, runtime);
     }
     const Vector errors = (fits.beta.colwise() - theta.head(p)).colwise().squaredNorm();
