@@ -7,14 +7,16 @@
 #'
 #' The margin is exact, not that of a soft-margin fit with a large cost. Each fit carries a dual
 #' solution, checked against all the data, whose bound on the margin is within 1e-8 of it,
-#' relatively. The only allowance is rounding error, which is larger where the margin is below
-#' about 1e-7 of the size of the rows. Classes that cannot be separated give an error of class
-#' `interpolasso_inseparable_error`. An l1 margin below about 1e-9 of the size of the rows may be
-#' too small to certify, which is an error too.
+#' relatively. The only allowance is rounding error, which each column is granted at its own size.
+#'
+#' Classes that cannot be separated give an error of class `interpolasso_inseparable_error`. That
+#' too rests on a proof, in which the columns' units play no part: some rows' convex hulls meet, to
+#' about 1e-14 of their entries in each column. Where the margin is so near the rounding errors of
+#' `x` that neither proof holds, the error has the class `interpolasso_convergence_error`.
 #'
 #' Columns are not standardised, and their units change the answer. The l2 norm with more columns
 #' than rows usually needs only two n by n matrices. Otherwise the solvers hold up to about
-#' `4 * ncol(x)` rows as a dense matrix, also where `x` is sparse.
+#' `4 * ncol(x)` rows as a dense matrix, also where `x` is sparse. Its empty columns cost nothing.
 #'
 #' @param x A numeric matrix, sparse matrix or data frame, with a row for each observation.
 #' @param y A vector of two classes: a factor, whose second level is the positive class, or logical
@@ -31,9 +33,13 @@
 #'   * `margin`: the least of \eqn{y_i (x_i^T \beta + b)}.
 #'   * `dual`: weights \eqn{u \ge 0} on the rows, with sum 1. No margin exceeds the l2 norm of
 #'     \eqn{\sum_i u_i y_i x_i}, or for `norm = "l1"` its largest absolute entry.
-#'   * `gap`: how far the margin is below that bound, relatively.
+#'   * `gap`: how far the margin is below that bound, relatively and beyond rounding error. It is
+#'     at most 1e-8.
+#'   * `rounding`: a bound on the relative error that rounding leaves in the margin. It is near
+#'     1e-14 unless large terms cancel in the scores, and never above 0.01.
 #'   * `support`: the positions of the support vectors, the rows with \eqn{u_i > 0}.
 #'   * `classes`: the negative and the positive class.
+#'   * `work`: the `engines` that ran, with their `pivots` and `passes`.
 #' @seealso [predict.max_margin()], [margin_theory()], `vignette("max-margin")`.
 #' @examples
 #' flowers <- droplevels(iris[1:100, ])

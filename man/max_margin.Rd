@@ -44,9 +44,13 @@ A fit of class \code{max_margin}, with the fields
 \item \code{margin}: the least of \eqn{y_i (x_i^T \beta + b)}.
 \item \code{dual}: weights \eqn{u \ge 0} on the rows, with sum 1. No margin exceeds the l2 norm of
 \eqn{\sum_i u_i y_i x_i}, or for \code{norm = "l1"} its largest absolute entry.
-\item \code{gap}: how far the margin is below that bound, relatively.
+\item \code{gap}: how far the margin is below that bound, relatively and beyond rounding error. It is
+at most 1e-8.
+\item \code{rounding}: a bound on the relative error that rounding leaves in the margin. It is near
+1e-14 unless large terms cancel in the scores, and never above 0.01.
 \item \code{support}: the positions of the support vectors, the rows with \eqn{u_i > 0}.
 \item \code{classes}: the negative and the positive class.
+\item \code{work}: the \code{engines} that ran, with their \code{pivots} and \code{passes}.
 }
 }
 \description{
@@ -60,14 +64,16 @@ sparse classifier to which boosting converges.
 \details{
 The margin is exact, not that of a soft-margin fit with a large cost. Each fit carries a dual
 solution, checked against all the data, whose bound on the margin is within 1e-8 of it,
-relatively. The only allowance is rounding error, which is larger where the margin is below
-about 1e-7 of the size of the rows. Classes that cannot be separated give an error of class
-\code{interpolasso_inseparable_error}. An l1 margin below about 1e-9 of the size of the rows may be
-too small to certify, which is an error too.
+relatively. The only allowance is rounding error, which each column is granted at its own size.
+
+Classes that cannot be separated give an error of class \code{interpolasso_inseparable_error}. That
+too rests on a proof, in which the columns' units play no part: some rows' convex hulls meet, to
+about 1e-14 of their entries in each column. Where the margin is so near the rounding errors of
+\code{x} that neither proof holds, the error has the class \code{interpolasso_convergence_error}.
 
 Columns are not standardised, and their units change the answer. The l2 norm with more columns
 than rows usually needs only two n by n matrices. Otherwise the solvers hold up to about
-\code{4 * ncol(x)} rows as a dense matrix, also where \code{x} is sparse.
+\code{4 * ncol(x)} rows as a dense matrix, also where \code{x} is sparse. Its empty columns cost nothing.
 }
 \examples{
 flowers <- droplevels(iris[1:100, ])

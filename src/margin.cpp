@@ -34,13 +34,14 @@ Rcpp::List as_columns(const std::vector<MarginSummary>& summaries) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List max_margin_cpp(SEXP x, SEXP y, const std::string& norm, bool intercept, int threads,
                           SEXP progress) {
-  Runtime runtime(threads, glue::monitor(progress));
+  Runtime runtime = glue::steered_runtime(threads, progress);
   const MarginFit fit = max_margin(*glue::as_matrix(x), glue::as_vector(y),
                                    {glue::as_penalty(norm), intercept}, glue::solve_lasso, runtime);
   return Rcpp::List::create(
       Rcpp::Named("a0") = fit.intercept, Rcpp::Named("beta") = glue::to_r(fit.beta),
       Rcpp::Named("margin") = fit.margin, Rcpp::Named("dual") = glue::to_r(fit.dual),
-      Rcpp::Named("gap") = fit.gap);
+      Rcpp::Named("gap") = fit.gap, Rcpp::Named("rounding") = fit.rounding,
+      Rcpp::Named("work") = glue::to_r(runtime.log()));
 }
 
 // [[Rcpp::export(rng = false)]]

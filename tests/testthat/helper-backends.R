@@ -1,4 +1,8 @@
-as_sparse <- function(x) as_predictors(Matrix::Matrix(x, sparse = TRUE, doDiag = FALSE))
+# Matrix() would take any square matrix of tiny entries for a symmetric one.
+as_sparse <- function(x) {
+  general <- methods::as(as.matrix(x), "generalMatrix")
+  as_predictors(methods::as(general, "CsparseMatrix"))
+}
 
 # A file-backed copy of x, whose files go when the calling test ends.
 local_big_matrix <- function(x, ..., envir = parent.frame()) {

@@ -65,6 +65,120 @@ test_that("a margin far below the size of the rows is found", {
   })
 })
 
+test_that("a column in huge units acts as one that is free of the norm", {
+  skip_if_not_installed("quadprog")
+  skip_if_not_installed("Rglpk")
+  x <- as.matrix(iris[1:100, 1:4])
+  y <- rep(c(-1, 1), each = 50)
+  column <- 1.7 + 0.03 * (1:100 * sqrt(2)) %% 1
+  for_each_variant(function(norm, intercept) {
+    # The oracles reach the limit, to the tolerance, at a size that they can still solve.
+    oracle <- if (norm == "l1") glpk_margin else quadprog_margin
+    expected <- oracle(cbind(x, c(l1 = 1e8, l2 = 1e5)[norm] * column), y, intercept)
+    for (size in c(1e15, 1e50)) {
+      wide <- cbind(x, size * column)
+      fit <- max_margin(wide, y, norm, intercept)
+      expect_true(is_certified_margin(fit, wide, y))
+      expect_equal(fit$margin, expected, tolerance = 1e-6)
+      expect_lt(fit$rounding, 1e-11)
+    }
+  })
+})
+
+test_that("units decide neither whether there is a fit nor whether there is an overlap", {
+  set.seed(8)
+  x <- matrix(sample(-1:1, 60 * 12, TRUE), 60)
+  apart <- sign(drop(x %*% rnorm(12)))
+  mixed <- sample(c(-1, 1), 60, TRUE)
+  for (draw in 1:10) {
+    scaled <- x * rep(10^runif(12, -40, 40), each = 60)
+    for_each_variant(function(norm, intercept) {
+      expect_true(is_certified_margin(max_margin(scaled, apart, norm, intercept), scaled, apart))
+      expect_error(
+        max_margin(scaled, mixed, norm, intercept),
+        class = "interpolasso_inseparable_error"
+      )
+    })
+  }
+})
+
+test_that("a margin that rounding hides is no proof of overlap", {
+  for (norm in c("l2", "l1")) {
+    # Centring makes the last two rows equal, and the first row of the second is nearly 0.
+    for (x in list(c(1e20, 1, -1), c(1e-20, 1, -1))) {
+      expect_error(
+        max_margin(x, c(1, 1, -1), norm, intercept = x[1] > 1), "Centre and scale",
+        class = "interpolasso_convergence_error"
+      )
+    }
+  }
+})
+
+test_that("features that separate the classes get a certified fit", {
+  set.seed(9)
+  t <- seq(-1, 1, length.out = 40)
+  for (name in names(feature_designs)) {
+    for (p in c(8, 40, 120)) {
+      x <- feature_designs[[name]](t, p)
+      y <- ifelse(drop(x %*% (rnorm(p) / pmax(apply(abs(x), 2, max), 1e-9))) > 0, 1, -1)
+      x <- rbind(x, -x[1, ])
+      y <- c(y, -y[1])
+      if (any(rowSums(x != 0) == 0)) next
+      for_each_variant(function(norm, intercept) {
+        expect_true(is_certified_margin(max_margin(x, y, norm, intercept), x, y), label = name)
+      })
+    }
+  }
+})
+
+test_that("each engine can be made to run, and gives the oracle's margin", {
+  skip_if_not_installed("quadprog")
+  skip_if_not_installed("Rglpk")
+  set.seed(10)
+  d <- labelled_data(30, 50)
+  engines <- list(
+    l2 = c("block_exchange", "dual_active_set", "rebuilt_active_set"),
+    l1 = c("basis_pursuit", "dual_simplex")
+  )
+  for_each_variant(function(norm, intercept) {
+    expected <- (if (norm == "l1") glpk_margin else quadprog_margin)(d$x, d$y, intercept)
+    own <- engines[[norm]]
+    expect_identical(max_margin(d$x, d$y, norm, intercept)$work$engines[1], own[1])
+    for (engine in own) {
+      local_engines(stats::setNames(own == engine, own), balanced_overlap = FALSE)
+      fit <- max_margin(d$x, d$y, norm, intercept)
+      expect_identical(intersect(fit$work$engines, own), engine)
+      if (engine != "basis_pursuit") expect_gt(fit$work$pivots, 0)
+      expect_equal(fit$margin, expected, tolerance = 1e-8)
+    }
+  })
+})
+
+test_that("the test of overlap refuses on its own, and never gives a fit", {
+  local_engines(dual_active_set = FALSE, rebuilt_active_set = FALSE)
+  x <- c(1, 2, 3)
+  expect_error(max_margin(x, c(1, 0, 1), "l2", TRUE), class = "interpolasso_inseparable_error")
+  expect_error(max_margin(x, c(1, 0, 0), "l2", TRUE), class = "interpolasso_convergence_error")
+})
+
+test_that("the empty columns of a sparse matrix change neither the fit nor its work", {
+  set.seed(11)
+  x <- Matrix::rsparsematrix(300, 1000, 0.05)
+  y <- sample(c(-1, 1), 300, TRUE)
+  places <- sort(sample(1e6, 1000))
+  padded <- x %*% sparseMatrix(1:1000, places, x = 1, dims = c(1000, 1e6))
+  for_each_variant(function(norm, intercept) {
+    expected <- max_margin(x, y, norm, intercept)
+    fit <- max_margin(padded, y, norm, intercept)
+    expect_ran(fit, "nonempty_columns")
+    expect_equal(unname(fit$beta), replace(double(1e6), places, expected$beta))
+    fields <- c("a0", "margin", "dual")
+    expect_equal(c(fit[fields], fit$work[-1]), c(expected[fields], expected$work[-1]))
+  })
+  padded[2, places[7]] <- NA
+  expect_refused(max_margin(padded, y), paste("row 2, column", places[7]))
+})
+
 test_that("raw polynomials are certified", {
   t <- seq(0, 1, length.out = 80)
   x <- outer(t, 0:9, `^`)

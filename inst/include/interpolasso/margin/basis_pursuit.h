@@ -4,17 +4,24 @@
 #ifndef INTERPOLASSO_MARGIN_BASIS_PURSUIT_H_
 #define INTERPOLASSO_MARGIN_BASIS_PURSUIT_H_
 
+#include <optional>
+
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/lasso/options.h"
 #include "interpolasso/margin/separator.h"
 
 namespace interpolasso {
 
-inline Separator separate_by_pursuit(const LabelledPoints& points, const LassoSolver& solve_lasso,
-                                     Runtime& runtime) {
+// Gives nothing if the Lasso finds no interpolator.
+inline std::optional<Separator> separate_by_pursuit(const LabelledPoints& points,
+                                                    const LassoSolver& solve_lasso,
+                                                    Runtime& runtime) {
   const Index n = points.x.rows(), p = points.x.cols();
-  const double scale = points.x.cwiseAbs().maxCoeff();
-  if (scale == 0) throw NotSeparable(points.intercept);
+  // The Lasso counts a column that is far smaller than the slacks' as out of scale, or as 0.
+  constexpr double kWidestRange = 1e-30;
+  const Eigen::ArrayXd sizes = points.x.cwiseAbs().colwise().maxCoeff();
+  const double scale = sizes.maxCoeff();
+  if (scale == 0 || (sizes > 0 && sizes < kWidestRange * scale).any()) return std::nullopt;
   Block extended = Block::Zero(n, p + n);
   extended.leftCols(p) = points.x / scale;
   extended.rightCols(n).diagonal() = -points.y;
@@ -27,9 +34,13 @@ inline Separator separate_by_pursuit(const LabelledPoints& points, const LassoSo
   options.penalty_factor = options.lower_limits = Vector::Zero(p + n);
   options.penalty_factor.head(p).setOnes();
   options.lower_limits.head(p).setConstant(-kInfinity);
-  const LassoPath path =
-      solve_lasso(DenseMatrix(extended.data(), n, p + n), points.y, options, runtime);
-  if (!path.interpolates) throw NotSeparable(points.intercept);
+  LassoPath path;
+  try {
+    path = solve_lasso(DenseMatrix(extended.data(), n, p + n), points.y, options, runtime);
+  } catch (const ConvergenceError&) {
+    return std::nullopt;
+  }
+  if (!path.interpolates) return std::nullopt;
 
   // The centred problem does not see a constant in its dual, so rounding may have left one.
   const double constant = points.intercept ? path.dual.mean() : 0;

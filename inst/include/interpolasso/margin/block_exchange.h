@@ -4,6 +4,8 @@
 #ifndef INTERPOLASSO_MARGIN_BLOCK_EXCHANGE_H_
 #define INTERPOLASSO_MARGIN_BLOCK_EXCHANGE_H_
 
+#include <algorithm>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -41,6 +43,10 @@ class BlockExchange {
       }
       if (next == support_) return refined(v, b);
       if (next.empty()) break;
+      Indices moved;
+      std::set_symmetric_difference(support_.begin(), support_.end(), next.begin(), next.end(),
+                                    std::back_inserter(moved));
+      design_.runtime().log().pivots += size_of(moved);
       support_ = std::move(next);
     }
     return std::nullopt;
@@ -92,7 +98,7 @@ class BlockExchange {
       const Vector u = v.cwiseProduct(y_);
       const bool optimal = slack.minCoeff() >= -kSettled && u.minCoeff() >= -kSettled * u.mean() &&
                            u.dot(slack) <= kSettled * u.sum();
-      if (optimal && pass > 0) return Separator{w, u};
+      if (optimal && pass > 0) return Separator{w.normalized(), u};
       v += correction(-slack.cwiseProduct(y_), b);
     }
     return std::nullopt;

@@ -1,6 +1,6 @@
 // The l2 hard margin by Goldfarb and Idnani's dual method, on a QR factorisation of the active
 // constraints n_i'w = h_i. It never forms a Gram matrix, so it resolves margins that are 1e-12 of
-// the points' size.
+// the points' size. It judges rounding in each coordinate against that column's own scale.
 //
 // Without an intercept, n_i = y_i x_i and h_i = 1. With one, an active point a is the anchor and
 // fixes b = y_a - x_a'w, which leaves n_i = y_i (x_i - x_a) and h_i = 1 - y_i y_a.
@@ -18,25 +18,30 @@ namespace interpolasso {
 
 class DualActiveSet {
  public:
-  DualActiveSet(const LabelledPoints& points, Runtime& runtime)
+  // How the factors lose a constraint. Rotations leave its rounding errors behind, and in a large
+  // column where the others are 0, those can pass for data. Rebuilding is far slower.
+  enum class Removal : char { kRotate, kRebuild };
+
+  DualActiveSet(const LabelledPoints& points, Runtime& runtime, Removal removal = Removal::kRotate)
       : points_(points),
+        removal_(removal),
         runtime_(runtime),
         q_(points.x.cols(), std::min(points.x.rows(), points.x.cols())),
         r_(q_.cols(), q_.cols()),
-        sizes_(points.x.rowwise().norm()),
+        scales_(column_scales(points.x)),
+        sizes_((points.x * scales_.cwiseInverse().asDiagonal()).rowwise().norm()),
         w_(Vector::Zero(points.x.cols())),
         u_(Vector::Zero(points.x.rows())),
         anchor_(points.intercept ? 0 : kNone) {}
 
   Separator solve() {
     const Index most_rounds = 50 * (u_.size() + 10);
-    for (Index round = 0; round < most_rounds; ++round) {
+    for (Index round = 0; round < most_rounds && !overlaps_; ++round) {
       if (admit_violators()) continue;
       refine();
       if (!admit_violators()) break;
     }
-    refine();
-    return {w_, u_};
+    return {overlaps_ ? Vector() : w_, u_};
   }
 
  private:
@@ -75,20 +80,36 @@ class DualActiveSet {
       if (n.dot(w_) - target(i) >= -kFeasible - rounding) continue;
       admit(i);
       admitted = true;
+      if (overlaps_) break;
     }
     return admitted;
   }
 
+  // The second is the size of its products with the points, where even a tiny entry counts if its
+  // column is large.
+  Eigen::Array2d squared_lengths(const Vector& vector) const {
+    return {vector.squaredNorm(), vector.cwiseProduct(scales_).squaredNorm()};
+  }
+
   // Takes from `vector` its part in the span of Q, and returns the coordinates of that part.
   Vector orthogonalise(Vector& vector) const {
+    constexpr int kMostPasses = 20;
+    double rounding = 2 * kEpsilon * vector.cwiseQuotient(scales_).lpNorm<Eigen::Infinity>();
     Vector coordinates = Vector::Zero(count());
-    for (int pass = 0; pass < 3; ++pass) {
-      const double before = vector.squaredNorm();
+    for (int pass = 0; pass < kMostPasses; ++pass) {
+      // What cancellation leaves of a large column would outweigh all of a small one.
+      if (pass == 1 && removal_ == Removal::kRebuild) {
+        Vector rates = coordinates;
+        solve_upper(triangle(), rates.data());
+        rounding += 2 * kEpsilon * rates.cwiseAbs().dot(pick(sizes_, active_));
+      }
+      if (pass > 0) vector = (vector.array().abs() > rounding * scales_.array()).select(vector, 0);
+      const Eigen::Array2d before = squared_lengths(vector);
       Vector part = Vector::Zero(count());
       add_cross(columns_of(q_.leftCols(count())), vector, 1, part, runtime_);
       add_product(columns_of(q_.leftCols(count())), as_is(part), -1, vector, runtime_);
       coordinates += part;
-      if (vector.squaredNorm() > before / 2) break;
+      if ((squared_lengths(vector) >= before / 2).all()) break;
     }
     return coordinates;
   }
@@ -116,7 +137,8 @@ class DualActiveSet {
       }
       noise *= 8 * kEpsilon;
       const double length = direction.norm();
-      const bool independent = count() < q_.cols() && length > noise;
+      const bool independent =
+          count() < q_.cols() && direction.cwiseQuotient(scales_).norm() > noise;
       if (independent) step = violation / (length * length);
       // A rate that is only rounding would give a huge step where the answer is "not separable".
       const auto beyond_noise = [&](Index point, double rate) {
@@ -128,21 +150,30 @@ class DualActiveSet {
       if (anchor_ != kNone && count() > 0) {
         limit_by(anchor_, beyond_noise(anchor_, anchor_rate), count());
       }
-      if (!std::isfinite(step)) throw NotSeparable(points_.intercept);
+      // Multipliers that can grow without end prove the overlap, by their direction alone.
+      overlaps_ = !std::isfinite(step);
+      if (overlaps_) {
+        u_.setZero();
+        step = 1;
+      }
 
       if (independent) w_ += step * direction;
       u_[i] += step;
       for (Index k = 0; k < count(); ++k) u_[active_[k]] -= step * rates[k];
       if (anchor_ != kNone) u_[anchor_] -= step * anchor_rate;
-      if (leaving == kNone) {
-        q_.col(count()) = direction / length;
-        r_.col(count()).head(count()) = coordinates;
-        r_(count(), count()) = length;
-        active_.push_back(i);
-        return;
-      }
+      if (overlaps_) return;
+      ++runtime_.log().pivots;
+      if (leaving == kNone) return append(i, coordinates, direction);
       leaving == count() ? drop_anchor() : drop(leaving);
     }
+  }
+
+  // Makes point i active, given the parts of its normal within and outside the span of Q.
+  void append(Index i, const Vector& coordinates, const Vector& outside) {
+    r_.col(count()).head(count()) = coordinates;
+    r_(count(), count()) = outside.norm();
+    q_.col(count()) = outside / r_(count(), count());
+    active_.push_back(i);
   }
 
   // The first active point takes over, which changes only the first row of R.
@@ -159,11 +190,22 @@ class DualActiveSet {
   }
 
   void remove_column(Index position) {
-    remove_qr_column(q_, r_.topLeftCorner(count(), count()), position);
-    active_.erase(active_.begin() + position);
+    if (removal_ == Removal::kRotate) {
+      remove_qr_column(q_, r_.topLeftCorner(count(), count()), position);
+      active_.erase(active_.begin() + position);
+      return;
+    }
+    const Indices later(active_.begin() + position + 1, active_.end());
+    active_.resize(position);
+    for (const Index i : later) {
+      runtime_.poll();
+      Vector outside = normal(i);
+      const Vector coordinates = orthogonalise(outside);
+      append(i, coordinates, outside);
+    }
   }
 
-  // Removes the drift of many steps: w is corrected against the data, and u is solved afresh.
+  // Removes the drift of many steps: w and u are solved afresh, and corrected against the data.
   void refine() {
     Vector errors(count()), coordinates = Vector::Zero(count());
     w_.setZero();
@@ -174,18 +216,30 @@ class DualActiveSet {
       add_product(columns_of(q_.leftCols(count())), as_is(errors), 1, w_, runtime_);
       coordinates += errors;
     }
-    solve_upper(triangle(), coordinates.data());
     u_.setZero();
-    for (Index k = 0; k < count(); ++k) u_[active_[k]] = coordinates[k];
-    if (anchor_ != kNone) u_[anchor_] = -anchor_label() * points_.y.dot(u_);
+    add_multipliers(coordinates);
+    for (int pass = 0; pass < 2; ++pass) {
+      Vector residual = w_ - cross(points_.x, u_.cwiseProduct(points_.y), runtime_);
+      add_multipliers(orthogonalise(residual));
+    }
+  }
+
+  // Adds to u the weights of the active normals whose sum has these coordinates in Q.
+  void add_multipliers(Vector coordinates) {
+    solve_upper(triangle(), coordinates.data());
+    for (Index k = 0; k < count(); ++k) u_[active_[k]] += coordinates[k];
+    if (anchor_ != kNone) u_[anchor_] -= anchor_label() * points_.y.dot(u_);
   }
 
   const LabelledPoints& points_;
+  Removal removal_;
   Runtime& runtime_;
   Block q_, r_;
-  Vector sizes_, w_, u_;
+  // A point's size is its norm with each column divided by its scale.
+  Vector scales_, sizes_, w_, u_;
   Indices active_;
   Index anchor_;
+  bool overlaps_ = false;
 };
 
 }  // namespace interpolasso

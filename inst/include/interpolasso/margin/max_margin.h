@@ -6,34 +6,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include "interpolasso/design/nonempty_design.h"
 #include "interpolasso/margin/basis_pursuit.h"
 #include "interpolasso/margin/block_exchange.h"
+#include "interpolasso/margin/certificate.h"
 #include "interpolasso/margin/dual_active_set.h"
+#include "interpolasso/margin/dual_simplex.h"
 #include "interpolasso/support/memory.h"
-#include "interpolasso/support/penalty.h"
 
 namespace interpolasso {
-
-struct MarginOptions {
-  Penalty norm = Penalty::kL2;
-  bool intercept = false;
-};
-
-struct MarginFit {
-  Vector beta;
-  double intercept = 0;
-  double margin = 0;
-  // The u of separator.h, and how far its bound lies above the margin, relatively.
-  Vector dual;
-  double gap = 0;
-};
-
 namespace margin {
 
-inline constexpr double kLargestGap = 1e-8;
+struct Problem {
+  const Matrix& x;
+  const Design& design;
+  VectorView y;
+  MarginOptions options;
+};
+
+// Solves a working set, or gives up by returning nothing.
+using Engine = std::function<std::optional<Separator>(const LabelledPoints&, Runtime&)>;
 
 inline LabelledPoints gather(const Design& design, const VectorView& y, const Indices& rows,
                              bool intercept) {
@@ -53,16 +50,6 @@ inline LabelledPoints gather(const Design& design, const VectorView& y, const In
   return points;
 }
 
-// The intercept that leaves these rows of either class equally far from the boundary.
-inline double midpoint(const Vector& scores, const VectorView& y, const Indices& rows) {
-  double positive = kInfinity, negative = kInfinity;
-  for (const Index i : rows) {
-    double& nearest = y[i] > 0 ? positive : negative;
-    nearest = std::min(nearest, y[i] * scores[i]);
-  }
-  return (negative - positive) / 2;
-}
-
 // Evenly spread, and with both classes.
 inline Indices first_rows(const VectorView& y, Index count) {
   if (y.size() <= 2 * count) return index_range(y.size());
@@ -74,74 +61,29 @@ inline Indices first_rows(const VectorView& y, Index count) {
   return rows;
 }
 
-// Checks w, of norm 1, and u against all the data, and puts them on X's scale.
-inline MarginFit certify(const Design& design, const VectorView& y, const MarginOptions& options,
-                         const Vector& w, Vector u) {
-  u = u.cwiseMax(0);
-  if (options.intercept) {
-    const double positive = (y.array() > 0).select(u, 0).sum(), negative = u.sum() - positive;
-    u = (y.array() > 0).select(u / positive, u / negative);
-  }
-  u /= u.sum();
-  const Vector scores = product(design, w);
-  const double b = options.intercept ? midpoint(scores, y, index_range(y.size())) : 0;
-  const double lower = (y.array() * (scores.array() + b)).minCoeff();
-  const Vector sum = cross(design, u.cwiseProduct(y)).cwiseAbs();
-  const auto dual_norm = [&](const Vector& v) {
-    return options.norm == Penalty::kL1 ? v.maxCoeff() : v.norm();
-  };
-  const Vector rounding = 10 * kEpsilon * design.norm();
-  const double unexplained_gap =
-      dual_norm((sum - u.norm() * rounding).cwiseMax(0)) - lower - rounding.dot(w.cwiseAbs());
-  if (lower <= 0 && dual_norm(sum) <= 10 * dual_norm(rounding)) {
-    throw NotSeparable(options.intercept);
-  }
-  if (!(lower > 0 && unexplained_gap <= kLargestGap * lower)) {
-    throw ConvergenceError("The margin could not be certified. Try scaling the columns of `x`.");
-  }
-  const double root_n = std::sqrt(static_cast<double>(y.size()));
-  return {w, root_n * b - design.centre().dot(w), root_n * lower, std::move(u),
-          std::max(1 - lower / dual_norm(sum), 0.0)};
-}
-
-}  // namespace margin
-
-// Labels are -1 or 1, and with an intercept both must occur. The l1 norm needs the Lasso's solver.
-inline MarginFit max_margin(const Matrix& x, const VectorView& y, const MarginOptions& options,
-                            const LassoSolver& solve_lasso, Runtime& runtime) {
-  if (y.size() != x.rows() || (y.array().abs() != 1).any()) {
-    throw InputError("`y` needs a label of -1 or 1 for each row.");
-  }
-  const Design design(x, {false, options.intercept}, {}, runtime);
-  if (options.intercept && y.minCoeff() == y.maxCoeff()) {
-    throw InputError("`y` has only one class.");
-  }
-  if (options.norm == Penalty::kL2 && is_wide(design)) {
-    const std::optional<Separator> quick = BlockExchange(design, y).solve();
-    if (quick) return margin::certify(design, y, options, quick->w / quick->w.norm(), quick->u);
-  }
+// The engine's answer for all the rows, with a w of norm 1.
+inline std::optional<Separator> solve_by_working_sets(const Problem& problem,
+                                                      const Engine& engine) {
+  const auto& [x, design, y, options] = problem;
   const Index batch = 2 * x.cols() + 32;
-  Indices rows = margin::first_rows(y, batch);
+  Indices rows = first_rows(y, batch);
   for (double last_margin = kInfinity;;) {
-    const LabelledPoints points = margin::gather(design, y, rows, options.intercept);
-    Separator found = options.norm == Penalty::kL1
-                          ? separate_by_pursuit(points, solve_lasso, runtime)
-                          : DualActiveSet(points, runtime).solve();
-    found.w /= options.norm == Penalty::kL1 ? found.w.lpNorm<1>() : found.w.norm();
-    const Vector scores = product(design, found.w);
-    const double b = options.intercept ? margin::midpoint(scores, y, rows) : 0;
-    const Vector margins = y.array() * (scores.array() + b);
+    std::optional<Separator> found =
+        engine(gather(design, y, rows, options.intercept), design.runtime());
+    if (!found) return found;
     Vector dual = Vector::Zero(y.size());
-    double least = kInfinity;
-    for (Index k = 0; k < size_of(rows); ++k) {
-      dual[rows[k]] = found.u[k];
-      least = std::min(least, margins[rows[k]]);
-    }
-    if (!(least > 0 && margins.minCoeff() < least * (1 - margin::kLargestGap / 10))) {
-      return margin::certify(design, y, options, found.w, std::move(dual));
-    }
+    for (Index k = 0; k < size_of(rows); ++k) dual[rows[k]] = found->u[k];
+    found->u = dual;
+    if (found->claims_overlap()) return found;
+    found->w /= options.norm == Penalty::kL1 ? found->w.lpNorm<1>() : found->w.norm();
+    const Vector scores = product(design, found->w);
+    if (!scores.allFinite()) return std::nullopt;
+    const double b = options.intercept ? midpoint(scores, y, rows) : 0;
+    const Vector margins = y.array() * (scores.array() + b);
+    const double least = pick(margins, rows).minCoeff();
+    if (least <= 0 || margins.minCoeff() >= least * (1 - kLargestGap / 10)) return found;
     // Rows leave only when the margin has fallen, so no working set can recur.
-    const bool fell = least < last_margin * (1 - margin::kLargestGap);
+    const bool fell = least < last_margin * (1 - kLargestGap);
     Indices next = lowest_below(margins, kInfinity, batch);
     for (const Index i : rows) {
       if (!fell || dual[i] > 0) next.push_back(i);
@@ -150,6 +92,98 @@ inline MarginFit max_margin(const Matrix& x, const VectorView& y, const MarginOp
     rows = std::move(next);
     last_margin = std::min(last_margin, least);
   }
+}
+
+// The l2 problem in units that make all columns and rows alike. Its margin is of no use, but it has
+// the best chance to tell whether there is one.
+inline Separator separate_balanced(const LabelledPoints& points, Runtime& runtime) {
+  const Index p = points.x.cols();
+  LabelledPoints balanced{Block::Ones(points.x.rows(), p + static_cast<Index>(points.intercept)),
+                          points.y, false};
+  balanced.x.leftCols(p) = points.x;
+  const Balance divisors = balance(balanced.x);
+  Separator found = DualActiveSet(balanced, runtime).solve();
+  found.u.array() /= divisors.rows.array();
+  if (!found.claims_overlap()) found.w = found.w.cwiseQuotient(divisors.columns).head(p).eval();
+  return found;
+}
+
+// Each engine gives a Separator for all the rows, or nothing.
+struct Attempt {
+  const char* engine;
+  bool applies;
+  std::function<std::optional<Separator>()> run;
+};
+
+// Quickest first. Overlap is ruled out before the slow ones, which could not prove it as well.
+inline std::vector<Attempt> attempts(const Problem& problem, const LassoSolver& solve_lasso) {
+  const auto on_working_sets = [&problem](Engine engine) {
+    return
+        [&problem, engine = std::move(engine)] { return solve_by_working_sets(problem, engine); };
+  };
+  const auto exchange = [&problem] { return BlockExchange(problem.design, problem.y).solve(); };
+  const auto active_set = [](DualActiveSet::Removal removal) {
+    return [removal](const LabelledPoints& points, Runtime& runtime) {
+      return DualActiveSet(points, runtime, removal).solve();
+    };
+  };
+  const auto pursuit = [&solve_lasso](const LabelledPoints& points, Runtime& runtime) {
+    return separate_by_pursuit(points, solve_lasso, runtime);
+  };
+  const auto overlap = [run = on_working_sets(separate_balanced)] {
+    std::optional<Separator> found = run();
+    if (found && !found->claims_overlap()) found.reset();
+    return found;
+  };
+  const auto simplex = [](const LabelledPoints& points, Runtime& runtime) {
+    return DualSimplex(points, runtime).solve();
+  };
+  const bool l1 = problem.options.norm == Penalty::kL1;
+  return {
+      {"block_exchange", !l1 && is_wide(problem.design), exchange},
+      {"dual_active_set", !l1, on_working_sets(active_set(DualActiveSet::Removal::kRotate))},
+      {"basis_pursuit", l1, on_working_sets(pursuit)},
+      {"balanced_overlap", true, overlap},
+      {"rebuilt_active_set", !l1, on_working_sets(active_set(DualActiveSet::Removal::kRebuild))},
+      {"dual_simplex", l1, on_working_sets(simplex)}};
+}
+
+// The first answer that is proved stands.
+inline MarginFit solve(const Problem& problem, const LassoSolver& solve_lasso) {
+  const auto& [x, design, y, options] = problem;
+  for (const Attempt& attempt : attempts(problem, solve_lasso)) {
+    if (!attempt.applies || !design.runtime().log().chooses(attempt.engine)) continue;
+    const std::optional<Separator> found = attempt.run();
+    if (!found) continue;
+    if (!found->claims_overlap()) {
+      std::optional<MarginFit> fit = certify(design, y, options, found->w, found->u);
+      if (fit) return std::move(*fit);
+    } else if (proves_overlap(x, y, options.intercept, found->u, design.runtime())) {
+      throw NotSeparable(options.intercept);
+    }
+  }
+  throw ConvergenceError(
+      "Neither a margin nor an overlap of the classes could be certified, since the answer lies "
+      "within the rounding errors of `x`. Centre and scale its columns, or use fewer or less "
+      "collinear ones, such as those of poly().");
+}
+
+}  // namespace margin
+
+// Labels are -1 or 1, and with an intercept both must occur. The l1 norm needs the Lasso's solver.
+// Throws NotSeparable only with a proof, and otherwise a ConvergenceError where there is no fit.
+inline MarginFit max_margin(const Matrix& x, const VectorView& y, const MarginOptions& options,
+                            const LassoSolver& solve_lasso, Runtime& runtime) {
+  if (y.size() != x.rows() || (y.array().abs() != 1).any()) {
+    throw InputError("`y` needs a label of -1 or 1 for each row.");
+  }
+  const NonemptyDesign nonempty(x, {false, options.intercept}, {}, runtime);
+  if (options.intercept && y.minCoeff() == y.maxCoeff()) {
+    throw InputError("`y` has only one class.");
+  }
+  MarginFit fit = margin::solve({nonempty.matrix(), nonempty.design(), y, options}, solve_lasso);
+  fit.beta = nonempty.spread(fit.beta);
+  return fit;
 }
 
 }  // namespace interpolasso

@@ -9,6 +9,7 @@
 #define INTERPOLASSO_MARGIN_SEPARATOR_H_
 
 #include <algorithm>
+#include <cmath>
 
 #include "interpolasso/support/errors.h"
 #include "interpolasso/support/types.h"
@@ -25,6 +26,9 @@ struct LabelledPoints {
 // A solver's answer, not yet certified. Neither part need be normalised.
 struct Separator {
   Vector w, u;
+
+  // Without a w, the claim is that u's bound on the margin is 0.
+  bool claims_overlap() const { return w.size() == 0; }
 };
 
 struct NotSeparable : InputError {
@@ -33,6 +37,30 @@ struct NotSeparable : InputError {
                              : "The two classes cannot be separated by a hyperplane through the "
                                "origin. One with an intercept may still separate them.") {}
 };
+
+// The largest absolute value in each column, or 1 where that is 0.
+inline Vector column_scales(const BlockView& x) {
+  const Vector largest = x.cwiseAbs().colwise().maxCoeff();
+  return (largest.array() > 0).select(largest, 1);
+}
+
+struct Balance {
+  Vector columns, rows;
+};
+
+// Gives each column, and then each row, a largest entry near 1, and returns their divisors. This
+// cannot change whether a hyperplane through the origin separates the rows.
+inline Balance balance(Block& x) {
+  // A power of two divides without rounding.
+  const auto power_of_two = [](double size) {
+    return size > 0 ? std::ldexp(1.0, std::ilogb(size)) : 1.0;
+  };
+  Balance divisors{column_scales(x).unaryExpr(power_of_two), {}};
+  x.array().rowwise() /= divisors.columns.transpose().array();
+  divisors.rows = x.cwiseAbs().rowwise().maxCoeff().unaryExpr(power_of_two);
+  x.array().colwise() /= divisors.rows.array();
+  return divisors;
+}
 
 // The positions of the lowest values below `ceiling`, lowest first.
 inline Indices lowest_below(const Vector& values, double ceiling, Index most) {
