@@ -17,10 +17,6 @@ probe_design_cpp <- function(x, weights, standardize, intercept, columns, r, b, 
     .Call(`_interpolasso_probe_design_cpp`, x, weights, standardize, intercept, columns, r, b, threads)
 }
 
-fingerprint_cpp <- function(values) {
-    .Call(`_interpolasso_fingerprint_cpp`, values)
-}
-
 row_fingerprints_cpp <- function(x) {
     .Call(`_interpolasso_row_fingerprints_cpp`, x)
 }
@@ -95,6 +91,10 @@ is_plain_column_cpp <- function(columns, integers = TRUE) {
 
 is_complete_column_cpp <- function(columns) {
     .Call(`_interpolasso_is_complete_column_cpp`, columns)
+}
+
+is_integer64_column_cpp <- function(columns) {
+    .Call(`_interpolasso_is_integer64_column_cpp`, columns)
 }
 
 integer64_values_cpp <- function(stored) {

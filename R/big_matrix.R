@@ -50,7 +50,9 @@ compared_entries <- 2^17
 
 big_entries <- function(x, rows, columns) {
   entries <- if (length(rows) == nrow(x)) x[, columns] else x[rows, columns]
-  matrix(as.double(entries), length(rows))
+  storage.mode(entries) <- "double"
+  dim(entries) <- c(length(rows), length(columns))
+  entries
 }
 
 # Consecutive rows and columns of a design.

@@ -24,7 +24,8 @@
 #' same on every machine, and so also guard a fit that was saved.
 #'
 #' A `big.matrix` is read through the name of its file. When you pass one, its entries are compared
-#' with that file's, since [setwd()] or a replaced file can put other data under the name.
+#' with that file's, since [setwd()] or a replaced file can put other data under the name. That
+#' takes one more pass.
 #'
 #' Two kinds of change are not caught: compiled code that overwrites an ordinary matrix in place,
 #' against R's rules, and another process that writes to a `big.matrix` during a call.
@@ -88,10 +89,10 @@ in_fitted_order <- function(x, rows) {
 }
 
 # glmnet::relax.glmnet() overwrites a path's coefficients, which then solve another problem than
-# its data and settings describe.
+# its data and settings describe. It changes `dev.ratio` with them, which is cheaper to watch.
 check_own_coefficients <- function(fit, need) {
-  known <- fit[["beta_fingerprint"]]
-  if (!is.null(known) && !(isS4(fit$beta) && fingerprint_cpp(fit$beta@x) == known)) {
+  known <- fit[["solved_ratio"]]
+  if (!is.null(known) && !identical(fit$dev.ratio, known)) {
     abort_input(
       need, " needs a path as it was fitted, but the coefficients of this one have been changed, ",
       "as by glmnet::relax.glmnet(). Use a value of `s` on its grid."

@@ -12,7 +12,7 @@ new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
     nobs = input$n, intercept = input$intercept, standardize = standardize,
     offset = !is.null(input$offset), call = call, na.action = input$na.action,
     weightless = sum(input$weights == 0), layout = input$layout,
-    beta_fingerprint = if (isS4(fields$beta)) fingerprint_cpp(fields$beta@x),
+    solved_ratio = fields[["dev.ratio"]],
     data = if (!is.null(input$x)) input[c("x", "y", "weights", "offset")],
     format_version = format_version
   ))
@@ -24,7 +24,7 @@ new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
 # summary() still needs the spread of each column that has a coefficient.
 without_data <- function(fit) {
   beta <- fit$beta
-  used <- if (isS4(beta)) which(tabulate(beta@i + 1L, nrow(beta)) > 0) else seq_len(NROW(beta))
+  used <- if (isS4(beta)) unique.default(beta@i) + 1L else seq_len(fit$layout$p)
   fit$spreads <- list(column = used, value = column_spreads(fit$data, used))
   fit["data"] <- list(NULL)
   fit

@@ -3,6 +3,9 @@
 factor_codings <- function(columns, contrasts, drop_levels) {
   columns <- columns[!is_plain_column_cpp(columns)]
   columns <- columns[vapply(columns, is_categorical, NA)]
+  if (length(columns) == 0 && length(contrasts) == 0) {
+    return(list(levels = columns, contrasts = columns))
+  }
   if (length(names(contrasts)) != length(contrasts)) {
     abort_input("`contrasts` must be a named list, not ", describe(contrasts), ".")
   }
@@ -12,7 +15,9 @@ factor_codings <- function(columns, contrasts, drop_levels) {
     if (is.logical(column)) {
       return(c("FALSE", "TRUE"))
     }
-    levels(if (drop_levels) droplevels(as.factor(column)) else as.factor(column))
+    column <- as.factor(column)
+    levels <- levels(column)
+    if (drop_levels) levels[tabulate(column, length(levels)) > 0] else levels
   })
   single <- names(levels)[lengths(levels) < 2]
   if (length(single) > 0) {
@@ -43,7 +48,7 @@ factor_contrast <- function(column, levels, given, name) {
 
 # A factor with these levels and no values. As in model.matrix(), only a matrix is never padded.
 with_contrast <- function(levels, contrast) {
-  empty <- structure(integer(), levels = levels, class = "factor")
+  empty <- `attributes<-`(integer(), list(levels = levels, class = "factor"))
   stats::`contrasts<-`(empty, if (is.matrix(contrast)) ncol(contrast), contrast)
 }
 
@@ -92,8 +97,9 @@ expand_frame <- function(model, frame, share = FALSE) {
   names <- unlist(labels, use.names = FALSE)
   n <- nrow(frame$core)
   rows <- row.names(frame$core)
+  is_given <- c(is.na(coding), logical(length(terms)))
   x <- if (share) {
-    share_columns(pieces[model$order], model$order %in% which(is.na(coding)), n, rows, names)
+    share_columns(pieces[model$order], is_given[model$order], n, rows, names)
   } else {
     bind_columns(pieces[model$order], n, rows, names)
   }
@@ -112,15 +118,17 @@ share_columns <- function(pieces, is_given, n, row_names, column_names) {
     return(bind_columns(pieces, n, row_names, column_names))
   }
   own <- rep(ready, lengths(pieces) %/% n)
-  coded <- bind_columns(pieces[!ready], n, NULL, column_names[!own])
   columns <- vector("list", length(own))
   columns[own] <- pieces[ready]
-  columns[!own] <- lapply(seq_len(ncol(coded)), function(j) coded[, j])
-  shared <- which(rep(ready & is_given, lengths(pieces) %/% n))
-  structure(
-    columns,
+  if (!all(own)) {
+    coded <- bind_columns(pieces[!ready], n, NULL, column_names[!own])
+    columns[!own] <- lapply(seq_len(ncol(coded)), function(j) coded[, j])
+  }
+  shared <- which(own)[is_given[ready]]
+  attributes(columns) <- list(
     names = column_names, row.names = row_names, class = "data.frame", shared = shared
   )
+  columns
 }
 
 core_matrix <- function(model, core) {
@@ -148,6 +156,9 @@ as_fitted_factor <- function(column, levels, name) {
 backquote <- function(names) {
   # make.names() is slow, and names such as x12 are surely syntactic.
   odd <- which(!grepl("^[A-Za-z][A-Za-z_.]*[0-9]+$", names, perl = TRUE, useBytes = TRUE))
+  if (length(odd) == 0) {
+    return(names)
+  }
   odd <- odd[make.names(names[odd]) != names[odd]]
   names[odd] <- encodeString(names[odd], quote = "`")
   names

@@ -75,12 +75,8 @@ as_model_data <- function(data, name) {
 }
 
 plain_columns <- function(columns) {
-  if (length(columns) == 0) {
-    return(columns)
-  }
-  others <- which(!is_plain_column_cpp(columns))
-  wide <- others[vapply(.subset(columns, others), inherits, NA, "integer64")]
-  if (length(wide) == 0) {
+  wide <- is_integer64_column_cpp(columns)
+  if (!any(wide)) {
     return(columns)
   }
   plain <- unclass(columns)
@@ -102,13 +98,13 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   model <- c(model, formula_scope(model, formula, data, nrow(frame$core)))
   environment(model$core) <- environment(model$formula)
   model$splines <- spline_coverage(frame$core, data, model_environment(model))
-  model$term_units <- time_units(frame$core[-1])
+  model$term_units <- time_units(.subset(frame$core, -1))
   model$na.action <- na_action_name(na.action)
   model$offset_argument <- !is.null(extra$offset)
 
   frame <- complete_rows(frame, extra, na.action, subset)
   if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")
-  model <- c(model, factor_codings(c(frame$core[-1], frame$simple), contrasts, drop_levels))
+  model <- c(model, factor_codings(c(.subset(frame$core, -1), frame$simple), contrasts, drop_levels))
   rows <- frame_rows(model, frame, share)
   model$column_terms <- rows$column_terms
   c(rows, list(model = model, intercept = attr(model$core, "intercept") == 1))
@@ -146,6 +142,9 @@ model_environment <- function(model) list2env(model$constants, parent = environm
 # Dates and times enter as plain numbers, which mean something only in the same units.
 time_units <- function(columns) {
   unlist(lapply(columns, function(column) {
+    if (!is.object(column)) {
+      return(NULL)
+    }
     if (inherits(column, "difftime")) {
       return(paste("a difftime in", units(column)))
     }
@@ -164,7 +163,12 @@ users_objects <- function(names, env) {
 }
 
 read_frame <- function(model, terms, data, name) {
-  used <- if (is.data.frame(data)) data[names(data) %in% all.vars(terms)] else data
+  used <- data
+  if (is.data.frame(data)) {
+    # `[` is slow beside a small fit.
+    used <- .subset(data, names(data) %in% all.vars(terms))
+    attributes(used)[c("row.names", "class")] <- list(.row_names_info(data, 0), "data.frame")
+  }
   core <- withCallingHandlers(
     plain_columns(evaluate_terms(terms, used, name)),
     # A term such as ns() fails on a column that has no values.
@@ -182,7 +186,8 @@ read_frame <- function(model, terms, data, name) {
 
 evaluate_terms <- function(terms, data, name) {
   env <- environment(terms) %||% globalenv()
-  outside <- setdiff(all.vars(terms), names(data))
+  outside <- all.vars(terms)
+  outside <- outside[!outside %in% names(data)]
   if (length(outside) > 0) {
     environment(terms) <- list2env(plain_columns(users_objects(outside, env)), parent = env)
   }

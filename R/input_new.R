@@ -51,7 +51,7 @@ match_columns <- function(layout, given, count, name) {
 match_names <- function(wanted, given, name) {
   at <- match(wanted, given)
   if (anyNA(at)) abort_input("`", name, "` has no column ", quote_some(wanted[is.na(at)]), ".")
-  repeated <- intersect(given[duplicated(given)], wanted)
+  repeated <- if (anyDuplicated(given)) intersect(given[duplicated(given)], wanted)
   if (length(repeated) > 0) {
     abort_input("`", name, "` has more than one column named ", quote_some(repeated), ".")
   }
@@ -137,6 +137,7 @@ new_frame <- function(model, data, name, response) {
 check_numeric <- function(columns, name) {
   wrong <- Filter(Negate(is_numbers), columns[!is_plain_column_cpp(columns)])
   if (length(wrong) > 0) {
+    if (is_empty_column(wrong[[1]])) refuse_incomplete(wrong, NROW(wrong[[1]]), name)
     abort_input(
       "`", names(wrong)[1], "` is numeric in the fit, but of class ", class(wrong[[1]])[1],
       " in `", name, "`."

@@ -10,7 +10,7 @@ split_formula <- function(formula, data, keep_order = FALSE) {
   if (any(operands$name %in% ".") || "." %in% variables_of(operands$call)) check_dot(data)
   # A misspelt `- name` would leave the column in.
   removed <- setdiff(operands$name[!operands$added], c(NA, ".", operands$name[operands$added]))
-  if ("." %in% operands$name) match_names(removed, names(data), "data")
+  if (length(removed) > 0 && "." %in% operands$name) match_names(removed, names(data), "data")
   operands <- drop_removed(expand_dot(operands, dot))
   kind <- column_kinds(data, operands$name)
   nested <- c(all.vars(formula[[2]]), variables_of(operands$call))
@@ -21,7 +21,7 @@ split_formula <- function(formula, data, keep_order = FALSE) {
   rest <- lapply(which(!simple), function(i) operands$call[[i]] %||% as.name(operands$name[i]))
   formula[[3]] <- join_operands(rest, operands$added[!simple])
   columns <- if ("." %in% all.vars(formula[[3]])) data[dot]
-  check_term_count(formula[[3]], length(dot))
+  if (length(rest) > 0) check_term_count(formula[[3]], length(dot))
   core <- with_input_errors(
     stats::terms(formula, data = columns, keep.order = keep_order), "`formula` is not valid"
   )

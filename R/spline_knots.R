@@ -4,10 +4,10 @@
 # `outside` it.
 spline_coverage <- function(core, data, env) {
   calls <- as.list(attr(attr(core, "terms"), "variables"))[-1]
-  is_spline <- function(k) is.call(calls[[k]]) && !is.null(attr(core[[k]], "Boundary.knots"))
   coverage <- list()
-  for (k in Filter(is_spline, seq_along(calls))) {
+  for (k in seq_along(calls)) {
     call <- calls[[k]]
+    if (!is.call(call) || is.null(attr(core[[k]], "Boundary.knots"))) next
     fitted <- attr(core[[k]], "knots")
     has_own_knots <- "knots" %in% names(call) || length(fitted) == 0
     if (has_own_knots && "Boundary.knots" %in% names(call)) next

@@ -29,7 +29,8 @@ one cell edited by \code{set()}, a refill or a replaced file. Every entry counts
 same on every machine, and so also guard a fit that was saved.
 
 A \code{big.matrix} is read through the name of its file. When you pass one, its entries are compared
-with that file's, since \code{\link[=setwd]{setwd()}} or a replaced file can put other data under the name.
+with that file's, since \code{\link[=setwd]{setwd()}} or a replaced file can put other data under the name. That
+takes one more pass.
 
 Two kinds of change are not caught: compiled code that overwrites an ordinary matrix in place,
 against R's rules, and another process that writes to a \code{big.matrix} during a call.

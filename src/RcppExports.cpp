@@ -73,16 +73,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// fingerprint_cpp
-double fingerprint_cpp(const Rcpp::NumericVector& values);
-RcppExport SEXP _interpolasso_fingerprint_cpp(SEXP valuesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(fingerprint_cpp(values));
-    return rcpp_result_gen;
-END_RCPP
-}
 // row_fingerprints_cpp
 Rcpp::NumericVector row_fingerprints_cpp(SEXP x);
 RcppExport SEXP _interpolasso_row_fingerprints_cpp(SEXP xSEXP) {
@@ -297,6 +287,16 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(is_complete_column_cpp(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// is_integer64_column_cpp
+Rcpp::LogicalVector is_integer64_column_cpp(const Rcpp::List& columns);
+RcppExport SEXP _interpolasso_is_integer64_column_cpp(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_integer64_column_cpp(columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -548,7 +548,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 9},
     {"_interpolasso_summarised_path_cpp", (DL_FUNC) &_interpolasso_summarised_path_cpp, 4},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
-    {"_interpolasso_fingerprint_cpp", (DL_FUNC) &_interpolasso_fingerprint_cpp, 1},
     {"_interpolasso_row_fingerprints_cpp", (DL_FUNC) &_interpolasso_row_fingerprints_cpp, 1},
     {"_interpolasso_same_entries_cpp", (DL_FUNC) &_interpolasso_same_entries_cpp, 2},
     {"_interpolasso_dense_copy_cpp", (DL_FUNC) &_interpolasso_dense_copy_cpp, 2},
@@ -568,6 +567,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
     {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 2},
     {"_interpolasso_is_complete_column_cpp", (DL_FUNC) &_interpolasso_is_complete_column_cpp, 1},
+    {"_interpolasso_is_integer64_column_cpp", (DL_FUNC) &_interpolasso_is_integer64_column_cpp, 1},
     {"_interpolasso_integer64_values_cpp", (DL_FUNC) &_interpolasso_integer64_values_cpp, 1},
     {"_interpolasso_deep_copy_cpp", (DL_FUNC) &_interpolasso_deep_copy_cpp, 1},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},

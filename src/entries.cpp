@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
-#include <numeric>
 #include <vector>
 
 using namespace interpolasso;
@@ -54,25 +53,17 @@ double as_fingerprint(std::uint64_t hash) {
   return static_cast<double>(mix(mix(hash, 1), 1) >> kSurplusBits);
 }
 
-constexpr std::uint64_t kFirstHash = 1;
-
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-double fingerprint_cpp(const Rcpp::NumericVector& values) {
-  return as_fingerprint(std::accumulate(values.begin(), values.end(), kFirstHash, mix));
-}
-
-// fingerprint_cpp() of each row.
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector row_fingerprints_cpp(SEXP x) {
   const auto matrix = glue::as_matrix(x);
-  std::vector<std::uint64_t> hashes(matrix->rows(), kFirstHash);
+  std::vector<std::uint64_t> hashes(matrix->rows(), 1);
   Segment segment;
   for_each_segment(*matrix, [&](Index column, Index first, Index count) {
     matrix->copy_segment(column, first, count, segment.data());
-    const auto own = hashes.begin() + first;
-    std::transform(own, own + count, segment.begin(), own, mix);
+    std::uint64_t* own = hashes.data() + first;
+    for (Index i = 0; i < count; ++i) own[i] = mix(own[i], segment[i]);
   });
   Rcpp::NumericVector fingerprints = Rcpp::no_init(matrix->rows());
   std::transform(hashes.begin(), hashes.end(), fingerprints.begin(), as_fingerprint);
@@ -114,11 +105,14 @@ Rcpp::NumericVector column_spreads_cpp(SEXP x, SEXP columns, SEXP row_weights) {
   const auto given = glue::as_vector(row_weights);
   const double total = given.size() == 0 ? static_cast<double>(matrix->rows()) : given.sum();
   const RowWeights weights{given.data(), total};
+  // Measured from a row that counts, a column keeps its digits in one pass.
+  const Index heaviest = std::max_element(given.data(), given.data() + given.size()) - given.data();
   const Indices chosen = glue::from_one_based(columns);
   Rcpp::NumericVector spreads(chosen.size());
   std::transform(chosen.begin(), chosen.end(), spreads.begin(), [&](Index j) {
-    const double mean = matrix->sums(j, 0, weights).linear / total;
-    return std::sqrt(matrix->sums(j, mean, weights).square / total);
+    const kernels::Sums sums = matrix->sums(j, matrix->entry(heaviest, j), weights);
+    const double mean = sums.linear / total;
+    return std::sqrt(std::max(sums.square / total - mean * mean, 0.0));
   });
   return spreads;
 }

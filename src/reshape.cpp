@@ -72,6 +72,14 @@ Rcpp::LogicalVector is_complete_column_cpp(const Rcpp::List& columns) {
   return complete;
 }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector is_integer64_column_cpp(const Rcpp::List& columns) {
+  Rcpp::LogicalVector wide(columns.size());
+  std::transform(columns.begin(), columns.end(), wide.begin(),
+                 [](SEXP column) { return Rf_inherits(column, "integer64"); });
+  return wide;
+}
+
 // The values of bit64's integer64, which keeps each in the bits of a double.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector integer64_values_cpp(const Rcpp::NumericVector& stored) {

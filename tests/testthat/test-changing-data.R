@@ -80,10 +80,9 @@ test_that("one cell edited in place is an error in every use", {
 
 test_that("fingerprints never change, and see order and signs", {
   # Stored fits hold such values.
-  expect_identical(fingerprint_cpp(c(0, 1, -2.5, 1e300)), 3673648571941502)
+  expect_identical(row_fingerprints_cpp(cbind(0, 1, -2.5, 1e300)), 3673648571941502)
   patterns <- unname(as.matrix(expand.grid(rep(list(c(-1, 0, 1)), 10))))
   expect_identical(anyDuplicated(row_fingerprints_cpp(patterns)), 0L)
-  expect_identical(row_fingerprints_cpp(patterns)[5000], fingerprint_cpp(patterns[5000, ]))
 })
 
 test_that("one big.matrix in memory can be refilled for each update", {

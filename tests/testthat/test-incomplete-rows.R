@@ -51,6 +51,8 @@ test_that("a chunk with no complete row is counted and named, first or later", {
     }
     expect_refused(lasso_path(formula, empty), "Every row lacks `wt`")
   }
+  stream <- add_rows(row_stream(), mpg ~ wt, mtcars)
+  expect_warning(add_rows(stream, transform(empty, wt = NA_character_)), "lacks `wt`")
   holes <- data.frame(y = 1:2, a = c(NA, 1), b = c(1, NA))
   expect_refused(lasso_path(y ~ ., holes), "Each row lacks one of `a`, `b`")
   withr::local_options(na.action = "na.fail")

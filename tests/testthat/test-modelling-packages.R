@@ -37,6 +37,8 @@ test_that("caret's resampled errors are those of cv_lasso", {
   expect_equal(predict(tuned, mtcars), fitted(best)[, 1])
   expect_identical(caret::predictors(tuned), names(which(best$beta[, 1] != 0)))
   expect_identical(nrow(caret::varImp(tuned)$importance), 10L)
+  importance <- caret::varImp(tuned, lambda = 1, scale = FALSE)$importance$Overall
+  expect_equal(importance, abs(plain(coef(best, s = 1))[-1]))
   expect_identical(nrow(train(tuneLength = 2)$results), 4L)
 })
 
@@ -51,6 +53,7 @@ test_that("the parsnip engine fits and predicts at its penalty", {
   several <- parsnip::multi_predict(fit, data[1:2, ], penalty = c(1, 0.1))
   expect_equal(several$.pred[[2]]$.pred, unname(fitted(direct, s = c(0.1, 1))[2, ]))
   expect_equal(generics::tidy(fit)$estimate, generics::tidy(direct)$estimate)
+  expect_equal(generics::tidy(fit, penalty = 1)$estimate, generics::tidy(direct, s = 1)$estimate)
   open <- parsnip::fit(parsnip::linear_reg(engine = "interpolasso"), mpg ~ ., data)
   expect_refused(predict(open, data), "`penalty` must be one number")
 })
