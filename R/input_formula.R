@@ -104,7 +104,8 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
 
   frame <- complete_rows(frame, extra, na.action, subset)
   if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")
-  model <- c(model, factor_codings(c(.subset(frame$core, -1), frame$simple), contrasts, drop_levels))
+  predictors <- c(.subset(frame$core, -1), frame$simple)
+  model <- c(model, factor_codings(predictors, contrasts, drop_levels))
   rows <- frame_rows(model, frame, share)
   model$column_terms <- rows$column_terms
   c(rows, list(model = model, intercept = attr(model$core, "intercept") == 1))
