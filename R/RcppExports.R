@@ -125,12 +125,12 @@ singular_values_cpp <- function(problem, progress) {
     .Call(`_interpolasso_singular_values_cpp`, problem, progress)
 }
 
-decompose_cpp <- function(problem, progress) {
-    .Call(`_interpolasso_decompose_cpp`, problem, progress)
+spectral_path_cpp <- function(problem, plan, progress) {
+    .Call(`_interpolasso_spectral_path_cpp`, problem, plan, progress)
 }
 
-filter_path_cpp <- function(problem, decomposition, s, rate, with_loo, progress) {
-    .Call(`_interpolasso_filter_path_cpp`, problem, decomposition, s, rate, with_loo, progress)
+solve_spectral_cpp <- function(problem, decomposition, filter, progress) {
+    .Call(`_interpolasso_solve_spectral_cpp`, problem, decomposition, filter, progress)
 }
 
 min_l2_norm_cpp <- function(problem, progress) {

@@ -4,14 +4,15 @@
 #' reciprocals, so the smallest nonzero one explains the peak in risk at p = n. Ridge adds lambda to
 #' each of them.
 #'
-#' Small eigenvalues are as accurate as an SVD of `x` gives them, and rank is judged as in
-#' [ridge_path()].
+#' Small eigenvalues are as accurate as an SVD of `x` gives them. The rank is the numerical rank of
+#' [ridge_path()], in which the columns' units play no part.
 #'
 #' @inheritParams ridge_path
 #' @param x A design as for [ridge_path()], or a [row_stream()]. For the methods, a spectrum.
 #' @param lambda A numeric vector of ridge penalties, each at least 0, whose effect is to be shown.
 #' @param standardize,intercept Whether to scale the columns to unit variance, and to centre them.
-#'   Both are `TRUE` for the design that [ridge_path()] sees by default.
+#'   Both are `TRUE` for the design that [ridge_path()] sees by default. Where a constant column
+#'   is standardised it acts as the intercept, so the others are centred.
 #' @param object A spectrum.
 #' @param type `"values"` draws the eigenvalues in order, before and after adding each lambda.
 #'   `"density"` draws a histogram of the nonzero ones, under the [marchenko_pastur()] law of
@@ -30,6 +31,7 @@
 #'     eigenvalue of \eqn{X^T X / n + \lambda I}{X'X / n + lambda I}, that matrix's `condition`
 #'     number, and ridge's degrees of freedom `df`.
 #'   * `nobs`: the number of rows.
+#'   * `work`: as in [ridge_path()].
 #' @examples
 #' set.seed(1)
 #' spectrum <- design_spectrum(matrix(rnorm(300 * 240), 300), lambda = c(0.1, 1))
@@ -53,8 +55,9 @@ design_spectrum.default <- function(x, lambda = 0, standardize = FALSE, intercep
   input <- fit_input(x, double(dim(x)[1]), weights, intercept = intercept)
   progress <- progress_reporter("Spectrum")
   problem <- spectral_problem(input, standardize, threads)
-  singular <- call_core(singular_values_cpp(problem, progress))
+  found <- call_core(singular_values_cpp(problem, progress))
 
+  singular <- found$singular
   rank <- length(singular)
   values <- c(singular^2, double(input$p - rank))
   smallest <- values[input$p] + lambda
@@ -68,7 +71,7 @@ design_spectrum.default <- function(x, lambda = 0, standardize = FALSE, intercep
     eigenvalues = values, rank = rank,
     condition = if (rank > 0) singular[1] / singular[rank] else Inf, ridge = as_table(ridge),
     nobs = input$n - sum(input$weights == 0), standardize = standardize,
-    intercept = input$intercept, format_version = format_version
+    intercept = input$intercept, work = found$work, format_version = format_version
   )
   `class<-`(spectrum, "design_spectrum")
 }

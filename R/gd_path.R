@@ -6,7 +6,8 @@
 #'
 #' Each step is \eqn{\beta \leftarrow \beta + a X^T (y - X \beta) / n}{beta <- beta + rate X'(y - X
 #' beta) / n}. An intercept is not descended on: `x` and `y` are centred, which keeps it at its best
-#' value throughout. The decomposition is that of [ridge_path()], with the same accuracy and cost.
+#' value throughout. The decomposition is that of [ridge_path()], with the same rank and cost.
+#' So is the certificate, except that the gradient must be the next step over the rate.
 #'
 #' @inheritParams ridge_path
 #' @param steps A vector of whole numbers, each at least 0. It is sorted to increase. The default
@@ -17,7 +18,8 @@
 #' @param standardize Whether to descend on columns of unit variance. Coefficients are always on the
 #'   original scale.
 #' @return A list of class `"gd_path"`, with `steps`, `rate`, and `a0`, `beta`, `df`, `dev.ratio`,
-#'   `nulldev` and `nobs` as in [ridge_path()]. In its methods, `s` counts steps.
+#'   `kkt`, `rank`, `work`, `nulldev` and `nobs` as in [ridge_path()]. In its methods, `s` counts
+#'   steps.
 #' @seealso [predict.interpolasso_fit()], [plot.gd_path()], [error_curve()], [gd_loss()]
 #' @examples
 #' x <- rbind(c(1, 0, 1), c(0, 1, 1))
@@ -41,15 +43,12 @@ gd_path.default <- function(x, y, steps = NULL, rate = NULL, standardize = FALSE
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
 
-  problem <- spectral_problem(input, standardize, threads)
-  decomposition <- decompose_problem(problem)
-  eigenvalues <- decomposition$singular^2
-  rate <- descent_rate(rate, max(eigenvalues, 0))
-  steps <- steps %||% descent_grid(rate * eigenvalues)
-  new_spectral_path(
-    filter_path(problem, decomposition, steps, rate), list(steps = steps, rate = rate),
-    decomposition, "gd_path", input, match.call(), standardize, keep_data
-  )
+  found <- solve_spectral_path(input, standardize, threads, function(eigenvalues) {
+    rate <- descent_rate(rate, max(eigenvalues, 0))
+    list(s = steps %||% descent_grid(rate * eigenvalues), rate = rate)
+  })
+  own <- list(steps = found$s, rate = found$rate)
+  new_spectral_path(found, own, "gd_path", input, match.call(), standardize, keep_data)
 }
 
 #' @rdname gd_path
@@ -83,7 +82,7 @@ descent_grid <- function(paces) {
 fit_overview.gd_path <- function(fit) {
   list(
     title = paste("Gradient descent path with rate", format(fit$rate, digits = 4)),
-    table = list2DF(fit[c("steps", "df", "dev.ratio")])
+    table = list2DF(fit[intersect(c("steps", "df", "dev.ratio", "kkt"), names(fit))])
   )
 }
 

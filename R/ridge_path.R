@@ -14,13 +14,37 @@
 #' fitted again, while the columns' scales and the total penalty `n * lambda` stay as they are. It
 #' is exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
 #'
-#' @section Accuracy and cost:
-#' With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result. The
-#' smaller Gram matrix is used while the condition number of the design is under 1000. Past that, a
-#' QR factorisation gives the accuracy of an SVD. A singular value under
-#' `max(n, p, 32) * .Machine$double.eps` of the largest counts as 0, and so does one that only the
-#' rounding of a large mean has made. The units of the columns play no part in that. Where p > n and
-#' those units raise the condition number past 2e4, memory is O(np), for a sparse `x` too.
+#' @section Rank:
+#' Divide the centred columns by their norms, and take the SVD \eqn{U S V^T}{U S V'}. Singular
+#' values under 1e-13 of the largest count as 0, and so do those that only the rounding of a large
+#' mean has made. The number left is the `rank`, in which the columns' units play no part. Every
+#' lambda is solved on the design without the rest. At 0 the residual sum of squares is at most that
+#' of least squares cut at 1e-10, plus a hundredth of the null deviance.
+#'
+#' On high raw powers that are not standardised, the smallest norm can need terms so huge that this
+#' bound would fail. The rank is then lowered. Where no rank serves, the fit is damped: it also
+#' penalises the coefficients of the unit-norm columns, at the level of a singular value of 3e-12,
+#' and lambda gets the highest floor that keeps the bound. `rank` is then `df` at 0, rounded.
+#' [poly()] or `standardize = TRUE` avoids both.
+#'
+#' @section Certificate:
+#' Each solution, on the grid or off it, is checked by its residual r on the data. On the centred,
+#' scaled problem, with x and y divided by the root of n, let `e = 1e-13 * sum(|x_k| |beta_k|)` be
+#' the rounding level of the fitted values.
+#'
+#' * `x_j'r` equals `lambda * beta_j`, to `|x_j| (1e-8 |y| + e)` and 1e-13 of `lambda |beta|`.
+#' * `|r|^2` is what the decomposition predicts, to `1e-8 |y|^2 + e (e + 2 |r|)`, and never exceeds
+#'   that by more than the bound above has to spare.
+#'
+#' `kkt` is 1e-8 times the largest error as a share of its allowance. A solution with a `kkt` above
+#' 1e-8 is found again by a more careful method, or else is an error.
+#'
+#' @section Cost:
+#' With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result. Empty
+#' columns of a sparse `x` do not count. The smaller Gram matrix is used while the condition number
+#' of the design is under 1000. Past that, a QR factorisation and an SVD take a few times as long.
+#' Where the columns' units raise the condition number more than a thousandfold, or past 1e14,
+#' Jacobi's method keeps the digits of each. It is slower again, and needs O(p * rank) memory.
 #'
 #' @inheritParams lasso_path
 #' @param x A numeric matrix with n rows and p columns, a data frame of numbers, a sparse matrix of
@@ -38,6 +62,9 @@
 #'   * `beta`: a p by `length(lambda)` matrix of coefficients.
 #'   * `loo`: the leave-one-out mean squared error at each lambda. `lambda.min` is where it is
 #'     least.
+#'   * `kkt`: for each solution, the error in its certificate, at most 1e-8.
+#'   * `rank`: the numerical rank, without the intercept.
+#'   * `work`: the methods that ran, and their passes over the data, for tests and benchmarks.
 #'   * `nulldev` and `nobs`: the null deviance and n.
 #' @seealso [predict.interpolasso_fit()], [plot.ridge_path()], [error_curve()], [design_spectrum()],
 #'   [min_norm()], [row_stream()]
@@ -63,14 +90,11 @@ ridge_path.default <- function(x, y, lambda = NULL, standardize = TRUE, intercep
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
 
-  problem <- spectral_problem(input, standardize, threads)
-  decomposition <- decompose_problem(problem)
-  lambda <- lambda %||% ridge_grid(decomposition$singular^2, nlambda)
-  found <- filter_path(problem, decomposition, lambda, with_loo = TRUE)
-  own <- list(lambda = lambda, loo = found$loo, lambda.min = lambda[which.min(found$loo)[1]])
-  new_spectral_path(
-    found, own, decomposition, "ridge_path", input, match.call(), standardize, keep_data
-  )
+  found <- solve_spectral_path(input, standardize, threads, function(eigenvalues) {
+    list(s = lambda %||% ridge_grid(eigenvalues, nlambda))
+  })
+  own <- list(lambda = found$s, loo = found$loo, lambda.min = found$s[which.min(found$loo)[1]])
+  new_spectral_path(found, own, "ridge_path", input, match.call(), standardize, keep_data)
 }
 
 #' @rdname ridge_path
@@ -87,7 +111,7 @@ ridge_grid <- function(eigenvalues, count) {
 
 #' @export
 fit_overview.ridge_path <- function(fit) {
-  columns <- intersect(c("lambda", "df", "dev.ratio", "loo"), names(fit))
+  columns <- intersect(c("lambda", "df", "dev.ratio", "loo", "kkt"), names(fit))
   best <- which.min(fit[["loo"]])
   note <- "The least leave-one-out error is %.4g, at lambda = %.4g."
   list(

@@ -10,31 +10,43 @@ spectral_problem <- function(input, standardize, threads = getOption("interpolas
 min_l2_norm <- function(input, standardize, threads) {
   progress <- progress_reporter("Minimum l2-norm fit")
   found <- call_core(min_l2_norm_cpp(spectral_problem(input, standardize, threads), progress))
-  list(a0 = found$solutions$a0, beta = c(found$solutions$beta), interpolates = found$interpolates)
+  found$solutions$beta <- c(found$solutions$beta)
+  c(found$solutions, found["interpolates"])
 }
 
-decompose_problem <- function(problem) {
-  progress <- progress_reporter("Decomposition")
-  call_core(decompose_cpp(problem, progress))
-}
-
-# Ridge at each lambda in `s` or, given a `rate`, gradient descent after each number of steps.
-filter_path <- function(problem, decomposition, s, rate = NULL, with_loo = FALSE) {
+# `plan` takes the nonzero eigenvalues of X'X / n. It returns list(s) for ridge at each lambda in
+# `s`, or list(s, rate) for gradient descent after each number of steps.
+solve_spectral_path <- function(input, standardize, threads, plan) {
   progress <- progress_reporter("Path")
-  call_core(filter_path_cpp(problem, decomposition, s, rate %||% 0, with_loo, progress))
+  call_core(spectral_path_cpp(spectral_problem(input, standardize, threads), plan, progress))
+}
+
+# Where huge coefficients cancel, the residuals depend on the order of the sums. The deviance is
+# then taken from those that residuals() gives.
+spectral_mean_squares <- function(found, input) {
+  if (found$rounding <= 1e-10 * sqrt(found$null)) {
+    return(found$mse)
+  }
+  weights <- relative_weights(input$weights) %||% rep(1, input$n)
+  solutions <- found$solutions
+  # The runs are those of scores_cpp(), which keeps its sums, and they bound the memory.
+  runs <- split(seq_along(found$s), (seq_along(found$s) - 1) %/% 24)
+  unlist(use.names = FALSE, lapply(runs, function(run) {
+    fitted <- scores_cpp(input$x, solutions$a0[run], solutions$beta[, run, drop = FALSE], NULL)
+    colSums(weights * (input$target - fitted)^2) / sum(weights)
+  }))
 }
 
 # `own` holds the fields that only one kind of path has.
-new_spectral_path <- function(found, own, decomposition, class, input, call, standardize,
-                              keep_data) {
-  labels <- step_labels(length(found$df))
+new_spectral_path <- function(found, own, class, input, call, standardize, keep_data) {
+  labels <- step_labels(length(found$s))
   fields <- c(own, list(
     a0 = `names<-`(found$solutions$a0, labels),
     beta = `dimnames<-`(found$solutions$beta, list(column_names(input$layout), labels)),
-    df = found$df,
-    decomposition = if (keep_data) decomposition[c("singular", "vectors", "rotated", "error")]
-  ), deviance_fields(found$mse, found$null, input))
-  new_fit(fields, c(class, "interpolasso_path"), input, call, standardize, keep_data)
+    df = found$df, decomposition = if (keep_data) found$decomposition
+  ), found$solutions[c("kkt", "rank", "work")])
+  deviance <- deviance_fields(call_core(spectral_mean_squares(found, input)), found$null, input)
+  new_fit(c(fields, deviance), c(class, "interpolasso_path"), input, call, standardize, keep_data)
 }
 
 solve_spectral_at <- function(fit, s, grid) {
@@ -43,5 +55,7 @@ solve_spectral_at <- function(fit, s, grid) {
     return(list(a0 = unname(fit$a0[at]), beta = fit$beta[, at, drop = FALSE]))
   }
   problem <- spectral_problem(stored_input(fit, "A value of `s` off the grid"), fit$standardize)
-  filter_path(problem, fit$decomposition, s, fit[["rate"]])$solutions
+  progress <- progress_reporter("Path")
+  filter <- list(s = s, rate = fit[["rate"]])
+  call_core(solve_spectral_cpp(problem, fit$decomposition, filter, progress))
 }

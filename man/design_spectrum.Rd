@@ -41,7 +41,8 @@ autoplot.design_spectrum(object, type = c("values", "density"), ...)
 \item{lambda}{A numeric vector of ridge penalties, each at least 0, whose effect is to be shown.}
 
 \item{standardize, intercept}{Whether to scale the columns to unit variance, and to centre them.
-Both are \code{TRUE} for the design that \code{\link[=ridge_path]{ridge_path()}} sees by default.}
+Both are \code{TRUE} for the design that \code{\link[=ridge_path]{ridge_path()}} sees by default. Where a constant column
+is standardised it acts as the intercept, so the others are centred.}
 
 \item{weights}{A numeric vector of length n, each at least 0.}
 
@@ -68,6 +69,7 @@ one, as from \code{kappa(x, exact = TRUE)}.
 eigenvalue of \eqn{X^T X / n + \lambda I}{X'X / n + lambda I}, that matrix's \code{condition}
 number, and ridge's degrees of freedom \code{df}.
 \item \code{nobs}: the number of rows.
+\item \code{work}: as in \code{\link[=ridge_path]{ridge_path()}}.
 }
 }
 \description{
@@ -76,8 +78,8 @@ reciprocals, so the smallest nonzero one explains the peak in risk at p = n. Rid
 each of them.
 }
 \details{
-Small eigenvalues are as accurate as an SVD of \code{x} gives them, and rank is judged as in
-\code{\link[=ridge_path]{ridge_path()}}.
+Small eigenvalues are as accurate as an SVD of \code{x} gives them. The rank is the numerical rank of
+\code{\link[=ridge_path]{ridge_path()}}, in which the columns' units play no part.
 }
 \examples{
 set.seed(1)

@@ -57,7 +57,8 @@ numbers. Without them it serves only its own grid.}
 }
 \value{
 A list of class \code{"gd_path"}, with \code{steps}, \code{rate}, and \code{a0}, \code{beta}, \code{df}, \code{dev.ratio},
-\code{nulldev} and \code{nobs} as in \code{\link[=ridge_path]{ridge_path()}}. In its methods, \code{s} counts steps.
+\code{kkt}, \code{rank}, \code{work}, \code{nulldev} and \code{nobs} as in \code{\link[=ridge_path]{ridge_path()}}. In its methods, \code{s} counts
+steps.
 }
 \description{
 Gives the iterate of gradient descent from 0 on RSS / (2n) after any number of steps. A billion
@@ -67,7 +68,8 @@ steps cost no more than one. Stopping early shrinks the fit much as ridge does, 
 \details{
 Each step is \eqn{\beta \leftarrow \beta + a X^T (y - X \beta) / n}{beta <- beta + rate X'(y - X
 beta) / n}. An intercept is not descended on: \code{x} and \code{y} are centred, which keeps it at its best
-value throughout. The decomposition is that of \code{\link[=ridge_path]{ridge_path()}}, with the same accuracy and cost.
+value throughout. The decomposition is that of \code{\link[=ridge_path]{ridge_path()}}, with the same rank and cost.
+So is the certificate, except that the gradient must be the next step over the rate.
 }
 \examples{
 x <- rbind(c(1, 0, 1), c(0, 1, 1))

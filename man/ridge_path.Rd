@@ -62,6 +62,9 @@ degrees of freedom without the intercept, and share of the null deviance explain
 \item \code{beta}: a p by \code{length(lambda)} matrix of coefficients.
 \item \code{loo}: the leave-one-out mean squared error at each lambda. \code{lambda.min} is where it is
 least.
+\item \code{kkt}: for each solution, the error in its certificate, at most 1e-8.
+\item \code{rank}: the numerical rank, without the intercept.
+\item \code{work}: the methods that ran, and their passes over the data, for tests and benchmarks.
 \item \code{nulldev} and \code{nobs}: the null deviance and n.
 }
 }
@@ -81,14 +84,43 @@ is \code{sqrt(mean(y^2))}. \code{MASS::lm.ridge()} takes \code{n * lambda}.
 fitted again, while the columns' scales and the total penalty \code{n * lambda} stay as they are. It
 is exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
 }
-\section{Accuracy and cost}{
+\section{Rank}{
 
-With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result. The
-smaller Gram matrix is used while the condition number of the design is under 1000. Past that, a
-QR factorisation gives the accuracy of an SVD. A singular value under
-\code{max(n, p, 32) * .Machine$double.eps} of the largest counts as 0, and so does one that only the
-rounding of a large mean has made. The units of the columns play no part in that. Where p > n and
-those units raise the condition number past 2e4, memory is O(np), for a sparse \code{x} too.
+Divide the centred columns by their norms, and take the SVD \eqn{U S V^T}{U S V'}. Singular
+values under 1e-13 of the largest count as 0, and so do those that only the rounding of a large
+mean has made. The number left is the \code{rank}, in which the columns' units play no part. Every
+lambda is solved on the design without the rest. At 0 the residual sum of squares is at most that
+of least squares cut at 1e-10, plus a hundredth of the null deviance.
+
+On high raw powers that are not standardised, the smallest norm can need terms so huge that this
+bound would fail. The rank is then lowered. Where no rank serves, the fit is damped: it also
+penalises the coefficients of the unit-norm columns, at the level of a singular value of 3e-12,
+and lambda gets the highest floor that keeps the bound. \code{rank} is then \code{df} at 0, rounded.
+\code{\link[=poly]{poly()}} or \code{standardize = TRUE} avoids both.
+}
+
+\section{Certificate}{
+
+Each solution, on the grid or off it, is checked by its residual r on the data. On the centred,
+scaled problem, with x and y divided by the root of n, let \verb{e = 1e-13 * sum(|x_k| |beta_k|)} be
+the rounding level of the fitted values.
+\itemize{
+\item \verb{x_j'r} equals \code{lambda * beta_j}, to \verb{|x_j| (1e-8 |y| + e)} and 1e-13 of \verb{lambda |beta|}.
+\item \verb{|r|^2} is what the decomposition predicts, to \verb{1e-8 |y|^2 + e (e + 2 |r|)}, and never exceeds
+that by more than the bound above has to spare.
+}
+
+\code{kkt} is 1e-8 times the largest error as a share of its allowance. A solution with a \code{kkt} above
+1e-8 is found again by a more careful method, or else is an error.
+}
+
+\section{Cost}{
+
+With m = min(n, p), a fit takes O(m^2 max(n, p)) time and O(m^2) memory beside its result. Empty
+columns of a sparse \code{x} do not count. The smaller Gram matrix is used while the condition number
+of the design is under 1000. Past that, a QR factorisation and an SVD take a few times as long.
+Where the columns' units raise the condition number more than a thousandfold, or past 1e14,
+Jacobi's method keeps the digits of each. It is slower again, and needs O(p * rank) memory.
 }
 
 \examples{

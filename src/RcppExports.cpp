@@ -372,7 +372,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // singular_values_cpp
-Rcpp::NumericVector singular_values_cpp(const Rcpp::List& problem, SEXP progress);
+Rcpp::List singular_values_cpp(const Rcpp::List& problem, SEXP progress);
 RcppExport SEXP _interpolasso_singular_values_cpp(SEXP problemSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -382,29 +382,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// decompose_cpp
-Rcpp::List decompose_cpp(const Rcpp::List& problem, SEXP progress);
-RcppExport SEXP _interpolasso_decompose_cpp(SEXP problemSEXP, SEXP progressSEXP) {
+// spectral_path_cpp
+Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, SEXP progress);
+RcppExport SEXP _interpolasso_spectral_path_cpp(SEXP problemSEXP, SEXP planSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(decompose_cpp(problem, progress));
+    rcpp_result_gen = Rcpp::wrap(spectral_path_cpp(problem, plan, progress));
     return rcpp_result_gen;
 END_RCPP
 }
-// filter_path_cpp
-Rcpp::List filter_path_cpp(const Rcpp::List& problem, const Rcpp::List& decomposition, SEXP s, double rate, bool with_loo, SEXP progress);
-RcppExport SEXP _interpolasso_filter_path_cpp(SEXP problemSEXP, SEXP decompositionSEXP, SEXP sSEXP, SEXP rateSEXP, SEXP with_looSEXP, SEXP progressSEXP) {
+// solve_spectral_cpp
+Rcpp::List solve_spectral_cpp(const Rcpp::List& problem, SEXP decomposition, SEXP filter, SEXP progress);
+RcppExport SEXP _interpolasso_solve_spectral_cpp(SEXP problemSEXP, SEXP decompositionSEXP, SEXP filterSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type decomposition(decompositionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type s(sSEXP);
-    Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
-    Rcpp::traits::input_parameter< bool >::type with_loo(with_looSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type decomposition(decompositionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type filter(filterSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(filter_path_cpp(problem, decomposition, s, rate, with_loo, progress));
+    rcpp_result_gen = Rcpp::wrap(solve_spectral_cpp(problem, decomposition, filter, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -575,8 +574,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},
     {"_interpolasso_holdout_risk_cpp", (DL_FUNC) &_interpolasso_holdout_risk_cpp, 3},
     {"_interpolasso_singular_values_cpp", (DL_FUNC) &_interpolasso_singular_values_cpp, 2},
-    {"_interpolasso_decompose_cpp", (DL_FUNC) &_interpolasso_decompose_cpp, 2},
-    {"_interpolasso_filter_path_cpp", (DL_FUNC) &_interpolasso_filter_path_cpp, 6},
+    {"_interpolasso_spectral_path_cpp", (DL_FUNC) &_interpolasso_spectral_path_cpp, 3},
+    {"_interpolasso_solve_spectral_cpp", (DL_FUNC) &_interpolasso_solve_spectral_cpp, 4},
     {"_interpolasso_min_l2_norm_cpp", (DL_FUNC) &_interpolasso_min_l2_norm_cpp, 2},
     {"_interpolasso_stream_add_cpp", (DL_FUNC) &_interpolasso_stream_add_cpp, 7},
     {"_interpolasso_stream_merge_cpp", (DL_FUNC) &_interpolasso_stream_merge_cpp, 3},

@@ -1,9 +1,5 @@
 #include "decomposition.h"
 
-#include "interpolasso/spectral/cholesky.h"
-#include "interpolasso/spectral/decompose.h"
-#include "interpolasso/spectral/filter.h"
-
 namespace interpolasso::glue {
 
 Decomposition decompose(const Design& design, const VectorView& b) {
@@ -12,11 +8,17 @@ Decomposition decompose(const Design& design, const VectorView& b) {
 
 Vector singular_values(const Design& design) { return glue::decompose(design, Vector()).singular; }
 
-Vector solve_ridge(const Design& design, const VectorView& b, double lambda) {
-  require_decomposition_memory(design, 2);
-  if (std::optional<Vector> beta = ridge_by_cholesky(design, b, lambda)) return *beta;
-  const Decomposition svd = glue::decompose(design, b);
-  return filtered_coefficients(design, svd, ridge_gains(svd.singular, Vector::Constant(1, lambda)));
+SpectralFits filtered_fits(const Design& design, const VectorView& b, const Decomposition& svd,
+                           const Filter& filter) {
+  return interpolasso::filtered_fits(design, b, svd, filter);
+}
+
+SpectralPath spectral_path(const Design& design, const VectorView& b, const FilterPlan& plan) {
+  return interpolasso::spectral_path(design, b, plan);
+}
+
+SpectralFits ridge_fits(const Design& design, const VectorView& b, const Vector& lambda) {
+  return interpolasso::ridge_fits(design, b, lambda);
 }
 
 }  // namespace interpolasso::glue

@@ -8,7 +8,7 @@
 #include "glue.h"
 #include "interpolasso/simulation/holdout.h"
 #include "interpolasso/simulation/replicate.h"
-#include "interpolasso/spectral/filter.h"
+#include "interpolasso/spectral/problem.h"
 #include "lasso.h"
 #include "prior.h"
 
@@ -56,20 +56,10 @@ LinearFits fit_lasso(const FitSettings& settings, const Matrix& x, const VectorV
 
 LinearFits fit_ridge(const FitSettings& settings, const Matrix& x, const VectorView& y,
                      Runtime& runtime) {
-  const Design design(x, settings.scaling, {}, runtime);
-  const Response response = design.response(y);
-  const Vector lambda = settings.lambda_for(x);
-  LinearFits fits{Vector(lambda.size()), {}};
-  if (lambda.size() == 1) {
-    fits.beta = glue::solve_ridge(design, response.values, lambda[0]);
-  } else {
-    const Decomposition svd = glue::decompose(design, response.values);
-    fits.beta = filtered_coefficients(design, svd, ridge_gains(svd.singular, lambda));
-  }
-  for (Index k = 0; k < lambda.size(); ++k) {
-    fits.beta.col(k).array() *= design.factor().array();
-    fits.intercept[k] = response.centre - design.centre().dot(fits.beta.col(k));
-  }
+  const SpectralProblem problem(x, y, settings.scaling, {}, runtime);
+  const Block scaled = glue::ridge_fits(problem.design(), problem.b(), settings.lambda_for(x)).beta;
+  LinearFits fits{{}, Block(x.cols(), scaled.cols())};
+  fits.intercept = problem.unscale(scaled, fits.beta);
   return fits;
 }
 

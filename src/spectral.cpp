@@ -2,8 +2,8 @@
 #include "glue.h"
 
 #include "decomposition.h"
-#include "interpolasso/spectral/filter.h"
 #include "interpolasso/spectral/leave_one_out.h"
+#include "interpolasso/spectral/problem.h"
 #include "interpolasso/support/memory.h"
 
 using namespace interpolasso;
@@ -11,100 +11,139 @@ using Rcpp::Named;
 
 namespace {
 
-struct Problem {
-  Problem(const Rcpp::List& list, SEXP progress)
-      : runtime(Rcpp::as<int>(list["threads"]), glue::monitor(progress)),
+struct Call {
+  Call(const Rcpp::List& list, SEXP progress)
+      : runtime(glue::steered_runtime(Rcpp::as<int>(list["threads"]), progress)),
         x(glue::as_matrix(list["x"])),
-        design(*x, {Rcpp::as<bool>(list["standardize"]), Rcpp::as<bool>(list["intercept"])},
-               glue::as_vector(list["weights"]), runtime),
-        y(design.response(glue::as_vector(list["y"]))) {}
+        problem(*x, glue::as_vector(list["y"]),
+                {Rcpp::as<bool>(list["standardize"]), Rcpp::as<bool>(list["intercept"])},
+                glue::as_vector(list["weights"]), runtime),
+        design(problem.design()),
+        b(problem.b()) {}
 
-  // list(a0, beta) on the data's scale.
-  Rcpp::List unscale(const BlockView& scaled) {
-    Rcpp::NumericMatrix beta = Rcpp::no_init(scaled.rows(), scaled.cols());
-    Eigen::Map<Block> values(beta.begin(), scaled.rows(), scaled.cols());
-    values = design.factor().asDiagonal() * scaled;
-    const Vector a0 = y.centre - cross(values, design.centre(), runtime).array();
-    return Rcpp::List::create(Named("a0") = glue::to_r(a0), Named("beta") = beta);
+  // list(a0, beta, kkt, rank, work), on the data's scale.
+  Rcpp::List solutions(const SpectralFits& fits) {
+    require_memory(static_cast<double>(2 * x->cols() * fits.beta.cols()), "The path");
+    Rcpp::NumericMatrix beta = Rcpp::no_init(x->cols(), fits.beta.cols());
+    const Vector a0 =
+        problem.unscale(fits.beta, Eigen::Map<Block>(beta.begin(), x->cols(), fits.beta.cols()));
+    return Rcpp::List::create(
+        Named("a0") = glue::to_r(a0), Named("beta") = beta, Named("kkt") = glue::to_r(fits.kkt),
+        Named("rank") = static_cast<int>(fits.rank), Named("work") = glue::to_r(runtime.log()));
   }
 
-  void require_room(Index solutions) const {
-    const auto entries = static_cast<double>(3 * design.cols() + 6 * short_side(design));
-    require_memory(entries * static_cast<double>(solutions), "The path");
+  // A bound on the fitted values before their terms cancel, which sets their rounding error.
+  double magnitude(const VectorView& beta) const {
+    double sum = std::abs(problem.y_centre());
+    for (Index j = 0; j < design.cols(); ++j) sum += design.magnitude(j) * std::abs(beta[j]);
+    return sum;
   }
 
   Runtime runtime;
   std::unique_ptr<Matrix> x;
-  Design design;
-  Response y;
+  SpectralProblem problem;
+  const Design& design;
+  const Vector& b;
 };
 
-Decomposition read_decomposition(const Rcpp::List& list, const Design& design) {
-  const auto singular = glue::as_vector(list["singular"]);
-  const auto rotated = glue::as_vector(list["rotated"]);
-  const auto vectors = glue::as_vector(list["vectors"]);
-  const auto basic = glue::as_vector(glue::field(list, "basic"));
-  const Index rank = singular.size();
+// 0 where the list has no such element.
+double number(SEXP list, const char* name) {
+  const auto values = glue::as_vector(glue::field(list, name));
+  return values.size() == 0 ? 0 : values[0];
+}
+
+// list(s, rate), without a rate for ridge.
+Filter as_filter(SEXP list) {
+  return {glue::as_vector(glue::field(list, "s")), number(list, "rate")};
+}
+
+Rcpp::List to_stored(const Decomposition& svd) {
+  return Rcpp::List::create(Named("singular") = glue::to_r(svd.singular),
+                            Named("vectors") = glue::to_r_matrix(svd.vectors),
+                            Named("rotated") = glue::to_r(svd.rotated), Named("error") = svd.error,
+                            Named("cut") = svd.cut, Named("lead") = svd.lead,
+                            Named("damping") = glue::to_r_matrix(svd.damping));
+}
+
+// Gives nothing for a decomposition of another shape, as of the design with its empty columns.
+std::optional<Decomposition> from_stored(SEXP list, const Design& design) {
+  const auto part = [list](const char* name) { return glue::as_vector(glue::field(list, name)); };
+  const auto vectors = part("vectors"), damping = part("damping");
+  const Index rank = part("singular").size();
   const Index rows = vectors.size() == design.cols() * rank ? design.cols() : short_side(design);
-  if (vectors.size() != rows * rank || rotated.size() != rank) {
-    throw InputError("The fit's decomposition does not belong to its data.");
-  }
-  Decomposition svd{singular, Eigen::Map<const Block>(vectors.data(), rows, rank), rotated,
-                    Rcpp::as<double>(list["error"])};
-  if (basic.size() == 0) return svd;
-  svd.independent = glue::from_one_based(list["independent"]);
-  svd.basic = Eigen::Map<const Block>(basic.data(), rank, rank);
-  return svd;
+  if (rank == 0 || vectors.size() != rows * rank || part("rotated").size() != rank)
+    return std::nullopt;
+  return Decomposition{part("singular"),
+                       Block::Map(vectors.data(), rows, rank),
+                       part("rotated"),
+                       number(list, "error"),
+                       number(list, "cut"),
+                       number(list, "lead"),
+                       Block::Map(damping.data(), damping.size() / rank, rank)};
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector singular_values_cpp(const Rcpp::List& problem, SEXP progress) {
-  return glue::to_r(glue::singular_values(Problem(problem, progress).design));
+Rcpp::List singular_values_cpp(const Rcpp::List& problem, SEXP progress) {
+  Call call(problem, progress);
+  const Vector singular = glue::singular_values(call.design);
+  return Rcpp::List::create(Named("singular") = glue::to_r(singular),
+                            Named("work") = glue::to_r(call.runtime.log()));
 }
 
+// `plan` takes the eigenvalues, and returns list(s, rate).
 // [[Rcpp::export(rng = false)]]
-Rcpp::List decompose_cpp(const Rcpp::List& problem, SEXP progress) {
-  const Problem data(problem, progress);
-  const Decomposition svd = glue::decompose(data.design, data.y.values);
-  return Rcpp::List::create(Named("singular") = glue::to_r(svd.singular),
-                            Named("vectors") = glue::to_r_matrix(svd.vectors),
-                            Named("rotated") = glue::to_r(svd.rotated), Named("error") = svd.error,
-                            Named("independent") = glue::to_one_based(svd.independent),
-                            Named("basic") = glue::to_r_matrix(svd.basic));
-}
-
-// Ridge at each lambda in `s` if `rate` is 0, and otherwise gradient descent after `s` steps.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List filter_path_cpp(const Rcpp::List& problem, const Rcpp::List& decomposition, SEXP s,
-                           double rate, bool with_loo, SEXP progress) {
-  Problem data(problem, progress);
-  const Decomposition svd = read_decomposition(decomposition, data.design);
-  const auto grid = glue::as_vector(s);
-  data.require_room(grid.size());
-  const Block gains =
-      rate == 0 ? ridge_gains(svd.singular, grid) : descent_gains(svd.singular, rate, grid);
-  const Vector residual = unexplained(data.design, svd, data.y.values);
-  const Vector loo = with_loo ? leave_one_out_error(data.design, svd, residual, grid) : Vector();
+Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, SEXP progress) {
+  Call call(problem, progress);
+  const SpectralPath path = glue::spectral_path(call.design, call.b, [&](const Vector& singular) {
+    const Rcpp::List filter = Rcpp::Function{plan}(glue::to_r(singular.cwiseAbs2()));
+    return as_filter(filter);
+  });
+  Vector loo;
+  if (path.filter.is_ridge()) {
+    const Vector residual = unexplained(call.design, path.svd, call.b);
+    loo = leave_one_out_error(call.design, path.svd, residual, path.filter.grid);
+  }
+  double magnitude = 0;
+  for (Index k = 0; k < path.fits.beta.cols(); ++k) {
+    magnitude = std::max(magnitude, call.magnitude(path.fits.beta.col(k)));
+  }
   return Rcpp::List::create(
-      Named("solutions") = data.unscale(filtered_coefficients(data.design, svd, gains)),
-      Named("df") = glue::to_r(gains.colwise().sum().transpose()),
-      Named("mse") = glue::to_r(excess_squares(svd, gains).array() + residual.squaredNorm()),
-      Named("null") = data.y.values.squaredNorm(), Named("loo") = glue::to_r(loo));
+      Named("solutions") = call.solutions(path.fits), Named("s") = glue::to_r(path.filter.grid),
+      Named("rate") = path.filter.rate,
+      Named("df") =
+          glue::to_r(degrees_of_freedom(path.svd, gains_of(path.filter, path.svd.singular))),
+      Named("mse") = glue::to_r(path.fits.squares), Named("null") = call.b.squaredNorm(),
+      Named("rounding") = kEpsilon * magnitude, Named("loo") = glue::to_r(loo),
+      Named("decomposition") = to_stored(path.svd));
+}
+
+// Solves from a fit's stored decomposition, or afresh if that fails the certificate.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List solve_spectral_cpp(const Rcpp::List& problem, SEXP decomposition, SEXP filter,
+                              SEXP progress) {
+  Call call(problem, progress);
+  Filter wanted = as_filter(filter);
+  const std::optional<Decomposition> svd = from_stored(decomposition, call.design);
+  if (svd && call.runtime.log().chooses("stored_decomposition")) {
+    const SpectralFits fits = glue::filtered_fits(call.design, call.b, *svd, wanted);
+    if (fits.is_certified()) return call.solutions(fits);
+  }
+  return call.solutions(
+      glue::spectral_path(call.design, call.b, [&](const Vector&) { return wanted; }).fits);
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List min_l2_norm_cpp(const Rcpp::List& problem, SEXP progress) {
-  Problem data(problem, progress);
-  const Design& design = data.design;
-  const Vector& b = data.y.values;
-  const Vector beta = glue::solve_ridge(design, b, 0);
-  double magnitude = std::abs(data.y.centre);
-  for (Index j = 0; j < design.cols(); ++j) magnitude += design.magnitude(j) * std::abs(beta[j]);
+  Call call(problem, progress);
+  const Design& design = call.design;
+  const SpectralFits fits = glue::ridge_fits(design, call.b, Vector::Zero(1));
+  double magnitude = call.magnitude(fits.beta.col(0));
   // An implied V mixes the errors of all columns, but only of columns that are alike in scale.
-  if (is_wide(design)) magnitude += std::min(design.norm().norm() * beta.norm(), 1e3 * magnitude);
-  const double allowed = std::max(1e-10 * b.norm(), 10 * kEpsilon * magnitude);
-  return Rcpp::List::create(Named("solutions") = data.unscale(beta),
-                            Named("interpolates") = (b - product(design, beta)).norm() <= allowed);
+  if (is_wide(design))
+    magnitude += std::min(design.norm().norm() * fits.beta.norm(), 1e3 * magnitude);
+  const double allowed = std::max(1e-10 * call.b.norm(), 10 * kEpsilon * magnitude);
+  return Rcpp::List::create(Named("solutions") = call.solutions(fits),
+                            Named("interpolates") = std::sqrt(fits.squares[0]) <= allowed);
 }

@@ -13,10 +13,14 @@ reference_svd <- function(problem) {
   list(d = parts$d[kept], u = parts$u[, kept, drop = FALSE], v = parts$v[, kept, drop = FALSE])
 }
 
+# Coefficients on a reference problem's scale, without the one that acts as its intercept.
+reference_slopes <- function(beta, problem) as.matrix(beta) * problem$scale * !problem$free
+
 # A solution may be as far from an SVD's as errors of 1e-13 in the data could move it.
 ridge_solution_faults <- function(beta, lambda, problem) {
   parts <- reference_svd(problem)
   rank <- length(parts$d)
+  beta <- reference_slopes(beta, problem)
   if (rank == 0) {
     return(if (any(beta != 0)) "not null")
   }
@@ -26,7 +30,7 @@ ridge_solution_faults <- function(beta, lambda, problem) {
     pull <- parts$d[1] / (least^2 + lambda[k])
     allowed <- (1e-9 + 1e-13 * sqrt(parts$d[1] * pull)) * l2_norm(truth) +
       1e-13 * pull * l2_norm(problem$b - problem$a %*% truth)
-    isTRUE(l2_norm(beta[, k] * problem$scale - truth) > allowed) || !all(is.finite(beta[, k]))
+    isTRUE(l2_norm(beta[, k] - truth) > allowed) || !all(is.finite(beta[, k]))
   }, NA)
   if (any(wrong)) "coefficients"
 }
@@ -63,9 +67,10 @@ ridge_faults <- function(seed, largest = 12) {
   rows <- which(weights > 0)
   d <- reference_svd(problem)$d
   if (length(rows) %in% 2:24 && all(d > 1e-4 * d[1])) {
-    x <- t((t(case$x) - case$intercept * case$x[1, ]) / problem$scale * (colSums(problem$a^2) > 0))
+    centred <- case$intercept || any(problem$free)
+    x <- t((t(case$x) - centred * case$x[1, ]) / problem$scale * (colSums(problem$a^2) > 0))
     y <- case$y[rows]
-    truth <- loo_by_refitting(x[rows, , drop = FALSE], y, lambda, case$intercept, weights[rows])
+    truth <- loo_by_refitting(x[rows, , drop = FALSE], y, lambda, centred, weights[rows])
     if (!all(abs(fit$loo - truth) <= 1e-6 * truth + 1e-16 * max(y^2))) faults <- c(faults, "loo")
   }
   faults
@@ -154,9 +159,124 @@ descent_faults <- function(seed, largest = 12) {
   }
   reach <- steps * rate * sqrt(largest_eigenvalue) * l2_norm(problem$b)
   c(
-    if (!(l2_norm(fit$beta * problem$scale - beta) <= 1e-10 * reach)) "iterate",
+    if (!(l2_norm(reference_slopes(fit$beta, problem) - beta) <= 1e-10 * reach)) "iterate",
     intercept_faults(fit, case$x, case$y, case$weights)
   )
+}
+
+# The SVD of a reference problem's columns over their units, and the ranks that rounding allows.
+rank_reference <- function(problem, means) {
+  unit <- pmax(sqrt(colSums(problem$a^2)), 2e13 * .Machine$double.eps * abs(means))
+  unit[colSums(problem$a^2) == 0] <- 1
+  parts <- svd(sweep(problem$a, 2, unit, "/"))
+  above <- function(cut) sum(parts$d > cut * max(parts$d[1], 1))
+  c(parts, list(unit = unit, ranks = above(1.1e-13):above(0.9e-13)))
+}
+
+# The least norm at the fit's rank, by a QR factorisation that takes large rows first. That has no
+# guard against ties by noise, so it counts only where it truly fits.
+least_norm_faults <- function(beta, rank, problem, parts) {
+  if (rank == 0) {
+    return(if (any(beta != 0)) "not null")
+  }
+  kept <- seq_len(rank)
+  u <- parts$u[, kept, drop = FALSE]
+  rows <- order(-parts$unit)
+  factored <- qr((parts$unit * parts$v)[rows, kept, drop = FALSE], LAPACK = TRUE)
+  targets <- (t(u) / parts$d[kept])[factored$pivot, , drop = FALSE]
+  inverse <- qr.Q(factored) %*% backsolve(qr.R(factored), targets, transpose = TRUE)
+  rival <- (inverse %*% problem$b)[order(rows)]
+  miss <- l2_norm(problem$a %*% rival - u %*% crossprod(u, problem$b))
+  doubt <- 1e-9 * l2_norm(problem$b) + miss + 1e-15 * sum(parts$unit * abs(beta)) +
+    1e-15 * parts$d[1] / parts$d[rank] * l2_norm(problem$b)
+  if (isTRUE(l2_norm(beta) > l2_norm(rival) + doubt * l2_norm(inverse))) "norm"
+}
+
+# The first condition of the certificate, as ?ridge_path states it.
+ridge_gradient_faults <- function(fit, problem, unit) {
+  beta <- reference_slopes(fit$beta, problem)
+  pull <- sweep(beta, 2, fit$lambda, "*")
+  miss <- abs(crossprod(problem$a, problem$b - problem$a %*% beta) - pull)
+  size <- l2_norm(problem$b)
+  allowed <- outer(sqrt(colSums(problem$a^2)), 1e-8 * size + 1e-13 * colSums(unit * abs(beta))) +
+    1e-13 * outer(sqrt(length(unit)) * unit * size, sqrt(colSums(pull^2)), "+")
+  if (!all(miss <= allowed)) "gradient"
+}
+
+# The fit at lambda = 0 by every route, and the paths that end there. `data` has x, y, standardize,
+# intercept and perhaps weights.
+l2_routes <- function(data, store) {
+  n <- length(data$y)
+  settings <- data[c("standardize", "intercept")]
+  fit <- function(fitter, ..., rows = seq_len(n)) {
+    given <- list(store(data$x[rows, , drop = FALSE]), data$y[rows], weights = data$weights[rows])
+    do.call(fitter, c(given, settings, list(...)))
+  }
+  later <- seq_len(n)[-seq_len(ceiling(n / 2))]
+  list(
+    single = fit(min_norm, norm = "l2"), ridge = fit(ridge_path, nlambda = 12),
+    off_grid = fit(ridge_path, lambda = 1),
+    updated = add_rows(
+      fit(min_norm, norm = "l2", rows = -later), data$x[later, , drop = FALSE], data$y[later],
+      weights = data$weights[later]
+    ),
+    descent = fit(gd_path),
+    spectrum = do.call(design_spectrum, c(list(data$x, weights = data$weights), settings))
+  )
+}
+
+deviance_faults <- function(path, y, weights) {
+  error <- abs(deviance(path) - colSums(weights * residuals(path)^2))
+  if (!all(error <= 1e-8 * path$nulldev + 1e-24 * sum(weights * y^2))) "deviance"
+}
+
+l2_route_faults <- function(data, store = identity) {
+  problem <- do.call(reference_problem, data)
+  weights <- data$weights %||% rep(1, length(data$y))
+  means <- colSums(weights * data$x) / sum(weights) / problem$scale
+  parts <- rank_reference(problem, means * (data$intercept || any(problem$free)))
+  fits <- l2_routes(data, store)
+  at_zero <- vapply(fits[1:4], FUN.VALUE = double(ncol(data$x) + 1), function(fit) {
+    if (inherits(fit, "min_norm")) c(fit$a0, fit$beta) else c(coef(fit, s = 0))
+  })
+  squares <- colSums(weights * (data$y - cbind(1, data$x) %*% at_zero)^2) / sum(weights)
+  unbounded <- !(squares <= rss_bound(problem) + 1e-24 * max(data$y^2))
+  misranked <- vapply(fits, FUN.VALUE = NA, function(fit) {
+    lowered <- any(c("lower_rank", "damped_svd") %in% fit$work$engines)
+    !is.integer(fit$rank) || !fit$rank %in% c(parts$ranks, if (lowered) seq_len(max(parts$ranks)))
+  })
+  slopes <- reference_slopes(at_zero[-1, , drop = FALSE], problem)
+  apart <- max(abs(slopes[, 2:3] - slopes[, 1])) - 1e-14 * max(abs(data$y))
+  c(
+    sprintf("bound of %s", names(which(unbounded))), sprintf("rank of %s", names(which(misranked))),
+    if (fits$single$rank != fits$ridge$rank || apart > 1e-8 * l2_norm(slopes[, 1])) "routes",
+    deviance_faults(fits$ridge, data$y, weights), deviance_faults(fits$descent, data$y, weights),
+    if (!all(unlist(lapply(fits, `[[`, "kkt")) <= 1e-8)) "kkt",
+    if (sum(weights > 0) > 1 && !all(is.finite(fits$ridge$loo))) "loo",
+    ridge_gradient_faults(fits$ridge, problem, parts$unit),
+    if (!"damped_svd" %in% fits$single$work$engines) {
+      least_norm_faults(slopes[, 1], fits$single$rank, problem, parts)
+    }
+  )
+}
+
+l2_feature_case <- function(seed, largest = 12) {
+  withr::local_seed(seed)
+  n <- 1 + sample(largest - 1, 1)
+  t <- runif(n, -1, 1)
+  data <- list(
+    x = feature_designs[[sample(length(feature_designs), 1)]](t, sample(2 * largest, 1)),
+    y = sin(3 * t) + sample(c(0, 0.01, 0.3, 0.3), 1) * rnorm(n),
+    standardize = runif(1) < 0.5, intercept = runif(1) < 0.5
+  )
+  # The tails of a narrow kernel would pass the limits of scale.
+  data$x[abs(data$x) < 1e-50] <- 0
+  data$weights <- if (runif(1) < 0.2) 10^runif(n, -2, 2) else hard_weights(n)
+  data
+}
+
+l2_feature_faults <- function(seed, largest = 12) {
+  l2_route_faults(l2_feature_case(seed, largest), if (seed %% 4 == 0) as_sparse else identity)
 }
 
 # A stream is judged on the rows that it no longer has. Its factor adds rounding errors of its own.

@@ -7,6 +7,7 @@ solver_audits <- function() {
     tall = tall_faults, sweeps = sweep_faults,
     cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
     units = unit_faults, l2 = l2_faults, descent = descent_faults, stream = stream_faults,
+    l2_features = l2_feature_faults,
     margin_l2 = function(...) margin_faults(..., norm = "l2"),
     margin_l1 = function(...) margin_faults(..., norm = "l1")
   )

@@ -1,10 +1,13 @@
-// The singular value decomposition A = U diag(d) V' of a design, cut to its numerical rank.
+// The singular value decomposition U diag(d) V' of a design A, cut to its numerical rank.
 //
 // Only the vectors of the shorter side are kept, so memory is O(min(n, p)^2). Products with A give
 // the others: V = A'U diag(1 / d) and U = AV diag(1 / d). The first of these fails where columns
 // differ by many orders of magnitude, so there V is kept whatever the shape.
 #ifndef INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
 #define INTERPOLASSO_SPECTRAL_DECOMPOSITION_H_
+
+#include <algorithm>
+#include <functional>
 
 #include "interpolasso/design/design.h"
 #include "interpolasso/spectral/panels.h"
@@ -21,13 +24,33 @@ struct Decomposition {
   Vector rotated;
   // About how far the implied vectors are from orthonormal.
   double error = 0;
+  // Where the rank is numerical (numerical_rank.h): a bound on the singular values that were cut,
+  // and how much more of |b|^2 least squares explains here than at the reference cut.
+  double cut = 0, lead = 0;
+  // Only from damped.h, where U is not orthonormal: a matrix with the same Gram matrix as U.
+  Block damping{};
+
+  // The rest serves only the leave-one-out error, and is not stored with a fit.
+  // Where `vectors` is V and the cut would spoil AV diag(1 / d): U itself, or else U = A preimage.
+  Block left{}, preimage{};
   // Only from graded.h: the columns that span A, with A[, independent] basic = U diag(d).
   Indices independent{};
   Block basic{};
 
   Index rank() const { return singular.size(); }
+  bool is_damped() const { return damping.size() > 0; }
+  bool always_interpolates(const Design& design) const {
+    return rank() == design.rank_bound() && !is_damped();
+  }
   bool holds_u(const Design& design) const { return vectors.rows() < design.cols(); }
 };
+
+using DecompositionCheck = std::function<bool(const Decomposition&)>;
+
+// The rank that the design has unless its rows or columns are dependent.
+inline Index generic_rank(const Design& design) {
+  return std::min<Index>(design.rank_bound(), (design.norm().array() > 0).count());
+}
 
 inline Block product(const Design& design, const BlockView& b) {
   Block result = Block::Zero(design.rows(), b.cols());
@@ -39,6 +62,13 @@ inline Block cross(const Design& design, const BlockView& r) {
   Block result(design.cols(), r.cols());
   design.cross(design.all_columns(), r, result);
   return result;
+}
+
+// Rounding mixes the null direction of centring into the columns of U with small singular values.
+inline void remove_mean_direction(const Design& design, Block& u) {
+  if (!design.is_centred()) return;
+  const Vector& null = design.root_weight();
+  add_product(columns_of(null), as_is(cross(null, u, design.runtime())), -1, u, design.runtime());
 }
 
 // V'v, for v of p rows.
@@ -59,13 +89,15 @@ inline Block from_singular_basis(const Design& design, const Decomposition& svd,
 // Uc, for c of rank() rows.
 inline Block left_product(const Design& design, const Decomposition& svd, const BlockView& c) {
   if (svd.holds_u(design)) return product(svd.vectors, c, design.runtime());
+  if (svd.left.size() > 0) return product(svd.left, c, design.runtime());
+  if (svd.preimage.size() > 0) return product(design, product(svd.preimage, c, design.runtime()));
   const Block scaled = svd.singular.cwiseInverse().asDiagonal() * c;
   return product(design, product(svd.vectors, scaled, design.runtime()));
 }
 
 // The residual of least squares, b - UU'b.
 inline Vector unexplained(const Design& design, const Decomposition& svd, const VectorView& b) {
-  if (svd.rank() == design.rank_bound()) return Vector::Zero(design.rows());
+  if (svd.always_interpolates(design)) return Vector::Zero(design.rows());
   return b - left_product(design, svd, svd.rotated);
 }
 

@@ -9,6 +9,14 @@
 
 namespace interpolasso {
 
+// Ridge at each lambda in `grid` if `rate` is 0, and otherwise descent after each number of steps.
+struct Filter {
+  Vector grid;
+  double rate = 0;
+
+  bool is_ridge() const { return rate == 0; }
+};
+
 // One column for each lambda.
 inline Block ridge_gains(const Vector& singular, const VectorView& lambda) {
   const auto eigenvalues = singular.array().square();
@@ -30,9 +38,28 @@ inline Block descent_gains(const Vector& singular, double rate, const VectorView
   return gains;
 }
 
-// |b - A beta|^2 for each column of gains, less that of least squares.
-inline Vector excess_squares(const Decomposition& svd, const Block& gains) {
-  return (svd.rotated.asDiagonal() * (1 - gains.array()).matrix()).colwise().squaredNorm();
+inline Block gains_of(const Filter& filter, const Vector& singular) {
+  return filter.is_ridge() ? ridge_gains(singular, filter.grid)
+                           : descent_gains(singular, filter.rate, filter.grid);
+}
+
+// |b|^2 - |b - A beta|^2 for each column of gains.
+inline Vector explained_squares(const Decomposition& svd, const Block& gains) {
+  const Block fitted = svd.rotated.asDiagonal() * gains;
+  Vector explained(gains.cols());
+  for (Index k = 0; k < gains.cols(); ++k) {
+    const auto own = fitted.col(k);
+    const double square = svd.is_damped() ? (svd.damping * own).squaredNorm() : own.squaredNorm();
+    explained[k] = 2 * own.dot(svd.rotated) - square;
+  }
+  return explained;
+}
+
+// The trace of the map from b to the fitted values, for each column of gains.
+inline Vector degrees_of_freedom(const Decomposition& svd, const Block& gains) {
+  if (!svd.is_damped()) return gains.colwise().sum();
+  const Vector share = svd.damping.colwise().squaredNorm();
+  return (share.asDiagonal() * gains).colwise().sum();
 }
 
 // The coefficients for each column of gains, on the design's scale.

@@ -1,5 +1,8 @@
-// The SVD of a matrix whose columns differ widely in size, or in their rounding errors.
-// A plain SVD would take a column in small units for noise, and a large one's noise for data.
+// The SVD of a matrix M whose columns differ widely in size, or in their rounding
+// errors. A plain SVD would take a column in small units for noise, and a large one's noise for
+// data.
+//
+// With M = Q R [I W] and [I W]' = Z S, the SVD of M follows from that of the square core R S'.
 #ifndef INTERPOLASSO_SPECTRAL_GRADED_H_
 #define INTERPOLASSO_SPECTRAL_GRADED_H_
 
@@ -7,60 +10,61 @@
 #include <cmath>
 #include <utility>
 
-#include "interpolasso/spectral/decomposition.h"
 #include "interpolasso/spectral/householder.h"
+#include "interpolasso/spectral/secular.h"
+#include "interpolasso/support/errors.h"
 #include "interpolasso/support/triangular.h"
 
 namespace interpolasso {
 namespace graded {
 
-// The columns are in units of their own noise, so one within 1 of the span of others is dependent.
-inline Householder reveal_rank(const Block& scaled, Index most, Runtime& runtime) {
-  Householder qr(scaled, runtime);
-  for (Index farthest = 0; qr.rank() < most && qr.distances().maxCoeff(&farthest) > 1;) {
+// The noise of the column at `position` and of the pivots that it is a sum of, when each has 1.
+inline double inherited_noise(const BlockView& upper, Index position, Index pivots) {
+  // Past this the pivots are too ill-conditioned to tell noise from data, and the rank decides.
+  constexpr double kMostInherited = 1e3;
+  Vector shares = upper.col(position).head(pivots);
+  solve_upper(upper.topLeftCorner(pivots, pivots), shares.data());
+  return std::min(std::hypot(1, shares.norm()), kMostInherited);
+}
+
+// The columns are in units of their own `noise`. Writing large columns as sums of small ones would
+// lose the digits of the least-norm solution, so each pivot is the farthest in true size, unless
+// its distance is only noise. Returns how many of the pivots each column may be a sum of.
+inline Indices pivot_by_size(Householder& qr, const Vector& noise, Index most) {
+  Indices depth(noise.size(), most);
+  while (qr.rank() < most) {
+    const Index rank = qr.rank();
+    const Vector distance = qr.distances();
+    Vector size = distance;
+    for (Index k = 0; k < size.size(); ++k) {
+      const Index j = qr.order()[rank + k];
+      size[k] *= depth[j] < most ? 0 : noise[j];
+    }
+    Index farthest = 0;
+    while (size.maxCoeff(&farthest) > 0 &&
+           distance[farthest] <= inherited_noise(qr.upper(), rank + farthest, rank)) {
+      depth[qr.order()[rank + farthest]] = rank;
+      size[farthest] = 0;
+    }
+    if (size[farthest] == 0) break;
     qr.eliminate(farthest);
   }
-  return qr;
-}
-
-// Writing large columns as sums of small ones would lose the digits of the least-norm solution. So
-// each pivot is the largest in its true `unit`, among those within `reach` of the safest.
-inline Householder favour_large(const Block& scaled, const Vector& unit, Index rank, double reach,
-                                Runtime& runtime) {
-  Householder qr(scaled, runtime);
-  while (qr.rank() < rank) {
-    const Vector distance = qr.distances();
-    const Vector size = distance.cwiseProduct(pick(unit, qr.order()).tail(distance.size()));
-    Index largest = 0;
-    (distance.array() * reach >= distance.maxCoeff()).select(size, 0).maxCoeff(&largest);
-    qr.eliminate(largest);
-  }
-  return qr;
-}
-
-inline Householder choose_columns(const Block& scaled, const Vector& unit, Index most,
-                                  Runtime& runtime) {
-  Householder qr = reveal_rank(scaled, most, runtime);
-  const Index rank = qr.rank();
-  if (rank == 0 || rank == scaled.cols()) return qr;
-  const double reach = std::sqrt(std::abs(qr.upper()(rank - 1, rank - 1)));
-  return favour_large(scaled, unit, rank, reach, runtime);
+  return depth;
 }
 
 // [I W]', where W gives each dependent column as a sum of the pivots, in their true units. Noise
 // must not tie a large column to a small one, whose coefficient it would swamp.
-inline Block dependencies(const BlockView& upper, const Vector& unit, Runtime& runtime) {
-  constexpr double kMostInherited = 1e3;
-  const Index rank = upper.rows();
+inline Block dependencies(const Householder& qr, const Indices& depth, const Vector& unit,
+                          Runtime& runtime) {
+  const BlockView upper = qr.upper();
+  const Index rank = qr.rank();
   Block sums = Block::Identity(upper.cols(), rank);
   for (Index j = rank; j < upper.cols(); ++j) {
     runtime.poll();
+    const Index pivots = std::min(depth[qr.order()[j]], rank);
+    const double noise = inherited_noise(upper, j, pivots) / std::sqrt(static_cast<double>(rank));
     Vector rest = upper.col(j);
-    solve_upper(upper.leftCols(rank), rest.data());
-    const double noise =
-        std::min(1 + rest.norm(), kMostInherited) / std::sqrt(static_cast<double>(rank));
-    rest = upper.col(j);
-    for (Index k = rank - 1; k >= 0; --k) {
+    for (Index k = pivots - 1; k >= 0; --k) {
       const double share = std::abs(rest[k]) <= noise ? 0 : rest[k] / upper(k, k);
       kernels::active().axpy(k, -share, upper.col(k).data(), 0, rest.data());
       sums(j, k) = share * unit[j] / unit[k];
@@ -107,36 +111,54 @@ inline Vector orthogonalise(Block& columns, Index height, Runtime& runtime) {
   throw ConvergenceError("The decomposition of `x` did not converge.");
 }
 
-// With M = Q R [I W] and [I W]' = Z S, the SVD of M follows from that of the square core R S'.
-// `noise` is the rounding error of each column, and the rank is at most `most`.
-inline Decomposition decompose(Block matrix, const Vector& b, const Vector& noise, Index most,
-                               Runtime& runtime) {
-  const Vector unit = (noise.array() > 0).select(noise, noise.maxCoeff());
-  matrix = matrix * unit.cwiseInverse().asDiagonal();
-  const Householder qr = choose_columns(matrix, unit, most, runtime);
-  const Index rank = qr.rank(), cols = matrix.cols();
-  if (rank == 0) return {{}, Block(cols, 0), {}, kEpsilon};
-  const Vector ordered = pick(unit, qr.order());
-  Householder span(dependencies(qr.upper(), ordered, runtime), runtime);
+struct Svd {
+  Factors factors;
+  // The pivots, with M[, independent] basic = left diag(values).
+  Indices independent;
+  Block basic;
+};
+
+// `noise` is the rounding error of each column. Directions that it hides are left out.
+inline Svd decompose(Block matrix, const Vector& noise, Runtime& runtime) {
+  const Index rows = matrix.rows(), cols = matrix.cols();
+  matrix = matrix * noise.cwiseInverse().asDiagonal();
+  Householder qr(std::move(matrix), runtime);
+  const Indices depth = pivot_by_size(qr, noise, std::min(rows, cols));
+  const Index rank = qr.rank();
+  if (rank == 0) return {{{}, Block(rows, 0), Block(cols, 0)}, {}, {}};
+  const Vector ordered = pick(noise, qr.order());
+  Householder span(dependencies(qr, depth, ordered, runtime), runtime);
   while (span.rank() < rank) span.eliminate(0);
 
   const Block r = qr.upper().leftCols(rank).triangularView<Eigen::Upper>();
-  const Block lower = Block(span.upper().triangularView<Eigen::Upper>()).transpose();
+  const Block s = span.upper().triangularView<Eigen::Upper>();
+  // Pivoting has left the core's rows far from parallel, however ill-conditioned its columns are.
   Block stacked(2 * rank, rank);
-  stacked.topRows(rank) = product(Block(r * ordered.head(rank).asDiagonal()), lower, runtime);
+  stacked.topRows(rank) =
+      product(s, Block(ordered.head(rank).asDiagonal() * r.transpose()), runtime);
   stacked.bottomRows(rank).setIdentity();
+  const Eigen::ArrayXd column_norm = stacked.topRows(rank).rowwise().norm();
   const Vector singular = orthogonalise(stacked, rank, runtime).cwiseSqrt();
 
-  const Block right = product(span.q(), stacked.bottomRows(rank), runtime);
+  // Solving for a right vector keeps its tiny entries in large columns, on which the fitted values
+  // depend. The rotations keep those in small columns, and serve where they change no fitted value.
+  Block basic = stacked.bottomRows(rank) * singular.asDiagonal(), core_right(rank, rank);
+  for (Index k = 0; k < rank; ++k) {
+    runtime.poll();
+    solve_upper(r, basic.col(k).data());
+    basic.col(k).array() /= ordered.head(rank).array();
+    Eigen::ArrayXd solved = basic.col(k);
+    solve_transposed(s, solved.data());
+    const Eigen::ArrayXd rotated = stacked.col(k).head(rank) / singular[k];
+    core_right.col(k) =
+        (column_norm * (rotated - solved).abs() <= kEpsilon * singular[k]).select(rotated, solved);
+  }
+  const Block right = product(span.q(), core_right, runtime);
   Block vectors(cols, rank);
   for (Index k = 0; k < cols; ++k) vectors.row(qr.order()[k]) = right.row(k);
-  const Vector norm = r.colwise().norm();
-  return {singular,
-          std::move(vectors),
-          cross(stacked.topRows(rank), qr.rotated(b), runtime).cwiseQuotient(singular),
-          kEpsilon * (norm.array() / r.diagonal().array().abs()).maxCoeff(),
+  return {{singular, product(qr.q(), stacked.bottomRows(rank), runtime), std::move(vectors)},
           {qr.order().begin(), qr.order().begin() + rank},
-          product(lower, stacked.bottomRows(rank), runtime)};
+          std::move(basic)};
 }
 
 }  // namespace graded

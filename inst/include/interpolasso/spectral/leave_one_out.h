@@ -27,11 +27,13 @@ struct Slack {
 // past the answer. Only on independent columns is every coefficient that small sure to be noise.
 inline void clean_rows(const Design& design, const Decomposition& svd, const Vector& freedom,
                        Block& u) {
+  // On a design worse than this, the noise cannot be told from the answer.
+  constexpr double kLargestError = 1e-9;
   Indices rows;
   for (Index i = 0; i < u.rows(); ++i) {
     if (freedom[i] == 0) rows.push_back(i);
   }
-  if (rows.empty() || svd.holds_u(design)) return;
+  if (rows.empty() || svd.holds_u(design) || svd.error > kLargestError) return;
   const bool graded = !svd.independent.empty();
   const Indices& columns = graded ? svd.independent : design.all_columns();
   Block scaled(svd.rank(), size_of(rows)), v(size_of(columns), svd.rank());
@@ -53,11 +55,15 @@ inline void clean_rows(const Design& design, const Decomposition& svd, const Vec
 inline Slack slack_of(const Design& design, const Decomposition& svd, const Vector& residual,
                       Index first, const Block& u) {
   Slack slack{residual.segment(first, u.rows()), Vector::Zero(u.rows())};
-  if (svd.rank() == design.rank_bound()) return slack;
+  if (svd.always_interpolates(design)) return slack;
   const Vector& mean = design.root_weight();
   const double intercept = design.rank_bound() < design.rows() ? 1 : 0;
   slack.freedom = 1 - intercept * mean.segment(first, u.rows()).array().square();
   for (Index j = 0; j < u.cols(); ++j) slack.freedom -= u.col(j).cwiseAbs2();
+  if (svd.is_damped()) {
+    slack.freedom = slack.freedom.cwiseMax(kEpsilon);
+    return slack;
+  }
 
   // A small nu has lost its digits in that subtraction. It is also the squared distance from the
   // row's indicator to the span of the design, which keeps them.
@@ -114,11 +120,13 @@ inline Vector leave_one_out_error(const Design& design, const Decomposition& svd
       }
     }
   };
-  if (svd.holds_u(design)) {
-    add_rows(0, svd.vectors);
+  if (svd.holds_u(design) || svd.left.size() > 0) {
+    add_rows(0, svd.holds_u(design) ? svd.vectors : svd.left);
     return total;
   }
-  const Block to_u = svd.vectors * svd.singular.cwiseInverse().asDiagonal();
+  const Block to_u = svd.preimage.size() > 0
+                         ? svd.preimage
+                         : svd.vectors * svd.singular.cwiseInverse().asDiagonal();
   if (is_wide(design)) {
     add_rows(0, product(design, to_u));
     return total;

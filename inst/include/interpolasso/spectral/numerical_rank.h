@@ -47,10 +47,15 @@ struct RowSpace {
 
   Index rank() const { return singular.size(); }
 
+  // What least squares at the reference cut explains of |b|^2.
+  double reference_squares() const {
+    const Index count = rank() == 0 ? 0 : (singular.array() > kReferenceCut * singular[0]).count();
+    return rotated.head(count).squaredNorm();
+  }
+
   // The most that a fit may leave of |b|^2.
   double allowed_squares(double b_squares) const {
-    const Index count = rank() == 0 ? 0 : (singular.array() > kReferenceCut * singular[0]).count();
-    return (1 + kExcessShare) * b_squares - rotated.head(count).squaredNorm();
+    return (1 + kExcessShare) * b_squares - reference_squares();
   }
 };
 

@@ -27,6 +27,14 @@ inline Indices index_span(Index first, Index count) {
   return span;
 }
 
+inline Indices nonzero_columns(const Design& design) {
+  Indices columns;
+  for (Index j = 0; j < design.cols(); ++j) {
+    if (design.norm()[j] > 0) columns.push_back(j);
+  }
+  return columns;
+}
+
 // Not a power of two, which would map all columns to the same cache sets.
 inline constexpr Index kPanelRows = 504;
 

@@ -35,8 +35,15 @@ class Tridiagonal {
     }
   }
 
-  // The largest eigenvalue is between 1 and 3 times this.
-  double largest_entry() const { return unit_ * diagonal_.maxCoeff(); }
+  // To within a hundredth, by bisection. It is at most three times the largest entry.
+  double largest_eigenvalue() const {
+    constexpr int kHalvings = 8;
+    double low = unit_ * diagonal_.maxCoeff(), width = low;
+    for (int step = 0; step < kHalvings; ++step, width /= 2) {
+      if (count_above(low + width) > 0) low += width;
+    }
+    return low;
+  }
 
   // How many eigenvalues exceed `level`: as many as T - level I has positive pivots.
   Index count_above(double level) const { return (pivots(-level / unit_).array() > 0).count(); }
