@@ -22,9 +22,15 @@ inline std::optional<Separator> separate_by_pursuit(const LabelledPoints& points
   const Eigen::ArrayXd sizes = points.x.cwiseAbs().colwise().maxCoeff();
   const double scale = sizes.maxCoeff();
   if (scale == 0 || (sizes > 0 && sizes < kWidestRange * scale).any()) return std::nullopt;
-  Block extended = Block::Zero(n, p + n);
-  extended.leftCols(p) = points.x / scale;
-  extended.rightCols(n).diagonal() = -points.y;
+  Block extended(n, p + n);
+  for (Index j = 0; j < p + n; ++j) {
+    if (j < p) {
+      extended.col(j) = points.x.col(j) / scale;
+    } else {
+      extended.col(j) = -points.y[j - p] * Vector::Unit(n, j - p);
+    }
+    runtime.poll();
+  }
 
   LassoOptions options;
   options.lambda = Vector::Zero(1);

@@ -26,8 +26,13 @@ class BlockExchange {
     const auto count = static_cast<double>(design.rows());
     require_memory(2 * count * count, "The max-margin problem");
     gram_ = upper_gram(design);
-    gram_.triangularView<Eigen::StrictlyLower>() = gram_.transpose();
-    factor_.setZero(gram_.rows(), gram_.cols());
+    factor_.resize(gram_.rows(), gram_.cols());
+    for (Index j = 0; j < gram_.cols(); ++j) {
+      const Index below = gram_.rows() - j - 1;
+      gram_.col(j).tail(below) = gram_.row(j).tail(below).transpose();
+      factor_.col(j).setZero();
+      design.runtime().poll();
+    }
   }
 
   // Gives nothing if the exchanges cycle, or the Gram matrix has too few digits.
@@ -68,6 +73,7 @@ class BlockExchange {
     for (Index j = 0; j < count; ++j) {
       for (Index i = 0; i <= j; ++i) factor_(i, j) = gram_(support_[i], support_[j]) + common;
       factor_(j, j) += ridge;
+      design_.runtime().poll();
     }
     return cholesky::factorise(factor_.topLeftCorner(count, count), ridge / 2, design_.runtime());
   }

@@ -89,7 +89,7 @@ inline bool proves_overlap(const Matrix& x, const VectorView& y, bool intercept,
     for (Index k = 0; k < count; ++k) rows(k, j) = x.entry(support.index[k], j);
     runtime.poll();
   }
-  Vector weights = balance(rows).rows;
+  Vector weights = balance(rows, runtime).rows;
   for (Index k = 0; k < count; ++k) weights[k] *= support.value[k] * y[support.index[k]];
   const double error = kOverlapError * weights.lpNorm<1>();
   for (Index j = 0; j < rows.cols(); ++j) {

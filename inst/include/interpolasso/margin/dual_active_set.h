@@ -29,10 +29,16 @@ class DualActiveSet {
         q_(points.x.cols(), std::min(points.x.rows(), points.x.cols())),
         r_(q_.cols(), q_.cols()),
         scales_(column_scales(points.x)),
-        sizes_((points.x * scales_.cwiseInverse().asDiagonal()).rowwise().norm()),
+        sizes_(Vector::Zero(points.x.rows())),
         w_(Vector::Zero(points.x.cols())),
         u_(Vector::Zero(points.x.rows())),
-        anchor_(points.intercept ? 0 : kNone) {}
+        anchor_(points.intercept ? 0 : kNone) {
+    for (Index j = 0; j < scales_.size(); ++j) {
+      sizes_ += (points.x.col(j) * (1 / scales_[j])).cwiseAbs2();
+      runtime.poll();
+    }
+    sizes_ = sizes_.cwiseSqrt();
+  }
 
   Separator solve() {
     const Index most_rounds = 50 * (u_.size() + 10);

@@ -27,16 +27,22 @@ class DualSimplex {
         p_(points.x.cols()),
         z_(n_, p_ + static_cast<Index>(points.intercept)),
         cost_(Vector::Zero(z_.cols() + n_)),
-        q_(-Block::Identity(n_, n_)),
-        r_(Block::Identity(n_, n_)),
+        q_(n_, n_),
+        r_(n_, n_),
         u_(Vector::Zero(n_)) {
     for (Index j = 0; j < p_; ++j) {
       const double norm = points.x.col(j).norm();
       if (norm > 0) cost_[j] = 1 / norm;
       z_.col(j) = cost_[j] * points.x.col(j).cwiseProduct(points.y);
+      runtime.poll();
     }
     if (points.intercept) z_.col(p_) = points.y.normalized();
-    for (Index i = 0; i < n_; ++i) basis_.push_back({z_.cols() + i, 1});
+    for (Index i = 0; i < n_; ++i) {
+      basis_.push_back({z_.cols() + i, 1});
+      q_.col(i) = column(basis_[i].variable);
+      r_.col(i) = Vector::Unit(n_, i);
+      runtime.poll();
+    }
   }
 
   // Gives nothing if the classes seem to overlap, or the pivots do not end.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "interpolasso/design/nonempty_design.h"
+#include "interpolasso/margin/balanced.h"
 #include "interpolasso/margin/basis_pursuit.h"
 #include "interpolasso/margin/block_exchange.h"
 #include "interpolasso/margin/certificate.h"
@@ -92,20 +93,6 @@ inline std::optional<Separator> solve_by_working_sets(const Problem& problem,
     rows = std::move(next);
     last_margin = std::min(last_margin, least);
   }
-}
-
-// The l2 problem in units that make all columns and rows alike. Its margin is of no use, but it has
-// the best chance to tell whether there is one.
-inline Separator separate_balanced(const LabelledPoints& points, Runtime& runtime) {
-  const Index p = points.x.cols();
-  LabelledPoints balanced{Block::Ones(points.x.rows(), p + static_cast<Index>(points.intercept)),
-                          points.y, false};
-  balanced.x.leftCols(p) = points.x;
-  const Balance divisors = balance(balanced.x);
-  Separator found = DualActiveSet(balanced, runtime).solve();
-  found.u.array() /= divisors.rows.array();
-  if (!found.claims_overlap()) found.w = found.w.cwiseQuotient(divisors.columns).head(p).eval();
-  return found;
 }
 
 // Each engine gives a Separator for all the rows, or nothing.

@@ -12,6 +12,7 @@
 #include <cmath>
 
 #include "interpolasso/support/errors.h"
+#include "interpolasso/support/runtime.h"
 #include "interpolasso/support/types.h"
 
 namespace interpolasso {
@@ -50,14 +51,18 @@ struct Balance {
 
 // Gives each column, and then each row, a largest entry near 1, and returns their divisors. This
 // cannot change whether a hyperplane through the origin separates the rows.
-inline Balance balance(Block& x) {
+inline Balance balance(Block& x, Runtime& runtime) {
   // A power of two divides without rounding.
   const auto power_of_two = [](double size) {
     return size > 0 ? std::ldexp(1.0, std::ilogb(size)) : 1.0;
   };
-  Balance divisors{column_scales(x).unaryExpr(power_of_two), {}};
-  x.array().rowwise() /= divisors.columns.transpose().array();
-  divisors.rows = x.cwiseAbs().rowwise().maxCoeff().unaryExpr(power_of_two);
+  Balance divisors{column_scales(x).unaryExpr(power_of_two), Vector::Zero(x.rows())};
+  for (Index j = 0; j < x.cols(); ++j) {
+    x.col(j) /= divisors.columns[j];
+    divisors.rows = divisors.rows.cwiseMax(x.col(j).cwiseAbs());
+    runtime.poll();
+  }
+  divisors.rows = divisors.rows.unaryExpr(power_of_two);
   x.array().colwise() /= divisors.rows.array();
   return divisors;
 }
