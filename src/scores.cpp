@@ -47,6 +47,7 @@ void fill_scores(const Matrix& x, const std::vector<double>& intercept,
       const SparseVector& own = beta[begin + k];
       for (Index i = 0; i < size_of(own.index); ++i) block(place[own.index[i]], k) = own.value[i];
       out.col(begin + k).setConstant(intercept[begin + k]);
+      runtime.poll();
     }
     for (const Index j : used) place[j] = -1;
     if (used.empty() || x.rows() == 0) return;

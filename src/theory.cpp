@@ -119,7 +119,12 @@ std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, d
   Vector curvatures = glue::as_vector(eigenvalues);
   if (eigenvalues == R_NilValue) {
     require_memory(2 * dim, "The exact loss");
-    curvatures = Vector::LinSpaced(static_cast<Index>(dim), 1, dim).cwiseInverse();
+    // A division and a write to fresh memory, in multiply-adds.
+    constexpr double kFillCost = 100;
+    curvatures.resize(static_cast<Index>(dim));
+    runtime.split(curvatures.size(), 1, kFillCost * dim, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) curvatures[i] = 1 / static_cast<double>(i + 1);
+    });
   }
   return apply(DescentLoss(std::move(curvatures), rate, runtime));
 }

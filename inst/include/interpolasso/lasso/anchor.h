@@ -60,7 +60,10 @@ class Anchor {
     for (const Solution& solution : solutions) betas.push_back(&solution.beta);
     betas.push_back(&direction);
     Block residuals(vectors.rows(), size_of(betas));
-    for (Index k = 0; k < size_of(solutions); ++k) residuals.col(k) = b_.problem.y;
+    for (Index k = 0; k < size_of(solutions); ++k) {
+      residuals.col(k) = b_.problem.y;
+      b_.problem.design.runtime().poll();
+    }
     residuals.rightCols(1).setZero();
     subtract_fits(b_.problem.design, betas, residuals);
     b_.anchored = b_.beta;

@@ -38,10 +38,12 @@ class DescentLoss {
  public:
   // The curvatures are positive, and rate h < 2 for each.
   DescentLoss(Vector curvatures, double rate, Runtime& runtime)
-      : share_(std::move(curvatures)), runtime_(runtime) {
-    decay_ = share_.unaryExpr([rate](double h) {
-      return 2 * (rate * h < 1 ? std::log1p(-rate * h) : std::log(rate * h - 1));
-    });
+      : share_(std::move(curvatures)), decay_(share_.size()), runtime_(runtime) {
+    for (Index i = 0; i < share_.size(); ++i) {
+      if (i % kPollEvery == 0) runtime_.poll();
+      const double step = rate * share_[i];
+      decay_[i] = 2 * (step < 1 ? std::log1p(-step) : std::log(step - 1));
+    }
     slowest_ = decay_.maxCoeff();
     share_ /= share_.maxCoeff();
     share_ /= share_.sum();
@@ -63,10 +65,11 @@ class DescentLoss {
   }
 
  private:
+  static constexpr Index kPollEvery = 1 << 16;
+
   // log L and its slope. Terms are taken relative to the slowest, so that not all underflow.
   std::pair<double, double> log_loss(double steps) const {
     constexpr double kUnderflow = -700;
-    constexpr Index kPollEvery = 1 << 16;
     double sum = 0, slope = 0;
     for (Index i = 0; i < share_.size(); ++i) {
       if (i % kPollEvery == 0) runtime_.poll();
