@@ -1,6 +1,9 @@
 // Ridge, minimum l2-norm and gradient descent fits. A `problem` is a list from spectral_problem().
 #include "glue.h"
 
+#include <algorithm>
+#include <optional>
+
 #include "decomposition.h"
 #include "interpolasso/spectral/leave_one_out.h"
 #include "interpolasso/spectral/problem.h"
@@ -30,13 +33,6 @@ struct Call {
     return Rcpp::List::create(
         Named("a0") = glue::to_r(a0), Named("beta") = beta, Named("kkt") = glue::to_r(fits.kkt),
         Named("rank") = static_cast<int>(fits.rank), Named("work") = glue::to_r(runtime.log()));
-  }
-
-  // A bound on the fitted values before their terms cancel, which sets their rounding error.
-  double magnitude(const VectorView& beta) const {
-    double sum = std::abs(problem.y_centre());
-    for (Index j = 0; j < design.cols(); ++j) sum += design.magnitude(j) * std::abs(beta[j]);
-    return sum;
   }
 
   Runtime runtime;
@@ -107,7 +103,7 @@ Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, SEXP progress
   }
   double magnitude = 0;
   for (Index k = 0; k < path.fits.beta.cols(); ++k) {
-    magnitude = std::max(magnitude, call.magnitude(path.fits.beta.col(k)));
+    magnitude = std::max(magnitude, call.problem.magnitude(path.fits.beta.col(k)));
   }
   return Rcpp::List::create(
       Named("solutions") = call.solutions(path.fits), Named("s") = glue::to_r(path.filter.grid),
@@ -137,13 +133,8 @@ Rcpp::List solve_spectral_cpp(const Rcpp::List& problem, SEXP decomposition, SEX
 // [[Rcpp::export(rng = false)]]
 Rcpp::List min_l2_norm_cpp(const Rcpp::List& problem, SEXP progress) {
   Call call(problem, progress);
-  const Design& design = call.design;
-  const SpectralFits fits = glue::ridge_fits(design, call.b, Vector::Zero(1));
-  double magnitude = call.magnitude(fits.beta.col(0));
-  // An implied V mixes the errors of all columns, but only of columns that are alike in scale.
-  if (is_wide(design))
-    magnitude += std::min(design.norm().norm() * fits.beta.norm(), 1e3 * magnitude);
-  const double allowed = std::max(1e-10 * call.b.norm(), 10 * kEpsilon * magnitude);
-  return Rcpp::List::create(Named("solutions") = call.solutions(fits),
-                            Named("interpolates") = std::sqrt(fits.squares[0]) <= allowed);
+  const SpectralFits fits = glue::ridge_fits(call.design, call.b, Vector::Zero(1));
+  return Rcpp::List::create(
+      Named("solutions") = call.solutions(fits),
+      Named("interpolates") = call.problem.interpolates(fits.beta.col(0), fits.squares[0]));
 }

@@ -174,7 +174,7 @@ rank_reference <- function(problem, means) {
 }
 
 # The least norm at the fit's rank, by a QR factorisation that takes large rows first. That has no
-# guard against ties by noise, so it counts only where it truly fits.
+# guard against ties by noise, so it counts only where it truly fits, also after rounding.
 least_norm_faults <- function(beta, rank, problem, parts) {
   if (rank == 0) {
     return(if (any(beta != 0)) "not null")
@@ -189,7 +189,8 @@ least_norm_faults <- function(beta, rank, problem, parts) {
   miss <- l2_norm(problem$a %*% rival - u %*% crossprod(u, problem$b))
   doubt <- 1e-9 * l2_norm(problem$b) + miss + 1e-15 * sum(parts$unit * abs(beta)) +
     1e-15 * parts$d[1] / parts$d[rank] * l2_norm(problem$b)
-  if (isTRUE(l2_norm(beta) > l2_norm(rival) + doubt * l2_norm(inverse))) "norm"
+  counts <- miss + 1e-14 * sum(parts$unit * abs(rival)) < 0.01 * l2_norm(problem$b)
+  if (isTRUE(counts && l2_norm(beta) > l2_norm(rival) + doubt * l2_norm(inverse))) "norm"
 }
 
 # The first condition of the certificate, as ?ridge_path states it.
@@ -251,6 +252,7 @@ l2_route_faults <- function(data, store = identity) {
     sprintf("bound of %s", names(which(unbounded))), sprintf("rank of %s", names(which(misranked))),
     if (fits$single$rank != fits$ridge$rank || apart > 1e-8 * l2_norm(slopes[, 1])) "routes",
     deviance_faults(fits$ridge, data$y, weights), deviance_faults(fits$descent, data$y, weights),
+    if (fits$single$interpolates && squares[1] > 2e-8 * max(data$y^2)) "interpolates",
     if (!all(unlist(lapply(fits, `[[`, "kkt")) <= 1e-8)) "kkt",
     if (sum(weights > 0) > 1 && !all(is.finite(fits$ridge$loo))) "loo",
     ridge_gradient_faults(fits$ridge, problem, parts$unit),

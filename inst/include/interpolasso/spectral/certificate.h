@@ -2,9 +2,9 @@
 // the cut as in numerical_rank.h, let e = cut sum_k D_k |beta_k|, the most that the cut can change
 // the fitted values.
 //
-// 1. A'r is the solution's pull: lambda beta for ridge, and for descent the next step over the
-// rate.
-//    Column j may miss it by |a_j| (tol |b| + e).
+// 1. A'r is the solution's pull: lambda beta for ridge, and for descent its next step over the
+//    rate. Column j may miss it by |a_j| (tol |b| + e), and by the cut's share of |pull| and of
+//    D_j |b|.
 // 2. |r|^2 is what the decomposition predicts, to tol |b|^2 + e (e + 2 |r|).
 // 3. Huge coefficients would excuse anything. So the excess of |r|^2 over that prediction must also
 //    leave least squares within the bound of numerical_rank.h.
@@ -53,11 +53,12 @@ class SpectralCertificate {
   // Whether the third condition would survive the rounding of predictions from the uncentred x.
   bool has_room(const VectorView& beta, double squares, double predicted,
                 const Decomposition& svd) const {
-    constexpr double kReserve = kExcessShare / 4;
+    constexpr double kReserve = kExcessShare / 4, kDeviations = 4;
     const Vector mean = design_.centre().cwiseProduct(design_.factor()).cwiseAbs();
     const double rounding = kEpsilon * (design_.norm() + mean).cwiseProduct(beta).norm();
     // Rounding errors point anywhere, so little of them lies along the residual.
-    const double along = std::min(1.0, 4 / std::sqrt(static_cast<double>(design_.rows())));
+    const double along =
+        std::min(1.0, kDeviations / std::sqrt(static_cast<double>(design_.rows())));
     const double worst = squares + rounding * (rounding + 2 * along * std::sqrt(squares));
     return worst - predicted <= slack(svd) - kReserve * b_norm_ * b_norm_;
   }

@@ -4,7 +4,6 @@
 #define INTERPOLASSO_SPECTRAL_DECOMPOSE_H_
 
 #include <cmath>
-#include <functional>
 #include <optional>
 #include <utility>
 

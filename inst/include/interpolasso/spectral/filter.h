@@ -3,6 +3,7 @@
 #ifndef INTERPOLASSO_SPECTRAL_FILTER_H_
 #define INTERPOLASSO_SPECTRAL_FILTER_H_
 
+#include <algorithm>
 #include <cmath>
 
 #include "interpolasso/spectral/decomposition.h"
@@ -76,7 +77,8 @@ inline Block filtered_coefficients(const Design& design, const Decomposition& sv
                  cross(svd.vectors, product(design, beta), design.runtime());
     // Chasing a miss that is only rounding error would add more error than it removes.
     for (Index k = 0; k < miss.cols(); ++k) {
-      const double rounding = 2 * kEpsilon * svd.singular[0] * beta.col(k).norm();
+      const double terms = design.norm().dot(beta.col(k).cwiseAbs());
+      const double rounding = 2 * kEpsilon * std::min(terms, svd.singular[0] * beta.col(k).norm());
       miss.col(k) = (miss.col(k).array().abs() > rounding).select(miss.col(k), 0);
     }
     if ((miss.array() == 0).all()) break;

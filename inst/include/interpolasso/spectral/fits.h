@@ -100,8 +100,7 @@ inline SpectralFits filtered_fits(const Design& design, const VectorView& b,
         from_singular_basis(design, svd, first_pull.asDiagonal() * (1 - gains.array()).matrix());
   }
   Block beta = filtered_coefficients(design, svd, gains);
-  // Alone, the fit at 0 is rounded in the same way on every grid, which matters where A is
-  // singular.
+  // Alone, the fit at 0 is rounded the same way on every grid, which shows where A is singular.
   for (Index k = 0; filter.is_ridge() && beta.cols() > 1 && k < beta.cols(); ++k) {
     if (filter.grid[k] == 0) beta.col(k) = filtered_coefficients(design, svd, gains.col(k));
   }
@@ -113,6 +112,7 @@ inline SpectralFits filtered_fits(const Design& design, const VectorView& b,
         certificate.residual_error(fits.beta.col(k), fits.squares[k], predicted[k], svd);
     fits.kkt[k] = std::max(fits.kkt[k], error);
   }
+  // A damped fit has no sharper rank than this.
   fits.rank = std::lround(degrees_of_freedom(svd, Vector::Ones(svd.rank()))[0]);
   return fits;
 }
@@ -156,8 +156,7 @@ inline SpectralPath spectral_path(const Design& design, const VectorView& b,
   }
   throw ConvergenceError(
       "No fit could be certified, since `x` is singular to rounding and its columns differ widely "
-      "in scale. "
-      "Use `standardize = TRUE`, or poly() in place of raw powers.");
+      "in scale. Use `standardize = TRUE`, or poly() in place of raw powers.");
 }
 
 // One lambda needs no decomposition, unless A is ill-conditioned.

@@ -1,6 +1,5 @@
-// The SVD of a matrix M whose columns differ widely in size, or in their rounding
-// errors. A plain SVD would take a column in small units for noise, and a large one's noise for
-// data.
+// The SVD of a matrix M whose columns differ widely in size, or in their rounding errors. A plain
+// SVD would take a column in small units for noise, and a large one's noise for data.
 //
 // With M = Q R [I W] and [I W]' = Z S, the SVD of M follows from that of the square core R S'.
 #ifndef INTERPOLASSO_SPECTRAL_GRADED_H_

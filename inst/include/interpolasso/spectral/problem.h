@@ -2,7 +2,11 @@
 #ifndef INTERPOLASSO_SPECTRAL_PROBLEM_H_
 #define INTERPOLASSO_SPECTRAL_PROBLEM_H_
 
+#include <algorithm>
+#include <cmath>
+
 #include "interpolasso/design/nonempty_design.h"
+#include "interpolasso/spectral/panels.h"
 
 namespace interpolasso {
 
@@ -14,7 +18,26 @@ class SpectralProblem {
 
   const Design& design() const { return nonempty_.design(); }
   const Vector& b() const { return response_.values; }
-  double y_centre() const { return response_.centre; }
+
+  // A bound on the fitted values before their terms cancel, which sets their rounding error.
+  double magnitude(const VectorView& beta) const {
+    double sum = std::abs(response_.centre);
+    for (Index j = 0; j < beta.size(); ++j) sum += design().magnitude(j) * std::abs(beta[j]);
+    return sum;
+  }
+
+  // Whether a fit with this squared residual reproduces y, to rounding error. Huge coefficients
+  // excuse no more than kLargestShare of it.
+  bool interpolates(const VectorView& beta, double squares) const {
+    constexpr double kNegligibleShare = 1e-10, kLargestShare = 1e-4;
+    constexpr double kRounding = 10 * kEpsilon, kWidestScales = 1e3;
+    double size = magnitude(beta);
+    // An implied V mixes the errors of all columns, but only of columns that are alike in scale.
+    if (is_wide(design()))
+      size += std::min(design().norm().norm() * beta.norm(), kWidestScales * size);
+    const double most = kLargestShare * b().norm() + kRounding * std::abs(response_.centre);
+    return std::sqrt(squares) <= std::clamp(kRounding * size, kNegligibleShare * b().norm(), most);
+  }
 
   // Sets `beta` to the coefficients of x's columns, and returns the intercepts.
   Vector unscale(const BlockView& scaled, BlockSpan beta) const {
