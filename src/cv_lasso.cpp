@@ -175,8 +175,9 @@ Rcpp::List cv_lasso_cpp(const Rcpp::List& folds, SEXP x, SEXP y,
   const glue::HeldOutLoss loss(
       measure == "mae" ? glue::Measure::kAbsoluteError : glue::Measure::kSquaredError, solutions);
   std::vector<glue::Fold> work;
-  for (const Rcpp::List fold : folds) {
-    work.push_back({Rcpp::as<Index>(fold["number"]) - 1, glue::as_lasso_options(fold), loss});
+  for (SEXP fold : folds) {
+    const Index number = Rf_asInteger(glue::field(fold, "number"));
+    work.push_back({number - 1, glue::as_lasso_options(fold), loss});
   }
 
   Runtime runtime = glue::steered_runtime(threads, progress);

@@ -26,7 +26,7 @@ inline Separator separate_balanced_rows(const LabelledPoints& points, const Indi
 }
 
 inline Separator separate_balanced(const LabelledPoints& points, Runtime& runtime) {
-  const Separator found = separate_balanced_rows(points, index_range(points.y.size()), runtime);
+  Separator found = separate_balanced_rows(points, index_range(points.y.size()), runtime);
   if (!found.claims_overlap()) return found;
   // An overlap is judged at the scale of its own rows, which may be far below that of all.
   const Separator sharper =

@@ -103,12 +103,13 @@ class DualActiveSet {
     double rounding = 2 * kEpsilon * vector.cwiseQuotient(scales_).lpNorm<Eigen::Infinity>();
     Vector coordinates = Vector::Zero(count());
     for (int pass = 0; pass < kMostPasses; ++pass) {
-      // What cancellation leaves of a large column would outweigh all of a small one.
+      // Rebuilt factors are clean, so the errors that the active points bring can be bounded too.
       if (pass == 1 && removal_ == Removal::kRebuild) {
         Vector rates = coordinates;
         solve_upper(triangle(), rates.data());
         rounding += 2 * kEpsilon * rates.cwiseAbs().dot(pick(sizes_, active_));
       }
+      // What cancellation leaves of a large column would outweigh all of a small one.
       if (pass > 0) vector = (vector.array().abs() > rounding * scales_.array()).select(vector, 0);
       const Eigen::Array2d before = squared_lengths(vector);
       Vector part = Vector::Zero(count());
