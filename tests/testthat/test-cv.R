@@ -209,7 +209,11 @@ test_that("summaries are not trusted with dependent or tiny columns, or with van
   expect_identical(engines(data$x[, 1] + 1e-9 * rnorm(900)), "fold_rows")
   expect_identical(engines(1e9 + rnorm(900)), "fold_rows")
   expect_identical(engines(rnorm(900), weights = dnorm(1:900 / 50)), "fold_rows")
-  expect_ran(cv_lasso(cbind(data$x, dnorm(1:900 / 30)), data$y, foldid = foldid), "fold_rows")
+  # The last fold's block of this column is below the limits of scale.
+  errors <- function() cv_lasso(cbind(data$x, dnorm(1:900 / 30)), data$y, foldid = foldid)$cvm
+  found <- errors()
+  local_engines(fold_summaries = FALSE)
+  expect_equal(found, errors())
 })
 
 test_that("tall data take less than three times their size in memory, also as the grid grows", {
