@@ -231,6 +231,14 @@ deviance_faults <- function(path, y, weights) {
   if (!all(error <= 1e-8 * path$nulldev + 1e-24 * sum(weights * y^2))) "deviance"
 }
 
+rank_faults <- function(fits, ranks) {
+  wrong <- vapply(fits, FUN.VALUE = NA, function(fit) {
+    lowered <- any(c("lower_rank", "damped_svd") %in% fit$work$engines)
+    !is.integer(fit$rank) || !fit$rank %in% c(ranks, if (lowered) seq_len(max(ranks)))
+  })
+  sprintf("rank of %s", names(which(wrong)))
+}
+
 l2_route_faults <- function(data, store = identity) {
   problem <- do.call(reference_problem, data)
   weights <- data$weights %||% rep(1, length(data$y))
@@ -242,14 +250,10 @@ l2_route_faults <- function(data, store = identity) {
   })
   squares <- colSums(weights * (data$y - cbind(1, data$x) %*% at_zero)^2) / sum(weights)
   unbounded <- !(squares <= rss_bound(problem) + 1e-24 * max(data$y^2))
-  misranked <- vapply(fits, FUN.VALUE = NA, function(fit) {
-    lowered <- any(c("lower_rank", "damped_svd") %in% fit$work$engines)
-    !is.integer(fit$rank) || !fit$rank %in% c(parts$ranks, if (lowered) seq_len(max(parts$ranks)))
-  })
   slopes <- reference_slopes(at_zero[-1, , drop = FALSE], problem)
   apart <- max(abs(slopes[, 2:3] - slopes[, 1])) - 1e-14 * max(abs(data$y))
   c(
-    sprintf("bound of %s", names(which(unbounded))), sprintf("rank of %s", names(which(misranked))),
+    sprintf("bound of %s", names(which(unbounded))), rank_faults(fits, parts$ranks),
     if (fits$single$rank != fits$ridge$rank || apart > 1e-8 * l2_norm(slopes[, 1])) "routes",
     deviance_faults(fits$ridge, data$y, weights), deviance_faults(fits$descent, data$y, weights),
     if (fits$single$interpolates && squares[1] > 2e-8 * max(data$y^2)) "interpolates",

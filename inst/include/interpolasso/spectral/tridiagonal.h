@@ -24,8 +24,7 @@ class Tridiagonal {
         runtime_(runtime) {
     for (Index j = 0; j < size(); ++j) {
       runtime.poll();
-      q_.col(j).head(j + 1) *= 1 / unit_;
-      q_.row(j).head(j) = q_.col(j).head(j);
+      for (Index i = 0; i <= j; ++i) q_(j, i) = q_(i, j) *= 1 / unit_;
     }
     DelayedUpdate delayed(size(), size(), runtime);
     for (Index k = 0; k < size(); ++k) {
