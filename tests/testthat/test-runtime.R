@@ -106,6 +106,8 @@ test_that("a control group's limit is read in either version, however it is nest
 test_that("a time limit is an error and Ctrl-C an interrupt, and both leave the session sound", {
   skip_on_os("windows")
   outcomes <- in_new_process(function() {
+    # R's compiler catches every error, and so would a time limit that ran out while it worked.
+    compiler::enableJIT(0)
     set.seed(1)
     x <- matrix(rnorm(300 * 1000), 300)
     y <- rnorm(300)
