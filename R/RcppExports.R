@@ -141,12 +141,12 @@ stream_add_cpp <- function(summary, x, y, weights, decay, threads, progress) {
     .Call(`_interpolasso_stream_add_cpp`, summary, x, y, weights, decay, threads, progress)
 }
 
-stream_merge_cpp <- function(first, second, p) {
-    .Call(`_interpolasso_stream_merge_cpp`, first, second, p)
+stream_merge_cpp <- function(first, second, p, decay = 1) {
+    .Call(`_interpolasso_stream_merge_cpp`, first, second, p, decay)
 }
 
-stream_stand_in_cpp <- function(summary, p, seen) {
-    .Call(`_interpolasso_stream_stand_in_cpp`, summary, p, seen)
+stream_stand_in_cpp <- function(summary, p, seen, centred) {
+    .Call(`_interpolasso_stream_stand_in_cpp`, summary, p, seen, centred)
 }
 
 state_evolution_cpp <- function(prior, delta, sigma, lambda, progress) {

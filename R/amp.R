@@ -111,10 +111,11 @@ amp.default <- function(x, y, lambda, method = c("amp", "vamp"), finish = TRUE, 
       class = "interpolasso_convergence_warning"
     ))
   }
-  fields <- c(found[c("a0", "beta", "converged", "kkt", "mean_square")], list(
+  fields <- c(found[c("a0", "beta", "converged", "kkt", "mean_square", "work")], list(
     lambda = options$lambda, df = sum(found$beta != 0),
     solver = unique(c(options$method, trace$method, if (found$exact) "exact")), trace = trace
   ))
+  if (options$lambda == 0 && found$exact) fields$rank <- found$rank
   new_fit(fields, "amp", input, match.call(), options$standardize)
 }
 

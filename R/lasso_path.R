@@ -136,8 +136,9 @@ new_lasso_path <- function(solved, input, settings, standardize, call, keep_data
       lambda = solved$lambda
     ),
     deviance_fields(solved$mean_square, solved$null_mean_square, input),
-    list(mean_square = solved$mean_square, kkt = solved$kkt, settings = settings)
+    list(mean_square = solved$mean_square, kkt = solved$kkt, work = solved$work, settings = settings)
   )
+  if (any(solved$lambda == 0)) fields$rank <- solved$rank
   new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)
 }
 

@@ -62,7 +62,7 @@ min_norm_fields <- function(input, norm, standardize, threads, grid = list(lambd
   list(
     a0 = solved$intercept, beta = replace(double(input$layout$p), solved$i + 1L, solved$x),
     interpolates = solved$interpolates, dual = solved$dual, kkt = solved$kkt, norm = norm,
-    settings = settings, snapshot = solved$snapshot
+    rank = solved$rank, work = solved$work, settings = settings, snapshot = solved$snapshot
   )
 }
 

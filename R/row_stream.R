@@ -188,7 +188,7 @@ merge_streams <- function(first, second) {
   earlier <- first$summary
   earlier$weight <- earlier$weight * first$decay^second$nobs
   later <- align_stream(second, first)$summary
-  first$summary <- call_core(stream_merge_cpp(earlier, later, first$layout$p))
+  first$summary <- call_core(stream_merge_cpp(earlier, later, first$layout$p, first$decay))
   first$nobs <- first$nobs + second$nobs
   first$weightless <- sum(first[["weightless"]], second[["weightless"]], 0)
   first

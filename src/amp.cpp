@@ -50,7 +50,7 @@ Rcpp::NumericMatrix trace_table(const std::vector<AmpStep>& trace) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List amp_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP progress) {
-  Runtime runtime(threads, glue::monitor(progress));
+  Runtime runtime = glue::steered_runtime(threads, progress);
   const std::unique_ptr<Matrix> matrix = glue::as_matrix(x);
   const AmpFit fit = lasso_by_amp(*matrix, glue::as_vector(y), as_amp_options(options),
                                   {glue::solve_lasso, glue::decompose}, runtime);
@@ -58,5 +58,7 @@ Rcpp::List amp_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP 
   return Rcpp::List::create(
       Rcpp::Named("a0") = fit.intercept, Rcpp::Named("beta") = beta, Rcpp::Named("kkt") = fit.kkt,
       Rcpp::Named("mean_square") = fit.mean_square, Rcpp::Named("converged") = fit.converged,
-      Rcpp::Named("exact") = fit.used_exact_solver, Rcpp::Named("trace") = trace_table(fit.trace));
+      Rcpp::Named("rank") = glue::rank_to_r(fit.rank),
+      Rcpp::Named("work") = glue::to_r(runtime.log()), Rcpp::Named("exact") = fit.used_exact_solver,
+      Rcpp::Named("trace") = trace_table(fit.trace));
 }

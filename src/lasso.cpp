@@ -98,6 +98,7 @@ Rcpp::List to_r(const LassoPath& path) {
       Named("mean_square") = path.mean_square, Named("null_mean_square") = path.null_mean_square,
       Named("i") = rows, Named("p") = starts, Named("x") = values, Named("dual") = to_r(path.dual),
       Named("snapshot") = snapshot_to_r(path.snapshot), Named("interpolates") = path.interpolates,
+      Named("rank") = rank_to_r(path.rank), Named("work") = R_NilValue,
       Named("swept") = static_cast<double>(path.swept));
 }
 
@@ -107,9 +108,11 @@ namespace glue = interpolasso::glue;
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List lasso_path_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads, SEXP progress) {
-  interpolasso::Runtime runtime(threads, glue::monitor(progress));
-  return glue::to_r(glue::solve_lasso(*glue::as_matrix(x), glue::as_vector(y),
-                                      glue::as_lasso_options(options), runtime));
+  interpolasso::Runtime runtime = glue::steered_runtime(threads, progress);
+  Rcpp::List path = glue::to_r(glue::solve_lasso(*glue::as_matrix(x), glue::as_vector(y),
+                                                 glue::as_lasso_options(options), runtime));
+  path["work"] = glue::to_r(runtime.log());
+  return path;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -17,6 +17,10 @@ LassoOptions as_lasso_options(const Rcpp::List& list);
 
 Rcpp::List to_r(const LassoPath& path);
 
+inline int rank_to_r(std::optional<Index> rank) {
+  return rank ? static_cast<int>(*rank) : NA_INTEGER;
+}
+
 }  // namespace interpolasso::glue
 
 #endif  // INTERPOLASSO_SRC_LASSO_H_

@@ -39,15 +39,18 @@ Rcpp::List stream_add_cpp(const Rcpp::List& summary, SEXP x, SEXP y, SEXP weight
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List stream_merge_cpp(const Rcpp::List& first, const Rcpp::List& second, int p) {
+Rcpp::List stream_merge_cpp(const Rcpp::List& first, const Rcpp::List& second, int p,
+                            double decay = 1) {
   Runtime runtime(1, glue::monitor(R_NilValue));
   RowSummary result = read_summary(first, p + 1);
   merge(result, read_summary(second, p + 1), runtime);
+  if (decay < 1) summarising::forget_faded(result);
   return write_summary(result);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen) {
+Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen,
+                                        bool centred) {
   Runtime runtime(1, glue::monitor(R_NilValue));
-  return glue::to_r_matrix(stand_in_rows(read_summary(summary, p + 1), seen, runtime));
+  return glue::to_r_matrix(stand_in_rows(read_summary(summary, p + 1), seen, centred, runtime));
 }

@@ -1,32 +1,40 @@
 # Audits of the Lasso's solvers. Each takes a seed and a size, and returns the faults as text.
 
 # `beta` has a column of slopes for each lambda, and `settings` are the arguments that gave them.
-solution_faults <- function(beta, lambda, x, y, settings, allowed = 1) {
+solution_faults <- function(beta, lambda, x, y, settings, fit = NULL) {
   excess <- do.call(path_excess, c(list(beta, lambda, x, y), settings))
+  zero <- match(0, lambda)
   c(
-    if (any(excess[lambda > 0] > allowed)) "optimality conditions",
+    if (any(excess[lambda > 0] > 1)) "optimality conditions",
     if (any(excess == Inf)) "limits",
-    if (any(excess[lambda == 0] > 1e4)) "least squares at 0"
+    if (any(excess[lambda == 0] > 1e4)) "least squares at 0",
+    if (!is.na(zero)) {
+      limit_faults(do.call(penalised_problem, c(list(x, y), settings)), beta[, zero], fit)
+    }
   )
 }
 
-path_faults <- function(fit, x, y, settings, lambda = fit$lambda, ...) {
+path_faults <- function(fit, x, y, settings, lambda = fit$lambda) {
   beta <- as.matrix(coef(fit, s = lambda))[-1, , drop = FALSE]
-  solution_faults(beta, lambda, x, y, settings, ...)
+  c(
+    solution_faults(beta, lambda, x, y, settings, if (0 %in% fit$lambda) fit),
+    if (any(fit$kkt[fit$lambda == 0] > 1e-8)) "kkt at 0"
+  )
 }
 
 # The dual vector proves the norm minimal, whatever computed it.
 min_norm_faults <- function(fit, x, y) {
-  problem <- reference_problem(x, y, fit$standardize, fit$intercept)
+  problem <- penalised_problem(x, y, standardize = fit$standardize, intercept = fit$intercept)
   beta <- utils::tail(coef(fit), ncol(x)) * problem$scale
   fitted <- drop(problem$a %*% beta)
   dual <- fit$dual * sqrt(nrow(x))
   allowed <- pmax(1e-8, 1e-14 * sqrt(colSums(problem$a^2) * sum(dual^2)))
   residual <- sqrt(sum((problem$b - fitted)^2))
+  gap <- abs(sum(dual * fitted) - sum(problem$factor * abs(beta)))
   c(
     if (kkt_excess(problem, beta / problem$scale, 0) > 1e4) "least squares",
-    if (any(abs(crossprod(problem$a, dual)) > 1 + allowed)) "dual feasibility",
-    if (abs(sum(dual * fitted) - sum(abs(beta))) > sum(allowed * abs(beta))) "duality gap",
+    if (any(abs(crossprod(problem$a, dual)) > problem$factor + allowed)) "dual feasibility",
+    if (gap > sum(allowed * abs(beta))) "duality gap",
     if (!fit$interpolates && residual <= 1e-11 * sqrt(sum(problem$b^2))) "interpolates"
   )
 }
@@ -47,7 +55,7 @@ knot_faults <- function(fit) {
 }
 
 lasso_faults <- function(seed, largest = 12, store = identity) {
-  problem <- hard_problem(seed, largest)
+  problem <- any_problem(seed, largest)
   withr::local_seed(seed)
   x <- problem$x
   y <- problem$y
@@ -56,25 +64,32 @@ lasso_faults <- function(seed, largest = 12, store = identity) {
   path <- function(...) do.call(lasso_path, c(list(stored, y, ...), settings))
   fit <- path(nlambda = 6, lambda.min.ratio = 0)
   faults <- c(
-    path_faults(fit, x, y, settings, c(fit$lambda, 10^-runif(1, 0, 12))),
+    path_faults(fit, x, y, settings, c(fit$lambda, 10^-runif(1, 0, 18))),
     min_norm_faults(min_norm(stored, y, "l1", problem$standardize, problem$intercept), x, y)
   )
-  if (seed %% 4 == 0) {
+  # No lambda this small can be told from 0.
+  tiny <- as.matrix(coef(fit, s = 1e-150))[-1, , drop = FALSE]
+  faults <- c(faults, sprintf("tiny: %s", solution_faults(tiny, 0, x, y, settings)))
+  extra <- seed %/% 2 %% 4
+  if (extra == 0) {
     # Ties allow several supports, so knots are compared only where there are none.
     mismatch <- knot_faults(fit)
-    if (problem$design == "gaussian" && length(settings) == 2) faults <- c(faults, mismatch)
+    plain <- problem$design == "gaussian" && length(settings) == 2
+    if (plain && all(coef(fit)[-1, 1] == 0)) faults <- c(faults, mismatch)
   }
-  if (seed %% 4 == 1) {
+  if (extra == 1) {
     settings$alpha <- sample(c(0, 0.5, 0.99), 1)
-    faults <- c(faults, path_faults(path(nlambda = 4, lambda.min.ratio = 0), x, y, settings))
+    net <- path(nlambda = 4, lambda.min.ratio = 0)
+    faults <- c(faults, path_faults(net, x, y, settings, c(net$lambda, 10^-runif(1, 6, 18))))
   }
-  if (seed %% 4 == 2) faults <- c(faults, update_faults(x, y, settings, store))
+  if (extra == 2) faults <- c(faults, update_faults(x, y, settings, store))
   faults
 }
 
 # Grows a fit from its first row, drops that row, and grows another by its columns.
 update_faults <- function(x, y, settings, store) {
   weights <- settings$weights
+  if (runif(1) < 0.25) settings$alpha <- 0.5
   cuts <- unique(c(1, sort(sample(nrow(x), min(nrow(x), 4))), nrow(x)))
   first <- utils::modifyList(settings, list(weights = weights[1]))
   lambda <- sample(c(0, 10^-runif(2, 0, 4)), 1)
@@ -99,17 +114,17 @@ update_faults <- function(x, y, settings, store) {
 
 # A long path on many more rows than columns is solved on their cross products, where that is safe.
 tall_faults <- function(seed, largest = 12) {
-  problem <- hard_problem(seed, 60 * largest, widest = largest)
+  problem <- any_problem(seed, 60 * largest, widest = largest)
   withr::local_seed(seed)
   settings <- c(hard_settings(problem), alpha = sample(c(1, 1, 0.5), 1))
   fit <- do.call(lasso_path, c(list(problem$x, problem$y, nlambda = 20), settings))
-  path_faults(fit, problem$x, problem$y, settings, allowed = if (settings$alpha < 1) 1.5 else 1)
+  path_faults(fit, problem$x, problem$y, settings)
 }
 
 # Coordinate descent serves every elastic net, but the Lasso only where it is large and sparse. So
 # some seeds lay many hard problems along a diagonal.
 sweep_faults <- function(seed, largest = 12) {
-  problem <- hard_problem(seed, largest)
+  problem <- any_problem(seed, largest)
   withr::local_seed(seed)
   tiled <- seed %% 250 == 0
   if (tiled) {
@@ -122,14 +137,13 @@ sweep_faults <- function(seed, largest = 12) {
   lambda <- if (!tiled) max(abs(problem$y), 1) * 10^runif(5, -6, 1)
   x <- if (seed %% 2 == 0) as_sparse(problem$x) else problem$x
   fit <- do.call(lasso_path, c(list(x, problem$y, lambda, nlambda = 5), settings))
-  # Sweeps may stop just inside the rounding level, where the oracle's own rounding counts too.
-  path_faults(fit, problem$x, problem$y, settings, allowed = 1.5)
+  path_faults(fit, problem$x, problem$y, settings)
 }
 
 # Ties leave held-out predictions open, so a fold's own coefficients are judged, and then followed
 # into the result.
 cv_faults <- function(seed, largest = 12) {
-  problem <- hard_problem(seed, largest)
+  problem <- any_problem(seed, largest)
   withr::local_seed(seed)
   rows <- c(1, seq_along(problem$y))
   x <- problem$x <- problem$x[rows, , drop = FALSE]
@@ -164,7 +178,7 @@ cv_faults <- function(seed, largest = 12) {
 }
 
 amp_faults <- function(seed, largest = 12) {
-  problem <- hard_problem(seed, largest)
+  problem <- any_problem(seed, largest)
   withr::local_seed(seed)
   x <- problem$x
   y <- problem$y * sample(c(1, 1, 1e-12, 1e12), 1)
@@ -172,12 +186,5 @@ amp_faults <- function(seed, largest = 12) {
   lambda <- sample(c(0, 1e-6, 0.01, 0.2, 5), 1) * max(abs(y))
   method <- sample(c("amp", "vamp"), 1)
   fit <- do.call(amp, c(list(sometimes_sparse(x), y, lambda, method), settings))
-  faults <- solution_faults(cbind(fit$beta), lambda, x, y, settings)
-  if (lambda > 0) {
-    return(faults)
-  }
-  # The dual vector of another solver proves this one's norm minimal.
-  proved <- do.call(min_norm, c(list(x, y), settings))
-  proved$beta <- fit$beta
-  c(faults, min_norm_faults(proved, x, y))
+  solution_faults(cbind(fit$beta), lambda, x, y, settings, fit)
 }

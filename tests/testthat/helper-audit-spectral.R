@@ -285,9 +285,9 @@ l2_feature_faults <- function(seed, largest = 12) {
   l2_route_faults(l2_feature_case(seed, largest), if (seed %% 4 == 0) as_sparse else identity)
 }
 
-# A stream is judged on the rows that it no longer has. Its factor adds rounding errors of its own.
+# A stream is judged on the rows that it no longer has.
 stream_faults <- function(seed, largest = 12) {
-  problem <- hard_problem(seed, largest)
+  problem <- any_problem(seed, largest)
   withr::local_seed(seed)
   x <- problem$x
   y <- problem$y
@@ -304,8 +304,10 @@ stream_faults <- function(seed, largest = 12) {
   settings$weights <- (weights %||% 1) * decay^(n - seq_len(n))
   reference <- do.call(reference_problem, c(list(x, y), settings))
   c(
-    path_faults(lasso, x, y, settings, allowed = 10),
-    ridge_solution_faults(ridge$beta, ridge$lambda, reference),
+    path_faults(lasso, x, y, settings),
+    if (problem$design %in% names(hard_designs)) {
+      ridge_solution_faults(ridge$beta, ridge$lambda, reference)
+    },
     intercept_faults(ridge, x, y, settings$weights)
   )
 }

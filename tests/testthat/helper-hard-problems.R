@@ -34,18 +34,40 @@ hard_problem <- function(seed, largest = 12, designs = names(hard_designs), wide
   n <- sample(largest, 1)
   p <- if (sometimes()) min(n, widest) else sample(widest, 1)
   design <- designs[sample(length(designs), 1)]
-  x <- hard_designs[[design]](n, p) + 0
+  responses <- hard_responses
+  if (design %in% names(hard_designs)) {
+    x <- hard_designs[[design]](n, p) + 0
+  } else {
+    t <- runif(n, -1, 1)
+    x <- feature_designs[[design]](t, p)
+    # A narrow kernel's tails could leave a whole column under the limit of scale.
+    x[abs(x) < 1e-50] <- 0
+    responses$noisy <- function(x) sin(3 * t) + sample(c(0, 0.01, 0.3), 1) * rnorm(n)
+  }
   if (sometimes()) x[, sample(p, p %/% 3)] <- sample(c(-1, 1), 1) * x[, sample(p, p %/% 3, TRUE)]
   if (sometimes()) x[sample(n, n %/% 3), ] <- x[sample(n, n %/% 3, TRUE), ]
   if (sometimes()) x[, sample(p, 1)] <- sample(c(0, 0.1), 1)
-  response <- sample(names(hard_responses), 1, prob = c(3, 3, 3, 3, 1))
+  response <- sample(names(responses), 1, prob = c(3, 3, 3, 3, 1))
   list(
-    x = x, y = hard_responses[[response]](x) + 0, design = design, response = response,
+    x = x, y = responses[[response]](x) + 0, design = design, response = response,
     standardize = runif(1) < 0.5, intercept = runif(1) < 0.5
   )
 }
 
+# Odd seeds draw the features that people fit. These need more rows to become singular to rounding.
+any_problem <- function(seed, largest = 12, widest = 2 * largest) {
+  if (seed %% 2 == 0) {
+    return(hard_problem(seed, largest, widest = widest))
+  }
+  hard_problem(seed, largest + 30, names(feature_designs), widest + 30)
+}
+
 hard_weights <- function(n) if (runif(1) < 0.5) c(1, sample(0:3, n - 1, TRUE))
+
+# Those of the adaptive Lasso, from a first fit that has zeros.
+adaptive_factors <- function(p) {
+  1 / pmax(rnorm(p)^2 * (runif(p) < 0.5), sample(c(1e-6, 1e-12, .Machine$double.eps), 1))
+}
 
 # Arguments of lasso_path().
 hard_settings <- function(problem) {
@@ -56,7 +78,9 @@ hard_settings <- function(problem) {
     return(settings)
   }
   settings$weights <- hard_weights(n)
+  if (runif(1) < 0.15) settings$weights <- 10^runif(n, -4, 4)
   if (runif(1) < 0.5) settings$penalty.factor <- c(1, sample(c(0, 1, 1, 2), p - 1, TRUE))
+  if (runif(1) < 0.25) settings$penalty.factor <- adaptive_factors(p)
   if (runif(1) < 0.5) {
     settings$lower.limits <- sample(c(0, -0.5, -Inf), p, TRUE)
     settings$upper.limits <- sample(c(0, 0.5, 1, Inf, Inf), p, TRUE)

@@ -20,14 +20,18 @@ reference_problem <- function(x, y, standardize, intercept, weights = NULL,
   scale <- ifelse(standardize & !constant, spread, 1)
   a <- sqrt(w) * sweep(if (centred) centre(x) else x, 2, scale, "/")
   a[, constant & centred] <- 0
-  list(a = a, b = sqrt(w) * drop(if (centred) centre(cbind(y)) else y), scale = scale, free = free)
+  list(
+    a = a, b = sqrt(w) * drop(if (centred) centre(cbind(y)) else y), scale = scale, free = free,
+    means = centred * means / scale
+  )
 }
 
 rounding_scale <- function(problem, beta) {
   sqrt(sum(problem$b^2)) + sum(sqrt(colSums(problem$a^2)) * abs(beta))
 }
 
-# The largest violation as a share of what is allowed: `tol` of lambda, or the rounding level.
+# The largest violation as a share of what is allowed: `tol` of the column's own penalty, or the
+# rounding level.
 kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf, alpha = 1,
                        tol = 1e-8) {
   slopes <- lambda * alpha * factor * cbind(ifelse(beta > 0, 1, -1), ifelse(beta < 0, -1, 1))
@@ -40,25 +44,37 @@ kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = 
   }
   violation <- pmax(slopes[, 1] - correlation, correlation - slopes[, 2], 0)
   rounding <- 10 * .Machine$double.eps * sqrt(colSums(problem$a^2)) * rounding_scale(problem, beta)
-  max(0, (violation / pmax(tol * lambda, rounding))[violation > 0])
+  factor <- rep_len(factor, length(beta))
+  penalised <- factor > 0 & lower < upper & colSums(problem$a^2) > 0
+  own <- ifelse(factor > 0, factor, if (any(penalised)) min(factor[penalised]) else 1)
+  max(0, (violation / pmax(tol * lambda * own, rounding))[violation > 0])
 }
 
-# kkt_excess() for each column of `beta`, under the options of lasso_path(). It is Inf for a
-# coefficient outside its limits. An excluded column is one that both its limits hold at 0.
-path_excess <- function(beta, lambda, x, y, weights = NULL, offset = 0, alpha = 1,
-                        penalty.factor = rep(1, ncol(x)), exclude = NULL, lower.limits = -Inf,
-                        upper.limits = Inf, standardize = TRUE, intercept = TRUE, tol = 1e-8) {
+# A reference problem with the penalty that the options of lasso_path() give it. An excluded column
+# is one that both its limits hold at 0.
+penalised_problem <- function(x, y, weights = NULL, offset = 0, alpha = 1,
+                              penalty.factor = rep(1, ncol(x)), exclude = NULL, lower.limits = -Inf,
+                              upper.limits = Inf, standardize = TRUE, intercept = TRUE) {
   problem <- reference_problem(as.matrix(x), y - offset, standardize, intercept, weights, TRUE)
   excluded <- seq_len(ncol(x)) %in% exclude | penalty.factor == Inf
   factor <- replace(penalty.factor, excluded, 1)
-  lower <- ifelse(excluded, 0, lower.limits)
-  upper <- ifelse(excluded, 0, upper.limits)
-  factor <- factor / mean(factor) * !problem$free
+  c(problem, list(
+    factor = factor / mean(factor) * !problem$free, alpha = alpha,
+    lower = ifelse(excluded, 0, lower.limits), upper = ifelse(excluded, 0, upper.limits)
+  ))
+}
+
+# kkt_excess() for each column of `beta`, under the options of lasso_path(). It is Inf for a
+# coefficient outside its limits.
+path_excess <- function(beta, lambda, x, y, ..., tol = 1e-8) {
+  problem <- penalised_problem(x, y, ...)
   beta <- as.matrix(beta)
   excess <- vapply(seq_along(lambda), function(k) {
-    kkt_excess(problem, beta[, k], lambda[k], factor, lower, upper, alpha, tol)
+    kkt_excess(
+      problem, beta[, k], lambda[k], problem$factor, problem$lower, problem$upper, problem$alpha, tol
+    )
   }, 0)
-  replace(excess, colSums(beta < lower | beta > upper) > 0, Inf)
+  replace(excess, colSums(beta < problem$lower | beta > problem$upper) > 0, Inf)
 }
 
 # The conditions hold within `tol` of lambda along a whole fit, for its intercept too.

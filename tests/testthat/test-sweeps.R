@@ -11,13 +11,13 @@ solved_path <- function(x, y, ...) {
 net_excess <- function(path, x, y, ...) {
   options <- list(...)
   names(options) <- chartr("_", ".", names(options))
-  options <- options[names(options) %in% setdiff(names(formals(path_excess)), "lambda")]
+  options <- options[names(options) %in% c(names(formals(penalised_problem)), "tol")]
   max(do.call(path_excess, c(list(path$beta, path$lambda, x, y), options)))
 }
 
 expect_swept <- function(x, y, ..., all = TRUE) {
   path <- solved_path(x, y, ...)
-  testthat::expect_lte(net_excess(path, x, y, ...), 1.001)
+  testthat::expect_lte(net_excess(path, x, y, ...), 1)
   if (all) testthat::expect_equal(path$swept, length(path$lambda))
   invisible(path)
 }

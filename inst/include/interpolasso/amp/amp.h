@@ -54,6 +54,8 @@ struct AmpFit {
   double intercept = 0, kkt = 0, mean_square = 0;
   bool converged = false, used_exact_solver = false;
   std::vector<AmpStep> trace;
+  // As in LassoPath.
+  std::optional<Index> rank{};
 };
 
 // What the core leaves to its caller, to be compiled once.
@@ -84,11 +86,13 @@ class Run {
       forecast.emplace(design_, *options_.prior, options_.sigma, options_.thresholds_from_theory);
       rule = [&](double lambda) { return forecast->step(lambda); };
     }
+    design_.runtime().log().note("amp");
     MessagePassing iteration(problem_, rule);
     return iterate(iteration, AmpMethod::kAmp, forecast ? &*forecast : nullptr);
   }
 
   Outcome by_vamp(Decomposition svd) {
+    design_.runtime().log().note("vamp");
     Vamp iteration(problem_, std::move(svd));
     return iterate(iteration, AmpMethod::kVamp, nullptr);
   }
@@ -227,7 +231,8 @@ inline AmpFit solve_exactly(const Matrix& x, const VectorView& y, const AmpOptio
   exact.tol = options.tol;
   exact.start = std::move(start);
   const LassoPath path = solve_lasso(x, y, exact, runtime);
-  return {path.beta[0], path.intercept[0], path.kkt[0], path.mean_square[0], true, true, {}};
+  return {path.beta[0], path.intercept[0], path.kkt[0], path.mean_square[0], true, true,
+          {},           path.rank};
 }
 
 }  // namespace amp
@@ -261,7 +266,7 @@ inline AmpFit lasso_by_amp(const Matrix& x, const VectorView& y, const AmpOption
   fit.converged = outcome == Outcome::kConverged;
   // Where rounding hides lambda, every interpolator passes the certificate. Only a path from
   // beta = 0, or from a lambda that was not hidden, leads to the smallest.
-  const double hidden = 1e-10 * problem.y_norm * design.norm().maxCoeff();
+  const double hidden = lasso::least_visible_lambda(problem);
   if (options.finish && (!fit.converged || options.lambda <= hidden)) {
     WarmStart start;
     if (outcome != Outcome::kDiverged && reached > hidden) start = {std::move(fit.beta), reached};

@@ -67,6 +67,13 @@ inline double checked_magnitude(const Matrix& x, Index column, const std::string
                    place + ".");
 }
 
+[[noreturn]] inline void refuse_scale(const Matrix& x, Index column, const std::string& name) {
+  checked_magnitude(x, column, name);
+  const std::string place = place_of(column, name);
+  throw LimitError("`" + name + "` must have a scale between 1e-60 and 1e60" +
+                   (place.empty() ? "" : ", but " + place + " does not") + ". Rescale it.");
+}
+
 // A column that only its weights make smaller than kSmallestScale counts as 0, and so does one that
 // is `left_out`. Any other that is out of scale is a LimitError.
 inline Moments column_moments(const Matrix& x, Index column, const RowWeights& weights,
@@ -79,9 +86,7 @@ inline Moments column_moments(const Matrix& x, Index column, const RowWeights& w
   }
   const double magnitude = checked_magnitude(x, column, name);
   if (left_out || (scale < kSmallestScale && magnitude >= kSmallestScale)) return kZero;
-  const std::string place = place_of(column, name);
-  throw LimitError("`" + std::string(name) + "` must have a scale between 1e-60 and 1e60" +
-                   (place.empty() ? "" : ", but " + place + " does not") + ". Rescale it.");
+  refuse_scale(x, column, name);
 }
 
 }  // namespace interpolasso

@@ -154,9 +154,10 @@ class Anchor {
     const Slack of_r = slack(), of_v(b_.problem, vectors.col(1).norm());
     double worst = 0;
     for (Index i = 0; i < size_of(active); ++i) {
-      const double norm = b_.norm[active[i]];
-      worst = std::max({worst, std::abs(error(i, 0)) / (of_r.of(b_.lambda, norm) + floor * norm),
-                        std::abs(error(i, 1)) / of_v.of(1, norm)});
+      const Index s = active[i];
+      worst =
+          std::max({worst, std::abs(error(i, 0)) / (of_r.of(b_.lambda, b_, s) + floor * b_.norm[s]),
+                    std::abs(error(i, 1)) / of_v.of(1, b_, s)});
     }
     return worst;
   }

@@ -27,6 +27,8 @@ class Basis {
         form(tableau_form),
         lambda(first_lambda),
         slot_of_(problem.design.cols(), -1) {
+    problem.design.runtime().log().note(form == Form::kSwept ? "swept_tableau"
+                                                             : "orthogonal_tableau");
     if (form == Form::kSwept) {
       tableau = std::make_unique<SweptTableau>(problem.design, slots);
     } else {
@@ -60,6 +62,7 @@ class Basis {
     for (Index slot = first; slot < size(); ++slot) {
       slot_of_[slots.column[slot]] = slot;
       norm[slot] = problem.design.norm()[slots.column[slot]];
+      yardstick[slot] = problem.yardstick[slots.column[slot]];
       hold(slot, 0);
     }
   }
@@ -182,13 +185,14 @@ class Basis {
   Values low, high, gradient;
   // The range of an inactive slot's value / lambda. Infinite for the active.
   Values down, up;
-  Values norm;
+  Values norm, yardstick;
   // The coefficients at which the residual was last computed.
   Values anchored;
 
  private:
   std::vector<Values*> all_values() {
-    return {&beta, &value, &slope, &low, &high, &gradient, &down, &up, &norm, &anchored, &column_};
+    return {&beta, &value, &slope, &low,       &high,     &gradient,
+            &down, &up,    &norm,  &yardstick, &anchored, &column_};
   }
 
   void resize(Index count) {
@@ -208,6 +212,7 @@ class Basis {
   void pivot(Index slot) {
     tableau->pivot(slot, column_.data());
     ++pivots_;
+    ++problem.design.runtime().log().pivots;
     if (form == Form::kOrthogonal || pivots_ % 16 == 0) problem.design.runtime().poll();
   }
 

@@ -2,7 +2,8 @@
 //
 //   A_j'r - lambda ridge_j beta_j  must lie in  lambda slopes(j, beta_j),
 //
-// to within tol lambda or the rounding level 10 eps |A_j| (|y| + sum_k |A_k| |beta_k|).
+// to within tol lambda yardstick_j, or the rounding level 10 eps |A_j| (|y| + sum_k |A_k|
+// |beta_k|).
 #ifndef INTERPOLASSO_LASSO_CERTIFICATE_H_
 #define INTERPOLASSO_LASSO_CERTIFICATE_H_
 
@@ -18,7 +19,7 @@ namespace interpolasso::lasso {
 struct Solution {
   double lambda = 0;
   SparseVector beta;
-  // The largest violation over lambda, and |r|^2.
+  // The largest violation over lambda times its yardstick, and |r|^2.
   double kkt = kInfinity;
   double mean_square = 0;
 };
@@ -91,9 +92,9 @@ inline Violations judge(const Problem& problem, Solution& solution, const Vector
     const double shrinkage = problem.has_ridge() ? lambda * problem.ridge[j] * beta : 0;
     const double size =
         Interval{lambda * slopes.low, lambda * slopes.high}.distance(correlation[j] - shrinkage);
-    worst = std::max(worst, size);
+    worst = std::max(worst, size / problem.yardstick[j]);
     const double noise = rounding * problem.design.norm()[j];
-    if (size > std::max(problem.tol * lambda, noise) - margin * noise) {
+    if (size > std::max(problem.tol * lambda * problem.yardstick[j], noise) - margin * noise) {
       violations.push_back({j, size});
     }
   };

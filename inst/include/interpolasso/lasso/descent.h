@@ -19,8 +19,8 @@ struct Slack {
   Slack(const Problem& problem, double residual_norm)
       : relative(0.02 * std::min(problem.tol, 1e-8)), noise(2 * kEpsilon * residual_norm) {}
 
-  double of(double lambda, double column_norm) const {
-    return relative * lambda + noise * column_norm;
+  double of(double lambda, const Basis& basis, Index slot) const {
+    return relative * lambda * basis.yardstick[slot] + noise * basis.norm[slot];
   }
 };
 
@@ -91,7 +91,7 @@ class Descent {
     double best_score = 0;
     for_each_outside(size, value, lambda, down, up, [&](Index s) {
       const double violation = std::max(value[s] - lambda * up[s], lambda * down[s] - value[s]);
-      if (violation <= std::max(best_score * b_.norm[s], slack_.of(lambda, b_.norm[s]))) return;
+      if (violation <= std::max(best_score * b_.norm[s], slack_.of(lambda, b_, s))) return;
       if (std::find(muted_.begin(), muted_.end(), s) != muted_.end()) return;
       best = s;
       best_score = violation / b_.norm[s];
@@ -158,7 +158,7 @@ class Descent {
     for (Index s = 0; s < b_.size(); ++s) {
       const double above = b_.value[s] - b_.low[s], below = b_.high[s] - b_.value[s];
       const double norm = b_.norm[s];
-      if (!(2 * std::min(above, below) * norm * norm <= slack_.of(b_.lambda, norm))) continue;
+      if (!(2 * std::min(above, below) * norm * norm <= slack_.of(b_.lambda, b_, s))) continue;
       b_.leave(s, above < below ? b_.low[s] : b_.high[s]);
       pruned = true;
     }

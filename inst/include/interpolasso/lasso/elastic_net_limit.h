@@ -7,31 +7,24 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <utility>
 
-#include "interpolasso/lasso/start.h"
+#include "interpolasso/lasso/path_end.h"
 #include "interpolasso/lasso/sweeps/sweep_path.h"
 
 namespace interpolasso::lasso {
 
 // Every least-squares solution has the same fitted values, so the plain Lasso's will do.
-inline Limit least_squares_limit(const Problem& problem, bool& is_unique) {
+inline std::optional<Limit> least_squares_limit(const Problem& problem, RankFinder& ranks) {
   Problem plain = problem;
   plain.ridge.resize(0);
-  Index columns = 0;
+  plain.yardstick.setOnes();
   for (const Index j : problem.design.all_columns()) {
     plain.set_column(j, 1, {problem.lower[j], problem.upper[j]});
-    if (!problem.is_excluded(j)) ++columns;
   }
-  Limit limit = find_limit(plain, make_start(plain, {}));
-  const SparseVector& beta = limit.solution.beta;
-  for (Index k = 0; k < size_of(beta.index); ++k) {
-    if (beta.value[k] > plain.lower[beta.index[k]] && beta.value[k] < plain.upper[beta.index[k]]) {
-      --columns;
-    }
-  }
-  is_unique = columns == 0 || beta.index.empty();
-  return limit;
+  Homotopy homotopy(plain, start_from(plain, {}));
+  return follow_to_zero(homotopy, ranks, {{}, 0, true, {}}, homotopy.basis().lambda);
 }
 
 // A column that the residual pushes against a limit stays there in every least-squares solution.
@@ -75,11 +68,26 @@ inline Solution solve_step(const Problem& problem, Solution solution, bool is_ti
   return std::move(path.solutions[0]);
 }
 
-inline Limit elastic_net_limit(const Problem& problem) {
-  bool is_unique = false;
-  Limit limit = least_squares_limit(problem, is_unique);
+// Gives nothing where the design is not regular, or the row space would be solved sooner.
+inline std::optional<Limit> elastic_net_limit(const Problem& problem, RankFinder& ranks) {
+  // With fewer rows or columns, or coupled ones, the row space is the quicker way.
+  constexpr Index kLeastSide = 400;
+  // A larger error means that rounding has hidden the penalty.
+  constexpr double kLargestError = 1e-6;
+  const Index columns = size_of(used_columns(problem));
+  std::optional<Limit> found = least_squares_limit(problem, ranks);
+  if (!found) return std::nullopt;
+  Limit& limit = *found;
   limit.dual.setZero();
-  if (is_unique) return limit;
+  limit.is_blurred = false;
+  // Then there is no other least-squares solution to prefer.
+  if (limit.rank == columns || limit.solution.beta.index.empty()) return found;
+  if (!limit.rank && ranks.is_affordable() && !ranks.regular_rank()) return std::nullopt;
+  const bool suits = std::min(problem.design.rows(), columns) >= kLeastSide &&
+                     !sweeps::are_coupled(problem, limit.solution.beta.index, 0);
+  if (!problem.design.runtime().log().chooses("multipliers", suits || !ranks.is_affordable())) {
+    return std::nullopt;
+  }
 
   Problem shifted = problem;
   Iterate least_squares = evaluate(problem, limit.solution);
@@ -105,13 +113,14 @@ inline Limit elastic_net_limit(const Problem& problem) {
     if (gap <=
         std::max(1e-12 * problem.y_norm, kRoundingLevel * residual_scale(problem, solution.beta))) {
       limit.solution.beta = joined(solution.beta, pinned);
-      limit.solution.kkt = solution.kkt;
-      return limit;
+      // The step is certified, so whatever exceeds tol is within the rounding level.
+      limit.solution.kkt = std::min(solution.kkt, problem.tol);
+      return solution.kkt <= std::max(problem.tol, kLargestError) ? found : std::nullopt;
     }
     // A smaller lambda takes longer steps, though each is harder to solve.
     if (gap > 0.2 * earlier_gap) lambda /= 4;
   }
-  throw ConvergenceError("The elastic net solver could not certify a solution at `lambda` = 0.");
+  return std::nullopt;
 }
 
 }  // namespace interpolasso::lasso

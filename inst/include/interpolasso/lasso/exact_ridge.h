@@ -17,6 +17,7 @@ namespace interpolasso::lasso {
 // Solves at start.lambda, with all but `columns` at 0. They are increasing and hold the support.
 inline Solution solve_stacked(const Problem& problem, const Indices& columns, Solution start) {
   const Index rows = problem.design.rows(), count = size_of(columns);
+  problem.design.runtime().log().note("stacked_ridge");
   require_memory(static_cast<double>(rows + 2 * count) * static_cast<double>(count),
                  "The exact elastic net");
   Block stacked = Block::Zero(rows + count, count);
@@ -28,10 +29,7 @@ inline Solution solve_stacked(const Problem& problem, const Indices& columns, So
   Response response{Vector::Zero(rows + count)};
   response.values.head(rows) = problem.y;
   Problem lasso(built.design, std::move(response), problem.tol / 2);
-  for (Index k = 0; k < count; ++k) {
-    const Index j = columns[k];
-    lasso.set_column(k, problem.weight[j], {problem.lower[j], problem.upper[j]});
-  }
+  lasso.copy_columns(problem, columns);
   for (Index& j : start.beta.index) {
     j = std::lower_bound(columns.begin(), columns.end(), j) - columns.begin();
   }

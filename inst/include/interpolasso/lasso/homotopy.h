@@ -43,7 +43,10 @@ class Homotopy {
         sound_(std::move(start.iterate.solution)),
         can_screen_(basis_ == nullptr) {
     duplicate_.resize(design_.cols());
-    if (!basis_) basis_ = make_basis(problem_, Form::kSwept, sound_, {});
+    if (!basis_) {
+      const bool orthogonal = design_.runtime().log().chooses("orthogonal_tableau", false);
+      basis_ = make_basis(problem_, orthogonal ? Form::kOrthogonal : Form::kSwept, sound_, {});
+    }
     basis_->lambda = sound_.lambda;
     set_anchor(start.iterate);
   }
@@ -53,6 +56,14 @@ class Homotopy {
   VectorView residual() const { return anchor_->vectors.col(0); }
   VectorView correlation() const { return products_.col(0); }
   Slack slack() const { return anchor_->slack(); }
+
+  // From now on, a swept tableau that fails is a ConvergenceError.
+  void forgo_orthogonal_form() { may_escalate_ = false; }
+  // Goes on from the last sound solution, also after such an error.
+  void take_orthogonal_form() {
+    may_escalate_ = true;
+    restart(Form::kOrthogonal);
+  }
 
   // Starts a round toward `target`, and returns the lambda that it should not pass.
   double plan(double target) {
@@ -127,7 +138,7 @@ class Homotopy {
       sound_ = current;
       // By now lambda may be so small that the rounding in a pivot outweighs every exchange.
       if (form != basis_->form) {
-        sound_.lambda = std::max(sound_.lambda, 1e-9 * largest_correlation(problem_));
+        sound_.lambda = std::max(sound_.lambda, least_visible_lambda(problem_));
       }
       restart(form);
       anchor_->correct(anchor_->select(products_));
@@ -207,6 +218,7 @@ class Homotopy {
 
   // A fresh tableau of the same working set, at the last sound solution.
   void restart(Form form) {
+    if (form != basis_->form && !may_escalate_) refuse_uncertified();
     const Indices columns = basis_->slots.column;
     basis_.reset();
     basis_ = make_basis(problem_, form, sound_, columns);
@@ -231,7 +243,7 @@ class Homotopy {
   Solution sound_;
   Violations missed_;
   Outcome outcome_ = Outcome::kOptimal;
-  bool can_screen_;
+  bool can_screen_, may_escalate_ = true;
   // Once the tableau alone has failed, every solution is refined against the data.
   bool careful_ = false;
   Index pivots_at_plan_ = 0;

@@ -30,7 +30,7 @@ inline Breakpoint next_breakpoint(const Basis& b, const Slack& slack) {
       consider(b.value[s] - b.low[s], b.slope[s], 0);
       consider(b.high[s] - b.value[s], -b.slope[s], 0);
     } else {
-      const double overshoot = 2 * slack.of(b.lambda, b.norm[s]);
+      const double overshoot = 2 * slack.of(b.lambda, b, s);
       consider(b.lambda * b.up[s] - b.value[s], b.up[s] - b.slope[s], overshoot);
       consider(b.value[s] - b.lambda * b.down[s], b.slope[s] - b.down[s], overshoot);
     }

@@ -21,7 +21,26 @@ struct Limit {
   bool interpolates = false;
   // A lambda below the last knot.
   double last_segment = 0;
+  // The numerical rank at which it was solved.
+  std::optional<Index> rank{};
+  // Whether its dual holds only to the rounding level, which could hide a smaller penalty.
+  bool is_blurred = false;
 };
+
+// The rounding in a residual that comes from the data as given, before centring.
+inline double data_rounding(const Problem& problem, const SparseVector& beta) {
+  double size = problem.y_norm + std::abs(problem.y_centre);
+  for (Index k = 0; k < size_of(beta.index); ++k) {
+    size += problem.design.magnitude(beta.index[k]) * std::abs(beta.value[k]);
+  }
+  return 2 * kEpsilon * size;
+}
+
+// Whether a solution whose mean_square is set reproduces y, to rounding error.
+inline bool interpolates(const Problem& problem, const Solution& solution) {
+  return std::sqrt(solution.mean_square) <=
+         std::max(1e-10 * problem.y_norm, 5 * data_rounding(problem, solution.beta));
+}
 
 class LimitTest {
  public:
@@ -54,7 +73,7 @@ class LimitTest {
         if (overshoot > 1e-4 * std::abs(end - b_.value[s]) + 1e-13 * scale / b_.norm[s])
           return false;
       } else if (!is_pinned(b_.slots.column[s], b_.beta[s], end) &&
-                 std::abs(end) > 1e-4 * b_.lambda + noise * b_.norm[s]) {
+                 std::abs(end) > 1e-4 * b_.lambda * b_.yardstick[s] + noise * b_.norm[s]) {
         return false;
       }
     }
@@ -96,6 +115,7 @@ class LimitTest {
     limit.solution = b_.solution();
     anchor_.reset({limit.solution});
     scale_ = residual_scale(problem_, limit.solution.beta);
+    data_rounding_ = data_rounding(problem_, limit.solution.beta);
     const bool converged = anchor_.refine(anchor_.measure(), 1e-9 * kEpsilon * scale_).converged();
     if (anchor_.vectors.col(0).norm() > 1e-8 * problem_.y_norm) anchor_.sharpen();
     for (const Index s : b_.slots.where(true)) b_.value[s] = b_.beta[s] = b_.anchored[s];
@@ -103,13 +123,9 @@ class LimitTest {
     return converged || b_.form == Form::kOrthogonal;
   }
 
-  // The rounding in the data as given, before centring.
-  double data_noise() const {
-    return 2 * kEpsilon * (uncentred_ * scale_ + std::abs(problem_.y_centre));
-  }
   // A residual of this size is not worth fitting.
   double noise() const {
-    return std::max(4 * kEpsilon * scale_, std::min(data_noise(), 1e-11 * problem_.y_norm));
+    return std::max(4 * kEpsilon * scale_, std::min(data_rounding_, 1e-11 * problem_.y_norm));
   }
 
   // How far an active coefficient is inside its piece, and the nearer end.
@@ -180,11 +196,14 @@ class LimitTest {
     const double unresolved = residual_is_inert ? 0 : residual_norm_ / limit.last_segment;
     const double rounding = kRoundingLevel * (limit.dual.norm() + unresolved);
     for (const Violation& violation : off) {
-      kkt_ = std::max(kkt_, violation.size);
-      if (violation.size > problem_.tol &&
-          violation.size > rounding * error_scale(violation.column)) {
-        violators.push_back(violation);
+      // A violation is measured against its yardstick, or its rounding level over tol if larger.
+      double unit = problem_.yardstick[violation.column];
+      if (violation.size > problem_.tol * unit) {
+        limit.is_blurred = true;
+        unit = std::max(unit, rounding * error_scale(violation.column) / problem_.tol);
       }
+      kkt_ = std::max(kkt_, violation.size / unit);
+      if (violation.size > problem_.tol * unit) violators.push_back(violation);
     }
     return violators.empty() ? Verdict::kReached : Verdict::kDualInfeasible;
   }
@@ -210,7 +229,7 @@ class LimitTest {
     compute_residuals(problem_, {limit.solution}, residual);
     limit.solution.kkt = kkt_;
     limit.solution.mean_square = residual.squaredNorm();
-    limit.interpolates = residual.norm() <= std::max(1e-10 * problem_.y_norm, 5 * data_noise());
+    limit.interpolates = interpolates(problem_, limit.solution);
     const double allowed = noise() * (4 + std::sqrt(static_cast<double>(b_.pivots() - before)));
     return (residual - certified).norm() <= allowed + (crossed ? 1e-6 * certified.norm() : 0);
   }
@@ -221,7 +240,7 @@ class LimitTest {
   Anchor anchor_;
   // The largest ratio of a column's norm before centring to its norm after.
   double uncentred_ = 1;
-  double scale_ = 0, residual_norm_ = 0, kkt_ = 0;
+  double scale_ = 0, data_rounding_ = 0, residual_norm_ = 0, kkt_ = 0;
 };
 
 }  // namespace interpolasso::lasso

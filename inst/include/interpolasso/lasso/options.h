@@ -10,6 +10,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "interpolasso/design/matrix.h"
@@ -61,6 +62,8 @@ struct LassoOptions {
   // Used unless its beta is empty.
   WarmStart start;
   bool keep_snapshot = false;
+  // Whether to find the rank at lambda = 0 even where the solution does not depend on it.
+  bool find_rank = true;
 };
 
 struct LassoPath {
@@ -80,6 +83,9 @@ struct LassoPath {
   // scaled X, |X'v| <= 1 and v'X beta = |beta|_1.
   Vector dual;
   bool interpolates = false;
+  // The numerical rank of spectral/numerical_rank.h. It is unknown on a large design whose solution
+  // needed none.
+  std::optional<Index> rank;
 };
 
 // lasso_path(), for algorithms that should not compile it again.

@@ -62,6 +62,7 @@ inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOpt
   }
   path.dual = design.weigh_and_spread(limit->dual);
   path.interpolates = limit->interpolates;
+  path.rank = limit->rank;
   return path;
 }
 
@@ -77,7 +78,7 @@ inline std::vector<Knot> lasso_knots(const Matrix& x, const VectorView& y,
   const double highest = start.iterate.solution.lambda *= 1.01;
   // Below the last knot there are only those of rounding errors.
   if (lowest < 1e-6 * highest) {
-    lowest = std::max(lowest, lasso::find_limit(problem, lasso::cold_start(problem)).last_segment);
+    lowest = std::max(lowest, lasso::solve_limit(problem).last_segment);
   }
   lasso::Homotopy homotopy(problem, std::move(start));
   return lasso::trace_knots(homotopy, lowest);

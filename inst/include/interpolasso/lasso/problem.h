@@ -46,7 +46,8 @@ class Problem {
         lower(Vector::Constant(matrix.cols(), -kInfinity)),
         upper(-lower),
         rise(weight),
-        fall(-weight) {
+        fall(-weight),
+        yardstick(weight) {
     for (Index j = 0; j < design.cols(); ++j) {
       if (design.norm()[j] == 0) exclude(j);
     }
@@ -58,6 +59,14 @@ class Problem {
     upper[j] = limits.high;
     rise[j] = limits.high > 0 ? l1_weight : kInfinity;
     fall[j] = limits.low < 0 ? -l1_weight : -kInfinity;
+  }
+  // Gives each column the l1 term, limits and yardstick of one of another problem's `columns`.
+  void copy_columns(const Problem& other, const Indices& columns) {
+    for (Index k = 0; k < size_of(columns); ++k) {
+      const Index j = columns[k];
+      set_column(k, other.weight[j], {other.lower[j], other.upper[j]});
+    }
+    yardstick = pick(other.yardstick, columns);
   }
   void exclude(Index j) { set_column(j, weight[j], {0, 0}); }
   bool is_excluded(Index j) const { return lower[j] == upper[j]; }
@@ -84,10 +93,19 @@ class Problem {
   // Change these through set_column(). A zero coefficient is optimal while A_j'r / lambda lies in
   // [fall_j, rise_j].
   Vector weight, lower, upper, rise, fall;
+  // A column's violation is measured against lambda times this: its penalty factor, or where that
+  // is 0 the smallest positive one.
+  Vector yardstick;
 };
 
-inline double largest_correlation(const Problem& problem) {
-  return problem.y_norm * problem.design.norm().maxCoeff();
+// No column's correlation with y can exceed its penalty at this lambda.
+inline double largest_lambda(const Problem& problem) {
+  return problem.y_norm * problem.design.norm().cwiseQuotient(problem.yardstick).maxCoeff();
+}
+
+// Below this, rounding in the residual begins to hide the penalty from the certificate.
+inline double least_visible_lambda(const Problem& problem) {
+  return 1e-9 * largest_lambda(problem);
 }
 
 inline void check_options(const LassoOptions& options, Index rows, Index cols, Index y_size) {
@@ -122,9 +140,15 @@ inline void check_options(const LassoOptions& options, Index rows, Index cols, I
 // As in glmnet, the factors sum to p once each infinite one is reset to 1.
 inline Vector rescaled_penalty_factor(const LassoOptions& options, Index cols) {
   if (options.penalty_factor.size() == 0) return Vector::Ones(cols);
-  const Vector factor = options.penalty_factor.unaryExpr(
+  Vector factor = options.penalty_factor.unaryExpr(
       [](double value) { return std::isinf(value) ? 1.0 : value; });
-  if (factor.sum() == 0) throw InputError("`penalty.factor` must not be 0 for every column.");
+  const double largest = factor.maxCoeff();
+  if (largest == 0) throw InputError("`penalty.factor` must not be 0 for every column.");
+  if ((factor.array() > 0 && factor.array() / largest < kSmallestScale).any()) {
+    throw LimitError("The positive values of `penalty.factor` must be within a factor of 1e60.");
+  }
+  // Dividing by a power of two changes no digit, and keeps the sum finite.
+  factor /= std::exp2(std::ilogb(largest));
   return factor * (static_cast<double>(cols) / factor.sum());
 }
 
@@ -154,14 +178,17 @@ inline Problem make_problem(const Design& design, const VectorView& y,
                             const LassoOptions& options) {
   Problem problem(design, design.response(y), options.tol);
   const Vector factor = penalty_factors(design, options);
+  double least = kInfinity;
   for (Index j = 0; j < design.cols(); ++j) {
     Interval limits{0, 0};
     if (!problem.is_excluded(j)) {
+      if (factor[j] > 0) least = std::min(least, factor[j]);
       limits = {given_or(options.lower_limits, j, -kInfinity) / design.factor()[j],
                 given_or(options.upper_limits, j, kInfinity) / design.factor()[j]};
     }
     problem.set_column(j, options.alpha * factor[j], limits);
   }
+  problem.yardstick = (factor.array() > 0).select(factor, std::isinf(least) ? 1 : least);
   if (options.alpha < 1 && problem.y_norm > 0) {
     problem.ridge = factor * ((1 - options.alpha) / problem.y_norm);
   }

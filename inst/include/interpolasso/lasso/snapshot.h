@@ -131,6 +131,7 @@ inline Start resume(const Problem& problem, const WarmStart& start, const Soluti
   Vector products(basis->size());
   design.cross(old.column, iterate.residual, products);
   for (Index s = 0; s < basis->size(); ++s) iterate.correlation[old.column[s]] = products[s];
+  design.runtime().log().note("snapshot");
   return {std::move(iterate), {}, std::move(basis)};
 }
 

@@ -2,37 +2,161 @@
 #ifndef INTERPOLASSO_LASSO_SOLVE_H_
 #define INTERPOLASSO_LASSO_SOLVE_H_
 
+#include <algorithm>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "interpolasso/design/built_design.h"
 #include "interpolasso/lasso/condensed.h"
 #include "interpolasso/lasso/elastic_net_limit.h"
+#include "interpolasso/lasso/reduced/reduced_path.h"
 #include "interpolasso/lasso/snapshot.h"
 #include "interpolasso/lasso/start.h"
 #include "interpolasso/lasso/sweeps/sweep_path.h"
-#include "interpolasso/spectral/numerical_rank.h"
 
 namespace interpolasso::lasso {
 
-// Solves the rest of the path. Returns its limit where that is wanted.
-inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path,
-                                       Snapshot* snapshot = nullptr) {
+// Solves on the design as it is. Returns the limit where that is wanted and can be reached.
+inline std::optional<Limit> solve_directly(const Problem& problem, Start start, PathProgress& path,
+                                           RankFinder& ranks, Snapshot* snapshot) {
   const double highest = start.iterate.solution.lambda;
-  if (problem.has_ridge() || (!start.basis && sweeps::suits(problem, path))) {
+  WorkLog& log = problem.design.runtime().log();
+  if (problem.has_ridge() ||
+      (!start.basis && log.chooses("coordinate_descent", sweeps::suits(problem, path)))) {
     sweeps::follow_grid(problem, start, path);
     if (path.is_cut_short() || (path.is_done() && !path.ends_at_zero)) return std::nullopt;
   }
-  if (problem.has_ridge()) return elastic_net_limit(problem);
+  if (problem.has_ridge()) return elastic_net_limit(problem, ranks);
   Homotopy homotopy(problem, std::move(start));
   follow_grid(homotopy, path);
   std::optional<Limit> limit;
-  if (path.ends_at_zero && !path.is_cut_short()) limit = follow_to_zero(homotopy, path, highest);
+  if (path.ends_at_zero && !path.is_cut_short()) {
+    limit = follow_to_zero(homotopy, ranks, path, highest);
+    if (!limit) return std::nullopt;
+  }
   if (snapshot == nullptr) return limit;
   // Renewing the pool from the last pass usually saves the next update a pass.
   if (!limit) homotopy.plan(homotopy.basis().lambda);
   *snapshot = take_snapshot(homotopy.basis());
   return limit;
+}
+
+// Whether a lambda that rounding hides needs the row space. The exact solver resolves any lambda on
+// a well-conditioned design, and coordinate descent only if least squares leaves the penalty no say.
+inline bool needs_row_space(const Problem& problem, RankFinder& ranks) {
+  constexpr double kLargestCondition = 1e5;
+  if (!ranks.is_affordable()) return false;
+  const std::optional<Index> rank = ranks.regular_rank();
+  return !rank || ranks.regular_condition() > kLargestCondition || (problem.has_ridge() && *rank < size_of(used_columns(problem)));
+}
+
+// The part of a path that is to be solved on the design as it is.
+inline PathProgress direct_part(const Problem& problem, PathProgress path, RankFinder& ranks) {
+  const double least = least_visible_lambda(problem);
+  const auto hidden = std::find_if(path.lambda.begin(), path.lambda.end(),
+                                   [least](double lambda) { return lambda < least; });
+  if (hidden != path.lambda.end() && needs_row_space(problem, ranks)) {
+    path.lambda.erase(hidden, path.lambda.end());
+    path.ends_at_zero = false;
+  }
+  return path;
+}
+
+// The direct engines' solutions for as much of `path` as they can certify.
+inline std::optional<Limit> try_directly(const Problem& problem, Start start, PathProgress& path,
+                                         RankFinder& ranks, Snapshot* snapshot) {
+  try {
+    return solve_directly(problem, std::move(start), path, ranks, snapshot);
+  } catch (const ConvergenceError&) {
+    return std::nullopt;
+  }
+}
+
+// Finishes the grid on the row space. Where that fails, the `direct` solution stands, or is sought.
+inline void finish_grid(const Problem& problem, const std::vector<Solution>& direct,
+                        PathProgress& path, RankFinder& ranks, reduced::ReducedPath& rest) {
+  while (!path.is_done()) {
+    const double lambda = path.next_lambda();
+    if (std::optional<Solution> solution = rest.solve(lambda)) {
+      path.solutions.push_back(std::move(*solution));
+    } else if (path.solutions.size() < direct.size()) {
+      path.solutions.push_back(direct[path.solutions.size()]);
+    } else {
+      PathProgress single{{lambda}, path.dfmax, false, {}};
+      try_directly(problem, start_from(problem, {}), single, ranks, nullptr);
+      if (single.solutions.empty()) reduced::refuse_singular();
+      path.solutions.push_back(std::move(single.solutions[0]));
+    }
+    path.report(problem.design.runtime(), path.lambda.front(), lambda);
+  }
+}
+
+// Whether the direct engines' limit stands without a second opinion from the row space.
+inline bool is_final(const Problem& problem, const std::optional<Limit>& limit, RankFinder& ranks) {
+  return limit && (!limit->is_blurred || limit->rank == size_of(used_columns(problem)) ||
+                   !ranks.is_affordable());
+}
+
+inline Limit finish_limit(std::optional<Limit> direct, reduced::ReducedPath& rest) {
+  if (std::optional<Limit> limit = rest.limit(!direct)) return std::move(*limit);
+  if (!direct) reduced::refuse_singular();
+  return std::move(*direct);
+}
+
+// Solves the path, on the row space from wherever the direct engines leave off. Returns its limit
+// where that is wanted.
+inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path,
+                                       RankFinder& ranks, Snapshot* snapshot) {
+  // Large coefficients raise the rounding level. Above this, it has hidden too much of the penalty.
+  const double blurred = std::max(problem.tol, 1e-4);
+  std::optional<Limit> limit;
+  std::vector<Solution> doubted;
+  if (!problem.design.runtime().log().chooses("row_space", false)) {
+    PathProgress direct = direct_part(problem, path, ranks);
+    limit = try_directly(problem, std::move(start), direct, ranks, snapshot);
+    path.solutions = std::move(direct.solutions);
+    path.swept = direct.swept;
+    const auto first = std::find_if(path.solutions.begin(), path.solutions.end(),
+                                    [&](const Solution& found) { return found.kkt > blurred; });
+    if (first != path.solutions.end() && needs_row_space(problem, ranks)) {
+      doubted = path.solutions;
+      path.solutions.erase(first, path.solutions.end());
+    }
+  }
+  std::optional<reduced::ReducedPath> rest;
+  if (!path.is_done()) {
+    finish_grid(problem, doubted, path, ranks, rest.emplace(problem, ranks.row_space()));
+  }
+  if (!path.ends_at_zero || path.is_cut_short()) return std::nullopt;
+  if (is_final(problem, limit, ranks)) return limit;
+  return finish_limit(std::move(limit), rest ? *rest : rest.emplace(problem, ranks.row_space()));
+}
+
+// The limit at 0 of a problem with no ridge term.
+inline Limit solve_limit(const Problem& problem) {
+  RankFinder ranks(problem);
+  PathProgress path{{}, problem.design.cols(), true, {}};
+  return *solve_path(problem, start_from(problem, {}), path, ranks, nullptr);
+}
+
+// The solution at lambda = infinity.
+inline Solution fit_unpenalised(const Problem& problem) {
+  const auto is_free = [&](Index j) {
+    return problem.weight[j] == 0 && (!problem.has_ridge() || problem.ridge[j] == 0);
+  };
+  const Indices& all = problem.design.all_columns();
+  if (std::none_of(all.begin(), all.end(), is_free)) return {};
+  Problem restricted = problem;
+  restricted.ridge.resize(0);
+  for (const Index j : all) {
+    if (!is_free(j)) restricted.exclude(j);
+  }
+  return solve_limit(restricted).solution;
+}
+
+inline Start cold_start(const Problem& problem) {
+  return start_from(problem, fit_unpenalised(problem));
 }
 
 inline bool has_useful_start(const Problem& problem, const LassoOptions& options) {
@@ -47,7 +171,7 @@ inline Start warm_start(const Problem& problem, const WarmStart& given) {
   if (!start.basis) start = make_start(problem, solution);
   // Close to 0 every move is an exchange, and many are undone. Backing up takes fewer pivots, and
   // keeps the penalty minimal where rounding hides it from the certificate.
-  if (!(given.lambda > 1e-9 * largest_correlation(problem))) {
+  if (!(given.lambda > least_visible_lambda(problem))) {
     start.iterate.solution.lambda = starting_lambda(problem, start.iterate, 1e-3);
   }
   return start;
@@ -71,8 +195,12 @@ inline Solved solve(const Problem& problem, const LassoOptions& options, Index r
   const Index positive = (grid.array() > 0).count(), zeros = grid.size() - positive;
   Solved solved{
       {{grid.data(), grid.data() + positive}, options.dfmax, zeros > 0, {}}, {}, zeros, {}};
-  solved.limit = solve_path(problem, std::move(start), solved.progress,
+  RankFinder ranks(problem);
+  solved.limit = solve_path(problem, std::move(start), solved.progress, ranks,
                             options.keep_snapshot ? &solved.snapshot : nullptr);
+  if (solved.limit && !solved.limit->rank && options.find_rank && ranks.is_affordable()) {
+    solved.limit->rank = ranks.rank();
+  }
   return solved;
 }
 
@@ -82,7 +210,8 @@ inline std::optional<Solved> solve_condensed(const Problem& problem, const Lasso
   const Index given = options.lambda.size();
   const bool ends_at_zero =
       given > 0 ? options.lambda[given - 1] == 0 : options.lambda_min_ratio == 0;
-  if (ends_at_zero || !is_worth_condensing(problem.design, given > 0 ? given : options.nlambda)) {
+  const bool pays = is_worth_condensing(problem.design, given > 0 ? given : options.nlambda);
+  if (ends_at_zero || !problem.design.runtime().log().chooses("condensed", pays)) {
     return std::nullopt;
   }
   const std::optional<Block> factor = condensed_rows(problem);
@@ -91,9 +220,7 @@ inline std::optional<Solved> solve_condensed(const Problem& problem, const Lasso
   const BuiltDesign built(factor->leftCols(p), problem.design.runtime());
   Problem condensed(built.design, {factor->col(p), 0}, problem.tol);
   condensed.ridge = problem.ridge;
-  for (Index j = 0; j < p; ++j) {
-    condensed.set_column(j, problem.weight[j], {problem.lower[j], problem.upper[j]});
-  }
+  condensed.copy_columns(problem, problem.design.all_columns());
   LassoOptions cold = options;
   cold.start = {};
   Solved solved = solve(condensed, cold, rows);

@@ -1,4 +1,4 @@
-// Where a path begins: the fit of the unpenalised columns or a warm start, and glmnet's grid.
+// Where a path begins: its first solution, and glmnet's grid.
 #ifndef INTERPOLASSO_LASSO_START_H_
 #define INTERPOLASSO_LASSO_START_H_
 
@@ -10,7 +10,6 @@
 
 #include "interpolasso/lasso/duplicates.h"
 #include "interpolasso/lasso/exact_path.h"
-#include "interpolasso/lasso/path_end.h"
 
 namespace interpolasso::lasso {
 
@@ -36,12 +35,12 @@ inline Start make_start(const Problem& problem, const Solution& solution) {
   return start;
 }
 
-// The largest |A_j'r| / weight_j over the penalised columns.
+// The largest |A_j'r| / weight_j over the penalised columns that their limits let move that way.
 inline double largest_ratio(const Problem& problem, const Vector& correlation,
                             const Vector& weight) {
   double largest = 0;
   for (Index j = 0; j < correlation.size(); ++j) {
-    if (weight[j] > 0 && !problem.is_excluded(j)) {
+    if (weight[j] > 0 && (correlation[j] > 0 ? problem.upper[j] : problem.lower[j]) != 0) {
       largest = std::max(largest, std::abs(correlation[j]) / weight[j]);
     }
   }
@@ -49,37 +48,16 @@ inline double largest_ratio(const Problem& problem, const Vector& correlation,
 }
 
 // A positive lambda for a start that is optimal at infinity or at 0. It is at least the share
-// `least` of the largest correlation possible.
+// `least` of largest_lambda().
 inline double starting_lambda(const Problem& problem, const Iterate& iterate, double least = 1e-9) {
   const double largest = largest_ratio(problem, iterate.correlation, problem.weight);
-  const double floor = least * largest_correlation(problem);
+  const double floor = least * largest_lambda(problem);
   return floor > 0 ? std::max(largest, floor) : 1;
 }
 
-// The limit at 0 of a problem with no ridge term.
-inline Limit find_limit(const Problem& problem, Start start) {
-  const double lambda = start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
-  Homotopy homotopy(problem, std::move(start));
-  return follow_to_zero(homotopy, {{}, 0, true, {}}, lambda);
-}
-
-// The solution at lambda = infinity.
-inline Solution fit_unpenalised(const Problem& problem) {
-  const auto is_free = [&](Index j) {
-    return problem.weight[j] == 0 && (!problem.has_ridge() || problem.ridge[j] == 0);
-  };
-  const Indices& all = problem.design.all_columns();
-  if (std::none_of(all.begin(), all.end(), is_free)) return {};
-  Problem restricted = problem;
-  restricted.ridge.resize(0);
-  for (const Index j : all) {
-    if (!is_free(j)) restricted.exclude(j);
-  }
-  return find_limit(restricted, make_start(restricted, {})).solution;
-}
-
-inline Start cold_start(const Problem& problem) {
-  Start start = make_start(problem, fit_unpenalised(problem));
+// A start at the lambda where the first penalised column would enter.
+inline Start start_from(const Problem& problem, const Solution& solution) {
+  Start start = make_start(problem, solution);
   start.iterate.solution.lambda = starting_lambda(problem, start.iterate);
   return start;
 }

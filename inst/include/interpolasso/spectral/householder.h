@@ -38,10 +38,19 @@ class Householder {
     reflect(k, packed_.rightCols(packed_.cols() - k - 1), distance_.data() + k + 1);
   }
 
-  // Q'b.
-  Vector rotated(Vector b) const {
+  // Q'b, followed by the coordinates of the rest of b.
+  Vector reflected(Vector b) const {
     for (Index k = 0; k < rank(); ++k) reflect(k, b);
-    return b.head(rank());
+    return b;
+  }
+  Vector rotated(Vector b) const { return reflected(std::move(b)).head(rank()); }
+
+  // Qc.
+  Vector combined(const Vector& c) const {
+    Vector result = Vector::Zero(packed_.rows());
+    result.head(rank()) = c;
+    for (Index k = rank() - 1; k >= 0; --k) reflect(k, result);
+    return result;
   }
 
   Block q() const {

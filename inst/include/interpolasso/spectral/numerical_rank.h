@@ -98,10 +98,13 @@ class RankedSquare {
   // The rank, if T is regular. A column within `noise` of the span of others lies in it.
   std::optional<Index> regular_rank(double noise = 0) const {
     if (remainder_ > kRankCut * largest_ && next_distance_ > noise) return std::nullopt;
-    const bool well_conditioned =
-        regular_ == 0 || cholesky::least_eigenvalue(qr_.upper().topLeftCorner(regular_, regular_)) >
-                             std::pow(kRegular * largest_, 2);
-    return well_conditioned ? std::optional(regular_) : std::nullopt;
+    return regular_condition() * kRegular < 1 ? std::optional(regular_) : std::nullopt;
+  }
+
+  // About the condition number of the pivots above kRegular.
+  double regular_condition() const {
+    if (regular_ == 0) return 1;
+    return largest_ / std::sqrt(cholesky::least_eigenvalue(qr_.upper().topLeftCorner(regular_, regular_)));
   }
 
   // (Q'[T b])' for the first `count` pivots: a row for each column of T, and then one for b.
@@ -119,16 +122,36 @@ class RankedSquare {
   Factors singular_factors(const Vector& b, Index most) const {
     const Block rows = rotated_rows(b, qr_.rank());
     const Factors svd = dense_svd(rows.topRows(b.size()), Sides::kBoth, runtime_);
-    const double cut = kRankCut * std::max(svd.values.size() == 0 ? 0 : svd.values[0], floor_);
-    const Index rank = std::min(most, (svd.values.array() > cut).count());
+    const Index rank = std::min(most, count_above_cut(svd.values));
     return {svd.values.head(rank), product(rows, svd.right.leftCols(rank), runtime_),
             svd.left.leftCols(rank)};
   }
 
-  // (U'[T b])', which is V S above U'b.
-  Block singular_rows(const Vector& b, Index most) const { return singular_factors(b, most).left; }
+  // Rows with the cross products of [T b], but for what lies beyond `count` pivots or, if asked,
+  // under the cut. The last row holds only what the others leave of b.
+  Block equivalent_rows(const Vector& b, Index count, bool cut) const {
+    const Index side = b.size();
+    count = std::min(count, qr_.rank());
+    Block rows = rotated_rows(b, count);
+    double rest = qr_.reflected(b).tail(side - count).norm();
+    if (cut) {
+      const Factors svd = dense_svd(rows.topRows(side), Sides::kBoth, runtime_);
+      rows = product(rows, svd.right, runtime_);
+      count = count_above_cut(svd.values);
+      rest = std::hypot(rest, rows.row(side).tail(rows.cols() - count).norm());
+    }
+    Block result = Block::Zero(count + 1, side + 1);
+    result.topRows(count) = rows.leftCols(count).transpose();
+    result(count, side) = rest;
+    return result;
+  }
 
  private:
+  Index count_above_cut(const Vector& singular) const {
+    if (singular.size() == 0) return 0;
+    return (singular.array() > kRankCut * std::max(singular[0], floor_)).count();
+  }
+
   static double estimated_norm(const Block& square, Runtime& runtime) {
     constexpr int kPowerSteps = 4;
     if (square.size() == 0) return 0;
@@ -166,6 +189,7 @@ class NumericalRank {
 
   // The rank, if the design is regular. It costs less than the row space.
   std::optional<Index> regular_rank() const { return square_.regular_rank(); }
+  double regular_condition() const { return square_.regular_condition(); }
 
   ReducedSpace reduced_space() const {
     const Index side = reduced_b_.size();
@@ -182,8 +206,11 @@ class NumericalRank {
   RowSpace row_space() const {
     ReducedSpace reduced = reduced_space();
     RowSpace& space = reduced.space;
-    if (!wide_) return std::move(space);
-    // V is implied by U. Its errors are those of rounding each column of A once more.
+    // V is taken from U'A, so that its errors are those of rounding each column of A once more.
+    if (!wide_) {
+      space.right = reduced.rows * space.singular.cwiseInverse().asDiagonal();
+      return std::move(space);
+    }
     require_memory(2 * static_cast<double>(unit_.size() * space.rank()), "The row space of `x`");
     Block right(unit_.size(), space.rank());
     design_.cross(columns_, reduced.left, right);

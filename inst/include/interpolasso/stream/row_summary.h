@@ -65,7 +65,10 @@ void add_group(RowSummary& summary, const Centre& group, Index rows, const Fill&
     if (count < panel.rows()) panel.row(count) = root_old * root_new * gap;
     absorb_rows(summary.factor, panel, runtime);
   }
-  // Under decay, a column that has stopped varying would fade past the limits of scale.
+}
+
+// Under decay, a column that has stopped varying would fade past the limits of scale.
+inline void forget_faded(RowSummary& summary) {
   for (Index j = 0; j < summary.factor.cols(); ++j) {
     if (summary.factor.col(j).head(j + 1).norm() < kSmallestScale) summary.factor.col(j).setZero();
     if (std::abs(summary.centre.mean[j]) < kSmallestScale) summary.centre.mean[j] = 0;
@@ -106,8 +109,10 @@ inline void add_rows(RowSummary& summary, const Matrix& x, const VectorView& y, 
   Centre group{unit * row_weights.total, Vector(p + 1), Vector(p + 1)};
   for (Index j = 0; j <= p; ++j) {
     runtime.poll();
-    const Moments moments = j < p ? column_moments(x, j, row_weights, anchor, "x")
-                                  : column_moments(response, 0, row_weights, anchor, "y");
+    const Matrix& source = j < p ? x : response;
+    const Moments moments = unchecked_moments(source, j < p ? j : 0, row_weights, anchor);
+    // A column may be tiny in one chunk alone, so only a fit can refuse it for that.
+    if (!(moments.scale() <= kLargestScale)) refuse_scale(source, j < p ? j : 0, j < p ? "x" : "y");
     group.mean[j] = moments.mean;
     group.remainder[j] = moments.remainder;
   }
@@ -122,6 +127,7 @@ inline void add_rows(RowSummary& summary, const Matrix& x, const VectorView& y, 
   };
   summary.centre.weight *= std::pow(decay, static_cast<double>(rows));
   summarising::add_group(summary, group, rows, fill, runtime);
+  if (decay < 1) summarising::forget_faded(summary);
 }
 
 // The other's factor need not be triangular, so its columns may have been reordered.

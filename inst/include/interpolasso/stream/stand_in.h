@@ -3,59 +3,68 @@
 #ifndef INTERPOLASSO_STREAM_STAND_IN_H_
 #define INTERPOLASSO_STREAM_STAND_IN_H_
 
+#include <algorithm>
 #include <cmath>
+#include <optional>
 
-#include "interpolasso/spectral/triangle.h"
+#include "interpolasso/spectral/numerical_rank.h"
 #include "interpolasso/stream/row_summary.h"
 
 namespace interpolasso {
 
-// How much of the `errors` of the independent columns reaches column j, as their sum. Row k of r
-// has its first nonzero in column independent[k].
-inline double inherited_error(const Block& r, const Indices& independent, Index j,
-                              const Vector& errors) {
-  Vector rest = r.col(j).head(size_of(independent));
-  double total = 0;
-  for (Index k = rest.size() - 1; k >= 0; --k) {
-    const double share = rest[k] / r(k, independent[k]);
-    kernels::active().axpy(k, -share, r.col(independent[k]).data(), 0, rest.data());
-    total += std::abs(share) * errors[independent[k]];
+// Whether a triangular factor of columns of norm at most 1 surely has full rank, its zeros aside.
+inline bool is_clearly_independent(Block factor) {
+  for (Index j = 0; j < factor.cols(); ++j) {
+    if (factor.col(j).isZero(0)) factor(j, j) = 1;
   }
-  return total;
+  return cholesky::least_eigenvalue(factor) >
+         kRegular * kRegular * static_cast<double>(factor.cols());
 }
 
-// Removes the row of each column that depends on earlier ones. Rounding errors grow with the rows
-// `seen` and with the means, and a solver that knows of neither would take them for data.
-inline Block independent_rows(Block r, const Vector& mean, double seen, Runtime& runtime) {
-  constexpr double kClearlyIndependent = 1e-4, kModestMean = 16;
-  const Eigen::RowVectorXd norm = r.colwise().norm();
-  const Eigen::RowVectorXd rounding = kEpsilon * (32 + 8 * std::sqrt(seen)) * norm;
-  const Vector stored =
-      2 * kEpsilon * (mean.cwiseAbs() - kModestMean * norm.transpose()).cwiseMax(0);
-  // `rounding` has a wide margin, which must not be multiplied by the shares.
-  const Vector errors = stored + rounding.transpose() / 8;
-  Indices independent;
-  for (Index j = 0; j < r.cols(); ++j) {
-    runtime.poll();
-    const double distance = std::abs(r(j, j));
-    if (distance > kClearlyIndependent * norm[j] ||
-        (distance > rounding[j] + stored[j] &&
-         distance > inherited_error(r, independent, j, errors))) {
-      r.row(size_of(independent)) = r.row(j).eval();
-      independent.push_back(j);
+// R without the directions that are only rounding error. That error grows with the rows `seen`. If
+// the rows stay `centred`, a solver cannot tell how large their means made it either.
+inline Block significant_rows(const RowSummary& summary, double seen, bool centred,
+                              Runtime& runtime) {
+  const Index p = summary.factor.cols() - 1;
+  const Vector& mean = summary.centre.mean;
+  const double rounding = kEpsilon * (32 + 8 * std::sqrt(seen));
+  Block r = summary.factor;
+  Vector unit = Vector::Ones(p + 1);
+  bool has_large_mean = false;
+  for (Index j = 0; j < p; ++j) {
+    const double spread = r.col(j).norm();
+    if (is_constant_to_rounding(spread, mean[j])) {
+      r.col(j).setZero();
       continue;
     }
-    const Index rest = r.cols() - j - 1;
-    Block row = r.row(j).tail(rest);
-    if ((row.array().abs() <= rounding.tail(rest).array()).all()) continue;
-    absorb_rows(r.bottomRightCorner(rest, rest), row, runtime);
+    unit[j] = rank_unit(spread, mean[j]);
+    has_large_mean = has_large_mean || unit[j] > spread;
   }
-  return r.topRows(size_of(independent));
+  const Block scaled = r.topLeftCorner(p, p) * unit.head(p).cwiseInverse().asDiagonal();
+  if (!is_clearly_independent(scaled)) {
+    const RankedSquare square(scaled, 1, runtime);
+    const std::optional<Index> rank = square.regular_rank(rounding);
+    const auto most = static_cast<Index>(std::min(seen - 1, static_cast<double>(p)));
+    const double unexplained = r(p, p);
+    r = square.equivalent_rows(r.col(p).head(p), std::min(rank.value_or(p), most),
+                               !rank && centred && has_large_mean) *
+        unit.asDiagonal();
+    r(r.rows() - 1, p) = std::hypot(r(r.rows() - 1, p), unexplained);
+  }
+  Index count = 0;
+  for (Index i = 0; i + 1 < r.rows(); ++i) {
+    if (!r.row(i).isZero(0)) r.row(count++) = r.row(i).eval();
+  }
+  const double y_rounding = rounding * r.col(p).norm() + 2 * kEpsilon * std::abs(mean[p]);
+  if (static_cast<double>(count + 1) < seen && std::abs(r(r.rows() - 1, p)) > y_rounding) {
+    r.row(count++) = r.row(r.rows() - 1).eval();
+  }
+  return r.topRows(count);
 }
 
 // sqrt(n) H [0; R], where the reflection H takes the first axis to the constant vector.
-inline Block stand_in_rows(const RowSummary& summary, double seen, Runtime& runtime) {
-  const Block r = independent_rows(summary.factor, summary.centre.mean, seen, runtime);
+inline Block stand_in_rows(const RowSummary& summary, double seen, bool centred, Runtime& runtime) {
+  const Block r = significant_rows(summary, seen, centred, runtime);
   const double root = std::sqrt(static_cast<double>(r.rows() + 1));
   const Eigen::RowVectorXd sums = r.colwise().sum();
   Block rows(r.rows() + 1, r.cols());

@@ -14,6 +14,8 @@ namespace interpolasso::lasso::sweeps {
 
 struct Coordinate {
   double norm, weight, ridge, lower, upper;
+  // 1 over the column's yardstick.
+  double strictness;
 };
 
 struct Coordinates {
@@ -42,7 +44,7 @@ struct Coordinates {
     change = best - beta[j];
     beta[j] = best;
     const PanelRow size = change.abs();
-    violation = violation.max(size * curvature - c.norm * rounding);
+    violation = violation.max((size * curvature - c.norm * rounding) * c.strictness);
     return size.maxCoeff() > 0;
   }
 };

@@ -199,7 +199,7 @@ class Engine {
     for (const Index j : set_.columns()) {
       x_.column.push_back({design_.norm()[j], problem_.weight[j],
                            problem_.has_ridge() ? problem_.ridge[j] : 0, problem_.lower[j],
-                           problem_.upper[j]});
+                           problem_.upper[j], 1 / problem_.yardstick[j]});
     }
     for (Panel* panel : {&x_.beta, &x_.base, &x_.base_correlation}) panel->resize(set_.size());
     return room == size_of(candidates);

@@ -50,6 +50,7 @@ inline std::vector<Stop> plan_stops(const PathProgress& path, double from) {
 inline void follow_grid(const Problem& problem, Start& start, PathProgress& path) {
   const double highest = start.iterate.solution.lambda;
   const std::vector<Stop> stops = plan_stops(path, highest);
+  if (!stops.empty()) problem.design.runtime().log().note("coordinate_descent");
   Engine engine(problem, start.iterate, start.duplicate);
   Solution reached = start.iterate.solution;
   for (auto next = stops.begin(); next != stops.end() && !path.is_done();) {
