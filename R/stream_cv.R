@@ -55,6 +55,8 @@ check_fold_streams <- function(streams) {
 
 stream_fold_error <- function(fold, lambda, own) {
   rows <- stand_in(fold$train, own$intercept)
+  # As for rows, a column that only a fold makes tiny counts as 0.
+  rows$x[, colSums(abs(rows$x) >= 10 / largest_scale) == 0] <- 0
   input <- fit_input(rows$x, rows$y, intercept = own$intercept)
   solved <- solve_lasso(input, own$settings, own$standardize, list(lambda = lambda), own$threads)
   beta <- sparse_matrix(solved$i, solved$p, solved$x, input$p)

@@ -23,7 +23,10 @@ test_that("random combinations of options are optimal, and equal converged glmne
     arguments <- c(data, options, nlambda = 8, lambda.min.ratio = 0.05)
     if (sparse) arguments$x <- as_sparse(data$x)
     fit <- do.call(lasso_path, arguments)
+    # glmnet's grid starts too high where a limit of 0 bars the first column.
+    if (any(options$lower.limits == 0)) arguments$lambda <- fit$lambda
     reference <- do.call(converged, c(glmnet::glmnet, arguments))
+    arguments <- arguments[names(arguments) != "lambda"]
     shared <- seq_along(reference$lambda)[-1]
     info <- paste("case", case, toString(names(options)))
     expect_optimal(fit, data, options, label = info)

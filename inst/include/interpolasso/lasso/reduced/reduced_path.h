@@ -277,25 +277,17 @@ class ReducedPath {
   // Large coefficients can reach the residual through the directions under the cut. With
   // `may_lower`, lower ranks are then tried, while they keep enough of the response.
   std::optional<Limit> limit(bool may_lower) {
-    Limit limit{null_fit(0), Vector::Zero(problem_.design.rows()), problem_.y_norm == 0,
-                least_visible_lambda(problem_), space_.rank()};
-    if (is_trivial()) return limit;
+    if (is_trivial()) return as_limit(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
     const double squares = problem_.y_norm * problem_.y_norm;
     const double needed = squares - space_.allowed_squares(squares);
-    for (Index& rank = *limit.rank; space_.rotated.head(rank).squaredNorm() >= needed;) {
-      for (const Charge charge : {Charge::kExact, Charge::kRounding}) {
-        if (charge == Charge::kRounding) problem_.design.runtime().log().note("rounding_charge");
-        // A start of its own makes the result the same by every route.
-        ReducedProblem reduced(problem_, space_, rank, skipped_);
-        std::optional<Solution> solution = reduced.solve(0, charge);
-        if (!solution) continue;
-        limit.solution = std::move(*solution);
-        limit.dual = reduced.row_dual();
-        limit.interpolates = interpolates(problem_, limit.solution);
-        return limit;
-      }
-      if (--rank == 0 || !may_lower) break;
-      problem_.design.runtime().log().note("lower_rank");
+    WorkLog& log = problem_.design.runtime().log();
+    Index rank = space_.rank() - (log.chooses("lower_rank", false) ? 1 : 0);
+    for (; rank > 0 && space_.rotated.head(rank).squaredNorm() >= needed; --rank) {
+      if (rank < space_.rank() && !log.chooses("lower_rank", may_lower)) break;
+      std::optional<Limit> limit;
+      if (!log.chooses("rounding_charge", false)) limit = limit_at(rank, Charge::kExact);
+      if (!limit && log.chooses("rounding_charge")) limit = limit_at(rank, Charge::kRounding);
+      if (limit) return limit;
     }
     return std::nullopt;
   }
@@ -304,6 +296,19 @@ class ReducedPath {
   bool is_trivial() const { return space_.rank() == 0 || problem_.y_norm == 0; }
   Solution null_fit(double lambda) const {
     return {lambda, {}, 0, problem_.y_norm * problem_.y_norm};
+  }
+
+  Limit as_limit(Solution solution, Vector dual, Index rank) const {
+    const bool exact = interpolates(problem_, solution);
+    return {std::move(solution), std::move(dual), exact, least_visible_lambda(problem_), rank};
+  }
+
+  // A start of its own makes the result the same by every route.
+  std::optional<Limit> limit_at(Index rank, Charge charge) const {
+    ReducedProblem reduced(problem_, space_, rank, skipped_);
+    std::optional<Solution> solution = reduced.solve(0, charge);
+    if (!solution) return std::nullopt;
+    return as_limit(std::move(*solution), reduced.row_dual(), rank);
   }
 
   const Problem& problem_;

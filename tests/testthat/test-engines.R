@@ -1,0 +1,68 @@
+# Each of the Lasso's engines and fallbacks is reached, and gives the right answer when it is forced.
+
+test_that("each engine runs where it should, and only there", {
+  withr::local_seed(1)
+  wide <- regression_data(40, 200)
+  engines <- function(data, ...) do.call(lasso_path, c(data, list(...)))$work$engines
+  expect_identical(engines(wide), "swept_tableau")
+  expect_identical(engines(wide, lambda = 0), "swept_tableau")
+  expect_identical(engines(lapply(wide, function(v) as.matrix(v)[c(1:40, 1), ]), 0), "swept_tableau")
+  expect_identical(engines(wide, alpha = 0.5), "coordinate_descent")
+  expect_identical(engines(regression_data(600, 10)), c("condensed", "swept_tableau"))
+  powers <- list(x = outer(0:20, 1:10, "^"), y = rnorm(21))
+  expect_identical(engines(powers, 0), c("swept_tableau", "numerical_rank", "orthogonal_tableau"))
+  singular <- draw_features(2, 50, function(t) outer(t, 1:50, "^"))
+  expect_identical(engines(singular, 0), c("swept_tableau", "numerical_rank", "row_space"))
+
+  fit <- add_rows(lasso_path(wide$x[1:38, ], wide$y[1:38], 0.1), wide$x[39, ], wide$y[39])
+  expect_ran(add_rows(fit, wide$x[40, ], wide$y[40]), "snapshot")
+  expect_identical(amp(mpg ~ ., mtcars, lambda = 0.5)$work$engines[1], "amp")
+  expect_ran(amp(mpg ~ ., mtcars, lambda = 0, method = "vamp"), c("vamp", "swept_tableau"))
+})
+
+test_that("pivots and passes are counted", {
+  work <- lasso_path(hadamard, hadamard_y)$work
+  expect_identical(work$pivots, 3)
+  expect_gte(work$passes, 2)
+  withr::local_seed(2)
+  data <- regression_data(50, 2000)
+  expect_lt(lasso_path(data$x, data$y)$work$passes, 20)
+})
+
+test_that("every engine can be forced, and passes the audit", {
+  skip_if_not_installed("Rglpk")
+  skip_if_not_installed("MASS")
+  forced <- list(
+    orthogonal_tableau = list(), row_space = list(), row_space = list(alpha = 0.5),
+    coordinate_descent = list(lambda.min.ratio = 0.05), condensed = list(lambda.min.ratio = 0.05),
+    multipliers = list(alpha = 0.5), stacked_ridge = list(alpha = 0.5)
+  )
+  withr::local_seed(3)
+  for (k in seq_along(forced)) {
+    engine <- names(forced)[k]
+    local_engines(stats::setNames(TRUE, engine))
+    for (case in 1:10) {
+      data <- if (engine == "condensed") regression_data(40, 12) else regression_data(15, 40)
+      settings <- c(hard_settings(c(data, standardize = TRUE, intercept = TRUE)), forced[[k]])
+      grid <- list(nlambda = 5, lambda.min.ratio = 0)
+      fit <- do.call(lasso_path, c(data, utils::modifyList(grid, settings)))
+      expect_ran(fit, engine)
+      settings$lambda.min.ratio <- NULL
+      expect_null(path_faults(fit, data$x, data$y, settings), label = engine)
+    }
+  }
+})
+
+test_that("the fallbacks on the row space can be forced, and keep the residual", {
+  skip_if_not_installed("Rglpk")
+  skip_if_not_installed("MASS")
+  data <- draw_features(2, 50, function(t) outer(t, 1:50, "^"))
+  rank <- lasso_path(data$x, data$y, 0)$rank
+  for (engine in c("rounding_charge", "lower_rank")) {
+    local_engines(stats::setNames(TRUE, engine))
+    fit <- lasso_path(data$x, data$y, 0)
+    expect_ran(fit, engine)
+    expect_identical(fit$rank, rank - (engine == "lower_rank"))
+    expect_null(path_faults(fit, data$x, data$y, list()))
+  }
+})
