@@ -69,7 +69,7 @@ lasso_faults <- function(seed, largest = 12, store = identity) {
   )
   # No lambda this small can be told from 0.
   tiny <- as.matrix(coef(fit, s = 1e-150))[-1, , drop = FALSE]
-  faults <- c(faults, sprintf("tiny: %s", solution_faults(tiny, 0, x, y, settings)))
+  faults <- c(faults, sprintf("tiny: %s", solution_faults(tiny, 0, x, y, settings, fit)))
   extra <- seed %/% 2 %% 4
   if (extra == 0) {
     # Ties allow several supports, so knots are compared only where there are none.

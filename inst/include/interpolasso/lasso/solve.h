@@ -42,25 +42,39 @@ inline std::optional<Limit> solve_directly(const Problem& problem, Start start, 
   return limit;
 }
 
-// Whether a lambda that rounding hides needs the row space. The exact solver resolves any lambda on
-// a well-conditioned design, and coordinate descent only if least squares leaves the penalty no say.
-inline bool needs_row_space(const Problem& problem, RankFinder& ranks) {
-  constexpr double kLargestCondition = 1e5;
-  if (!ranks.is_affordable()) return false;
-  const std::optional<Index> rank = ranks.regular_rank();
-  return !rank || ranks.regular_condition() > kLargestCondition || (problem.has_ridge() && *rank < size_of(used_columns(problem)));
+// Whether least squares has one solution, and so leaves a tiny penalty no say.
+inline bool is_determined(const Problem& problem, RankFinder& ranks) {
+  return ranks.regular_rank() == size_of(used_columns(problem));
 }
 
-// The part of a path that is to be solved on the design as it is.
+// The part of a path that is to be solved on the design as it is. A lambda that rounding hides can
+// keep the direct engines busy for long, unless the design is well conditioned.
 inline PathProgress direct_part(const Problem& problem, PathProgress path, RankFinder& ranks) {
+  constexpr double kLargestCondition = 1e5;
   const double least = least_visible_lambda(problem);
   const auto hidden = std::find_if(path.lambda.begin(), path.lambda.end(),
                                    [least](double lambda) { return lambda < least; });
-  if (hidden != path.lambda.end() && needs_row_space(problem, ranks)) {
+  if (hidden == path.lambda.end() || !ranks.is_affordable()) return path;
+  if (!ranks.regular_rank() || ranks.regular_condition() > kLargestCondition ||
+      (problem.has_ridge() && !is_determined(problem, ranks))) {
     path.lambda.erase(hidden, path.lambda.end());
     path.ends_at_zero = false;
   }
   return path;
+}
+
+// How many of the direct solutions stand. One that holds only to a rounding level which is large
+// beside its penalty need not have the least penalty.
+inline Index count_sharp(const Problem& problem, const std::vector<Solution>& solutions,
+                         RankFinder& ranks) {
+  constexpr double kBlurred = 1e-4;
+  const auto first = std::find_if(solutions.begin(), solutions.end(), [&](const Solution& found) {
+    return found.kkt > std::max(problem.tol, kBlurred);
+  });
+  const bool doubtful = first != solutions.end() &&
+                        (solutions.back().lambda < least_visible_lambda(problem) || ranks.is_affordable()) &&
+                        !is_determined(problem, ranks);
+  return doubtful ? first - solutions.begin() : size_of(solutions);
 }
 
 // The direct engines' solutions for as much of `path` as they can certify.
@@ -108,8 +122,6 @@ inline Limit finish_limit(std::optional<Limit> direct, reduced::ReducedPath& res
 // where that is wanted.
 inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path,
                                        RankFinder& ranks, Snapshot* snapshot) {
-  // Large coefficients raise the rounding level. Above this, it has hidden too much of the penalty.
-  const double blurred = std::max(problem.tol, 1e-4);
   std::optional<Limit> limit;
   std::vector<Solution> doubted;
   if (!problem.design.runtime().log().chooses("row_space", false)) {
@@ -117,12 +129,9 @@ inline std::optional<Limit> solve_path(const Problem& problem, Start start, Path
     limit = try_directly(problem, std::move(start), direct, ranks, snapshot);
     path.solutions = std::move(direct.solutions);
     path.swept = direct.swept;
-    const auto first = std::find_if(path.solutions.begin(), path.solutions.end(),
-                                    [&](const Solution& found) { return found.kkt > blurred; });
-    if (first != path.solutions.end() && needs_row_space(problem, ranks)) {
-      doubted = path.solutions;
-      path.solutions.erase(first, path.solutions.end());
-    }
+    const Index sharp = count_sharp(problem, path.solutions, ranks);
+    if (sharp < size_of(path.solutions)) doubted = path.solutions;
+    path.solutions.resize(sharp);
   }
   std::optional<reduced::ReducedPath> rest;
   if (!path.is_done()) {

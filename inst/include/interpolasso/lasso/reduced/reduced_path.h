@@ -8,6 +8,7 @@
 #define INTERPOLASSO_LASSO_REDUCED_REDUCED_PATH_H_
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <memory>
 #include <optional>
@@ -28,8 +29,9 @@ namespace interpolasso::lasso::reduced {
 }
 
 // A column whose penalty is under the rounding level of A_j'v can be given a huge coefficient, to
-// fit what is only rounding error. Charging every column at least that level prevents it.
-enum class Charge { kExact, kRounding };
+// fit what is only rounding error. A charge prevents that: every column's l1 weight is raised to
+// this share of |v|. They are tried in turn.
+inline constexpr std::array<double, 3> kCharges{0, 2 * kRoundingLevel, 20 * kRoundingLevel};
 
 // The problem on the first `rank` directions of a row space.
 class ReducedProblem {
@@ -60,14 +62,9 @@ class ReducedProblem {
   }
 
   // Gives nothing unless the solution is certified, and the data confirm it.
-  std::optional<Solution> solve(double lambda, Charge charge) {
+  std::optional<Solution> solve(double lambda, double charge) {
     if (!has_least_squares_) return std::nullopt;
-    Solution solution{lambda, {}};
-    if (!is_negligible(lambda)) {
-      solution.kkt = program_.minimise(terms(lambda));
-    } else {
-      solution.kkt = charge == Charge::kRounding ? reach_zero_charged() : reach_zero();
-    }
+    Solution solution{lambda, {}, charge == 0 ? minimise(lambda) : minimise_charged(lambda, charge)};
     if (!(solution.kkt <= problem_.tol)) return std::nullopt;
     solution.beta = coefficients();
     Iterate on_data = evaluate(problem_, solution);
@@ -80,7 +77,7 @@ class ReducedProblem {
     const double scale = residual_scale(problem_, solution.beta), rounding = kEpsilon * scale;
     // Coefficients far larger than least squares needs may be fitting rounding errors.
     constexpr double kLargestGrowth = 1e3;
-    if (charge == Charge::kExact && scale > kLargestGrowth * least_squares_scale_) {
+    if (charge == 0 && scale > kLargestGrowth * least_squares_scale_) {
       return std::nullopt;
     }
     const Vector misfit = misfit_now() + least_misfit_;
@@ -133,13 +130,16 @@ class ReducedProblem {
     return true;
   }
 
+  double minimise(double lambda) {
+    return lambda == 0 && has_limits_ ? approach_zero() : program_.minimise(terms(lambda));
+  }
+
   // Limits can confine the solutions to a face that the rounding in V tilts, and exact constraints
   // would then bar moves that cost only rounding error. So there lambda falls until S e is no more
   // than that, and not all the way.
-  double reach_zero() {
+  double approach_zero() {
     constexpr int kMostSteps = 60;
     constexpr double kLargestFall = 1e-6, kLeastFall = 0.1;
-    if (!has_limits_) return program_.minimise(terms(0));
     double lambda = least_visible_lambda(problem_), earlier = kInfinity;
     for (int step = 0; step < kMostSteps; ++step) {
       const double blur = least_weight_ > 0 ? data_blur() / std::sqrt(lambda) : 0;
@@ -155,22 +155,21 @@ class ReducedProblem {
   }
 
   // The charge follows the dual, so it is lowered from above until the two agree.
-  double reach_zero_charged() {
+  double minimise_charged(double lambda, double charge) {
     constexpr int kMostSteps = 30;
-    constexpr double kCharge = 10 * kRoundingLevel;
     const std::vector<Term> exact = terms(1);
     double steepest = 0;
     for (Index k = 0; k < count_; ++k) {
       steepest =
           std::max(steepest, exact[k].weight + exact[k].ridge * std::abs(program_.values()[k]));
     }
-    least_weight_ = kCharge * steepest / singular_[rank_ - 1];
-    double kkt = reach_zero();
+    least_weight_ = charge * steepest / singular_[rank_ - 1];
+    double kkt = minimise(lambda);
     for (int step = 0; step < kMostSteps && kkt <= problem_.tol; ++step) {
-      const double wanted = kCharge * program_.dual().cwiseQuotient(singular_).norm();
+      const double wanted = charge * program_.dual().cwiseQuotient(singular_).norm();
       if (wanted > least_weight_ / 2 || wanted < kSmallestScale * steepest) break;
       least_weight_ = wanted;
-      kkt = reach_zero();
+      kkt = minimise(lambda);
     }
     return kkt;
   }
@@ -194,16 +193,6 @@ class ReducedProblem {
   // The rounding error of a column of S V'.
   double data_blur() const { return kRoundingLevel * singular_[0]; }
   Vector misfit_now() const { return singular_.cwiseProduct(program_.values().tail(rank_)); }
-
-  // Whether lambda is so small that no digit of the solution depends on it.
-  bool is_negligible(double lambda) const {
-    constexpr double kNegligible = 1e-80;
-    double largest = 0;
-    for (Index k = 0; k < count_; ++k) {
-      largest = std::max(largest, problem_.yardstick[space_.columns[k]] / space_.unit[k]);
-    }
-    return lambda * largest <= kNegligible * problem_.y_norm;
-  }
 
   std::vector<Term> terms(double lambda) const {
     std::vector<Term> terms = limits_;
@@ -267,11 +256,21 @@ class ReducedPath {
 
   std::optional<Solution> solve(double lambda) {
     if (is_trivial()) return null_fit(lambda);
-    if (!reduced_)
-      reduced_ = std::make_unique<ReducedProblem>(problem_, space_, space_.rank(), skipped_);
-    std::optional<Solution> solution = reduced_->solve(lambda, Charge::kExact);
-    if (!solution) reduced_.reset();
-    return solution;
+    if (!is_negligible(lambda)) {
+      for (const double charge : kCharges) {
+        if (!reduced_) reduced_ = std::make_unique<ReducedProblem>(problem_, space_, space_.rank(), skipped_);
+        std::optional<Solution> solution = reduced_->solve(lambda, charge);
+        if (!solution || charge > 0) reduced_.reset();
+        if (solution) return solution;
+      }
+    }
+    // The limit is the solution at any lambda that rounding hides in full.
+    std::optional<Limit> end = limit(true);
+    if (!end) return std::nullopt;
+    end->solution.lambda = lambda;
+    Iterate on_data = evaluate(problem_, end->solution);
+    if (!is_negligible(lambda) && !judge(problem_, on_data).empty()) return std::nullopt;
+    return std::move(end->solution);
   }
 
   // Large coefficients can reach the residual through the directions under the cut. With
@@ -284,16 +283,23 @@ class ReducedPath {
     Index rank = space_.rank() - (log.chooses("lower_rank", false) ? 1 : 0);
     for (; rank > 0 && space_.rotated.head(rank).squaredNorm() >= needed; --rank) {
       if (rank < space_.rank() && !log.chooses("lower_rank", may_lower)) break;
-      std::optional<Limit> limit;
-      if (!log.chooses("rounding_charge", false)) limit = limit_at(rank, Charge::kExact);
-      if (!limit && log.chooses("rounding_charge")) limit = limit_at(rank, Charge::kRounding);
-      if (limit) return limit;
+      for (const double charge : kCharges) {
+        if (log.chooses("rounding_charge", charge > 0) != (charge > 0)) continue;
+        if (std::optional<Limit> limit = limit_at(rank, charge)) return limit;
+      }
     }
     return std::nullopt;
   }
 
  private:
   bool is_trivial() const { return space_.rank() == 0 || problem_.y_norm == 0; }
+  // Whether lambda is so small that no digit of the solution depends on it.
+  bool is_negligible(double lambda) const {
+    constexpr double kNegligible = 1e-80;
+    const Vector weight = pick(problem_.yardstick, space_.columns).cwiseQuotient(space_.unit);
+    return lambda * weight.maxCoeff() <= kNegligible * problem_.y_norm;
+  }
+
   Solution null_fit(double lambda) const {
     return {lambda, {}, 0, problem_.y_norm * problem_.y_norm};
   }
@@ -304,7 +310,7 @@ class ReducedPath {
   }
 
   // A start of its own makes the result the same by every route.
-  std::optional<Limit> limit_at(Index rank, Charge charge) const {
+  std::optional<Limit> limit_at(Index rank, double charge) const {
     ReducedProblem reduced(problem_, space_, rank, skipped_);
     std::optional<Solution> solution = reduced.solve(0, charge);
     if (!solution) return std::nullopt;
