@@ -71,9 +71,10 @@ inline Index count_sharp(const Problem& problem, const std::vector<Solution>& so
   const auto first = std::find_if(solutions.begin(), solutions.end(), [&](const Solution& found) {
     return found.kkt > std::max(problem.tol, kBlurred);
   });
-  const bool doubtful = first != solutions.end() &&
-                        (solutions.back().lambda < least_visible_lambda(problem) || ranks.is_affordable()) &&
-                        !is_determined(problem, ranks);
+  const bool doubtful =
+      first != solutions.end() &&
+      (solutions.back().lambda < least_visible_lambda(problem) || ranks.is_affordable()) &&
+      !is_determined(problem, ranks);
   return doubtful ? first - solutions.begin() : size_of(solutions);
 }
 

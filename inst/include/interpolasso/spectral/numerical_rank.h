@@ -104,7 +104,8 @@ class RankedSquare {
   // About the condition number of the pivots above kRegular.
   double regular_condition() const {
     if (regular_ == 0) return 1;
-    return largest_ / std::sqrt(cholesky::least_eigenvalue(qr_.upper().topLeftCorner(regular_, regular_)));
+    return largest_ /
+           std::sqrt(cholesky::least_eigenvalue(qr_.upper().topLeftCorner(regular_, regular_)));
   }
 
   // (Q'[T b])' for the first `count` pivots: a row for each column of T, and then one for b.

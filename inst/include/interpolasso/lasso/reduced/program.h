@@ -153,16 +153,22 @@ class Program {
     return values;
   }
 
+  // Only the variable last released can move without a ridge term, and it then moves alone.
+  bool is_last_flat() const { return !moving_.empty() && terms_[moving_.back()].ridge == 0; }
+
   void descend() {
     // Each Newton step gains many digits, so more of them in a row only chase rounding error.
     constexpr int kMostNewtonSteps = 12;
     for (full_steps_ = 0; --steps_left_ > 0;) {
       runtime_.poll();
-      if (basis_.exchanges_since_renewal() > 50 + rows()) renew();
+      if (basis_.is_worn()) renew();
       balance();
       if (full_steps_ < kMostNewtonSteps && step()) continue;
       price();
       if (!release_violators()) return;
+      // A flat variable moves first. It becomes basic through a share that may be only noise if
+      // that share stops it, and not merely because it has one.
+      if (is_last_flat()) step();
     }
   }
 
@@ -302,8 +308,7 @@ class Program {
     const Index count = size_of(moving_);
     if (count == 0) return false;
     const Vector slope = moving_gradient();
-    // Only the variable last released can be flat, and it then moves alone, as far as a corner.
-    const bool flat = terms_[moving_.back()].ridge == 0;
+    const bool flat = is_last_flat();
     if (flat ? slope[count - 1] == 0 : slope.isZero(0)) {
       if (flat) hold(count - 1);
       return false;
@@ -322,7 +327,9 @@ class Program {
       add_corners(terms_[j], k, z_[j], state_[j].positive, change[k], corners);
     }
     const double descent = slope.dot(direction);
-    const LineMinimum found = minimise_along(descent, flat ? 0 : -descent, corners);
+    const Vector ridge = of_basis([this](Index j) { return terms_[j].ridge; });
+    const double curvature = flat ? ridge.dot(change.head(rows()).cwiseAbs2()) : -descent;
+    const LineMinimum found = minimise_along(descent, curvature, corners);
     if (!(descent < 0 && std::isfinite(found.step))) {
       if (flat) hold(count - 1);
       return false;
@@ -389,6 +396,7 @@ class Program {
             price_blur() * basis_.cancellation(first, shares_.col(before))) {
       return state_[first].tried = true;
     }
+    basis_.clean(first, shares_.col(before));
     for (const Index j : released) {
       const bool rising = prices_[j] > terms_[j].slopes(z_[j]).high;
       state_[j] = {false, z_[j] > 0 || (z_[j] == 0 && rising), true};

@@ -64,7 +64,8 @@ class ReducedProblem {
   // Gives nothing unless the solution is certified, and the data confirm it.
   std::optional<Solution> solve(double lambda, double charge) {
     if (!has_least_squares_) return std::nullopt;
-    Solution solution{lambda, {}, charge == 0 ? minimise(lambda) : minimise_charged(lambda, charge)};
+    Solution solution{
+        lambda, {}, charge == 0 ? minimise(lambda) : minimise_charged(lambda, charge)};
     if (!(solution.kkt <= problem_.tol)) return std::nullopt;
     solution.beta = coefficients();
     Iterate on_data = evaluate(problem_, solution);
@@ -140,6 +141,9 @@ class ReducedProblem {
   double approach_zero() {
     constexpr int kMostSteps = 60;
     constexpr double kLargestFall = 1e-6, kLeastFall = 0.1;
+    // At 0 the constraints hold a column at its limit anyway, and a weak push may be only noise.
+    constexpr double kWeakPush = 1e-9;
+    push_ = (push_.array().abs() > kWeakPush * least_misfit_.norm()).select(push_, 0);
     double lambda = least_visible_lambda(problem_), earlier = kInfinity;
     for (int step = 0; step < kMostSteps; ++step) {
       const double blur = least_weight_ > 0 ? data_blur() / std::sqrt(lambda) : 0;
@@ -201,7 +205,7 @@ class ReducedProblem {
       const double unit = space_.unit[k];
       Term& term = terms[k];
       term.weight = std::max(problem_.weight[j] / unit, least_weight_);
-      term.yardstick = problem_.yardstick[j] / unit;
+      term.yardstick = std::max(problem_.yardstick[j] / unit, least_weight_);
       if (problem_.has_ridge()) term.ridge = problem_.ridge[j] / unit / unit;
       if (push_[k] != 0) term.tilt = -push_[k] / lambda;
     }
@@ -225,10 +229,10 @@ class ReducedProblem {
     const double noise =
         kEpsilon * residual_scale(problem_, nonzeros(beta)) / std::sqrt(static_cast<double>(rank_));
     for (const Index j : space_.columns) {
-      const double dust = noise / design.norm()[j];
-      if (beta[j] - problem_.lower[j] <= dust) beta[j] = problem_.lower[j];
-      if (problem_.upper[j] - beta[j] <= dust) beta[j] = problem_.upper[j];
-      if (std::abs(beta[j]) <= dust) beta[j] = 0;
+      const double limit = beta[j] > 0 ? problem_.upper[j] : problem_.lower[j];
+      const double corner = std::abs(limit - beta[j]) < std::abs(beta[j]) ? limit : 0;
+      const bool beyond = std::abs(beta[j]) > std::abs(limit);
+      if (beyond || std::abs(corner - beta[j]) * design.norm()[j] <= noise) beta[j] = corner;
     }
     return nonzeros(beta);
   }
@@ -258,7 +262,8 @@ class ReducedPath {
     if (is_trivial()) return null_fit(lambda);
     if (!is_negligible(lambda)) {
       for (const double charge : kCharges) {
-        if (!reduced_) reduced_ = std::make_unique<ReducedProblem>(problem_, space_, space_.rank(), skipped_);
+        if (!reduced_)
+          reduced_ = std::make_unique<ReducedProblem>(problem_, space_, space_.rank(), skipped_);
         std::optional<Solution> solution = reduced_->solve(lambda, charge);
         if (!solution || charge > 0) reduced_.reset();
         if (solution) return solution;
@@ -276,12 +281,16 @@ class ReducedPath {
   // Large coefficients can reach the residual through the directions under the cut. With
   // `may_lower`, lower ranks are then tried, while they keep enough of the response.
   std::optional<Limit> limit(bool may_lower) {
-    if (is_trivial()) return as_limit(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
+    // A direction that is stronger than this, as lm() would keep, is never given up.
+    constexpr double kWeakest = 1e-7;
+    if (is_trivial())
+      return as_limit(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
     const double squares = problem_.y_norm * problem_.y_norm;
     const double needed = squares - space_.allowed_squares(squares);
     WorkLog& log = problem_.design.runtime().log();
     Index rank = space_.rank() - (log.chooses("lower_rank", false) ? 1 : 0);
     for (; rank > 0 && space_.rotated.head(rank).squaredNorm() >= needed; --rank) {
+      if (rank < space_.rank() && space_.singular[rank] > kWeakest * space_.singular[0]) break;
       if (rank < space_.rank() && !log.chooses("lower_rank", may_lower)) break;
       for (const double charge : kCharges) {
         if (log.chooses("rounding_charge", charge > 0) != (charge > 0)) continue;

@@ -3,6 +3,7 @@
 #ifndef INTERPOLASSO_LASSO_REDUCED_SQUARE_BASIS_H_
 #define INTERPOLASSO_LASSO_REDUCED_SQUARE_BASIS_H_
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -33,6 +34,13 @@ class SquareBasis {
   const Vector& row_norm() const { return row_norm_; }
   VectorView inverse_row(Index position) const { return inverse_rows_.col(position); }
   Index exchanges_since_renewal() const { return exchanges_; }
+
+  // The inverse keeps the errors of its updates, and of the worst basis that it has passed through.
+  bool is_worn() const {
+    constexpr double kLargestFall = 1e5;
+    constexpr Index kLeastExchanges = 50;
+    return exchanges_ > kLeastExchanges + size() || peak_ > kLargestFall * row_norm_.maxCoeff();
+  }
 
   // inverse(B) b.
   Block solve(const BlockView& b) const {
@@ -78,6 +86,7 @@ class SquareBasis {
     }
     columns_[position] = j;
     ++exchanges_;
+    peak_ = std::max(peak_, row_norm_.maxCoeff());
     ++runtime_.log().pivots;
     return multiples;
   }
@@ -96,6 +105,7 @@ class SquareBasis {
     }
     inverse_rows_ = inverse.transpose();
     row_norm_ = inverse_rows_.colwise().norm();
+    peak_ = row_norm_.maxCoeff();
   }
 
  private:
@@ -109,6 +119,7 @@ class SquareBasis {
   Block inverse_rows_;
   Vector row_norm_;
   Index exchanges_ = 0;
+  double peak_ = 1;
 };
 
 }  // namespace interpolasso::lasso::reduced

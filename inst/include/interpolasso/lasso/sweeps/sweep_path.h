@@ -57,7 +57,8 @@ inline void follow_grid(const Problem& problem, Start& start, PathProgress& path
     // The one short batch comes first, where batches are cheap.
     const std::vector<Stop> batch(next, next + (stops.end() - next - 1) % kPanelWidth + 1);
     next += size_of(batch);
-    const bool solved = engine.solve(batch) &&
+    const bool solved =
+        engine.solve(batch) &&
         !(problem.has_ridge() && problem.design.runtime().log().chooses("stacked_ridge", false));
     if (!solved && !problem.has_ridge()) {
       start.iterate = evaluate(problem, reached);
