@@ -58,7 +58,7 @@ penalty_excess <- function(problem, beta, parts, rank) {
   local <- local_penalty(problem, beta, parts)
   v <- parts$v[, seq_len(rank), drop = FALSE]
   found <- if (sum(local$shares) > 0) steepest_move(local, v)
-  blur <- 10 * .Machine$double.eps * parts$largest / parts$d[seq_len(rank)]
+  blur <- 4 * .Machine$double.eps * parts$largest / parts$d[seq_len(rank)]
   breach <- if (!is.null(found)) abs(crossprod(v, found$move))
   # The program's tolerance can let it leave the null space, and such a move proves nothing.
   if (!isTRUE(found$fall > 0) || any(breach > (1e-11 + blur) * sum(abs(found$move)))) {
@@ -66,12 +66,12 @@ penalty_excess <- function(problem, beta, parts, rank) {
   }
   curvature <- sum(local$ridge * found$move^2)
   step <- min(1, found$fall / curvature)
-  blur <- blur * (sum(abs(local$gamma), step * abs(found$move)) + l2_norm(problem$b) / local$size)
+  size <- l2_norm(c(local$gamma, step * found$move, problem$b / local$size))
   inside <- local$gamma != 0 & local$room[, 1] > 0 & local$room[, 2] > 0
   slope <- (local$weight * sign(local$gamma) + local$ridge * local$gamma)[inside]
   own_prices <- if (any(inside)) abs(MASS::ginv(v[inside, , drop = FALSE], 1e-14) %*% slope)
-  noise <- sum((found$prices + (own_prices %||% 0)) * (step * breach + blur)) +
-    2 * sum(local$shares[abs(local$gamma) < max(blur)])
+  noise <- sum((found$prices + (own_prices %||% 0)) * (step * breach + blur * size)) +
+    2 * sum(local$shares[abs(local$gamma) < min(max(blur), 1e-4) * size])
   step * (found$fall - step * curvature / 2) / (1e-6 * sum(local$shares) + noise)
 }
 
