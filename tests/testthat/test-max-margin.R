@@ -148,7 +148,7 @@ test_that("each engine can be made to run, and gives the oracle's margin", {
       local_engines(stats::setNames(own == engine, own), balanced_overlap = FALSE)
       fit <- max_margin(d$x, d$y, norm, intercept)
       expect_identical(intersect(fit$work$engines, own), engine)
-      if (engine != "basis_pursuit") expect_gt(fit$work$pivots, 0)
+      expect_gt(fit$work$pivots, 0)
       expect_equal(fit$margin, expected, tolerance = 1e-8)
     }
   })

@@ -64,6 +64,8 @@ struct LassoOptions {
   bool keep_snapshot = false;
   // Whether to find the rank at lambda = 0 even where the solution does not depend on it.
   bool find_rank = true;
+  // False fails at once on a singular design, for a caller that has a better fallback of its own.
+  bool may_factorise = true;
 };
 
 struct LassoPath {

@@ -88,6 +88,8 @@ class Problem {
   const Design& design;
   Vector y;
   double y_centre, y_norm, tol;
+  // As in LassoOptions.
+  bool may_factorise = true;
   // Empty without a ridge term.
   Vector ridge;
   // Change these through set_column(). A zero coefficient is optimal while A_j'r / lambda lies in
@@ -177,6 +179,7 @@ inline Vector penalty_factors(const Design& design, const LassoOptions& options)
 inline Problem make_problem(const Design& design, const VectorView& y,
                             const LassoOptions& options) {
   Problem problem(design, design.response(y), options.tol);
+  problem.may_factorise = options.may_factorise;
   const Vector factor = penalty_factors(design, options);
   double least = kInfinity;
   for (Index j = 0; j < design.cols(); ++j) {

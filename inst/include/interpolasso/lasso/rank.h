@@ -92,7 +92,7 @@ class RankFinder {
     constexpr double kMostMultiplyAdds = 3e11;
     const auto rows = static_cast<double>(problem_.design.rows());
     const auto cols = static_cast<double>(size_of(used_columns(problem_)));
-    return rows * cols * std::min(rows, cols) <= kMostMultiplyAdds;
+    return problem_.may_factorise && rows * cols * std::min(rows, cols) <= kMostMultiplyAdds;
   }
 
   // The rank, if the design is regular.
@@ -103,6 +103,7 @@ class RankFinder {
 
  private:
   const NumericalRank& factorised() {
+    if (!problem_.may_factorise) throw ConvergenceError("The design is singular to rounding.");
     if (!factorised_) factorised_.emplace(problem_.design, used_columns(problem_), problem_.y);
     return *factorised_;
   }

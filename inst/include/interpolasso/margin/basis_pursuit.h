@@ -35,7 +35,7 @@ inline std::optional<Separator> separate_by_pursuit(const LabelledPoints& points
   LassoOptions options;
   options.lambda = Vector::Zero(1);
   options.tol = 1e-10;
-  options.standardize = false;
+  options.standardize = options.may_factorise = false;
   options.intercept = points.intercept;
   options.penalty_factor = options.lower_limits = Vector::Zero(p + n);
   options.penalty_factor.head(p).setOnes();
