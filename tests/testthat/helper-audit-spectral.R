@@ -165,8 +165,8 @@ descent_faults <- function(seed, largest = 12) {
 }
 
 # The SVD of a reference problem's columns over their units, and the ranks that rounding allows.
-rank_reference <- function(problem, means) {
-  unit <- pmax(sqrt(colSums(problem$a^2)), 2e13 * .Machine$double.eps * abs(means))
+rank_reference <- function(problem) {
+  unit <- pmax(sqrt(colSums(problem$a^2)), 2e13 * .Machine$double.eps * abs(problem$means))
   unit[colSums(problem$a^2) == 0] <- 1
   parts <- svd(sweep(problem$a, 2, unit, "/"))
   above <- function(cut) sum(parts$d > cut * max(parts$d[1], 1))
@@ -214,6 +214,7 @@ l2_routes <- function(data, store) {
     do.call(fitter, c(given, settings, list(...)))
   }
   later <- seq_len(n)[-seq_len(ceiling(n / 2))]
+  stream <- stream_of(data$x, data$y, ceiling(n / 3), data$weights)
   list(
     single = fit(min_norm, norm = "l2"), ridge = fit(ridge_path, nlambda = 12),
     off_grid = fit(ridge_path, lambda = 1),
@@ -221,7 +222,7 @@ l2_routes <- function(data, store) {
       fit(min_norm, norm = "l2", rows = -later), data$x[later, , drop = FALSE], data$y[later],
       weights = data$weights[later]
     ),
-    descent = fit(gd_path),
+    streamed = do.call(min_norm, c(list(stream, norm = "l2"), settings)), descent = fit(gd_path),
     spectrum = do.call(design_spectrum, c(list(data$x, weights = data$weights), settings))
   )
 }
@@ -242,21 +243,21 @@ rank_faults <- function(fits, ranks) {
 l2_route_faults <- function(data, store = identity) {
   problem <- do.call(reference_problem, data)
   weights <- data$weights %||% rep(1, length(data$y))
-  means <- colSums(weights * data$x) / sum(weights) / problem$scale
-  parts <- rank_reference(problem, means * (data$intercept || any(problem$free)))
+  parts <- rank_reference(problem)
   fits <- l2_routes(data, store)
-  at_zero <- vapply(fits[1:4], FUN.VALUE = double(ncol(data$x) + 1), function(fit) {
+  at_zero <- vapply(fits[1:5], FUN.VALUE = double(ncol(data$x) + 1), function(fit) {
     if (inherits(fit, "min_norm")) c(fit$a0, fit$beta) else c(coef(fit, s = 0))
   })
   squares <- colSums(weights * (data$y - cbind(1, data$x) %*% at_zero)^2) / sum(weights)
   unbounded <- !(squares <= rss_bound(problem) + 1e-24 * max(data$y^2))
   slopes <- reference_slopes(at_zero[-1, , drop = FALSE], problem)
+  rounding <- .Machine$double.eps * max(abs(cbind(1, data$x)) %*% abs(at_zero[, 1]))
   apart <- max(abs(slopes[, 2:3] - slopes[, 1])) - 1e-14 * max(abs(data$y))
   c(
     sprintf("bound of %s", names(which(unbounded))), rank_faults(fits, parts$ranks),
     if (fits$single$rank != fits$ridge$rank || apart > 1e-8 * l2_norm(slopes[, 1])) "routes",
     deviance_faults(fits$ridge, data$y, weights), deviance_faults(fits$descent, data$y, weights),
-    if (fits$single$interpolates && squares[1] > 2e-8 * max(data$y^2)) "interpolates",
+    if (fits$single$interpolates && sqrt(squares[1]) > 1e-4 * max(abs(data$y)) + rounding) "interpolates",
     if (!all(unlist(lapply(fits, `[[`, "kkt")) <= 1e-8)) "kkt",
     if (sum(weights > 0) > 1 && !all(is.finite(fits$ridge$loo))) "loo",
     ridge_gradient_faults(fits$ridge, problem, parts$unit),
