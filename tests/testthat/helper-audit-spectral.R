@@ -252,12 +252,13 @@ l2_route_faults <- function(data, store = identity) {
   unbounded <- !(squares <= rss_bound(problem) + 1e-24 * max(data$y^2))
   slopes <- reference_slopes(at_zero[-1, , drop = FALSE], problem)
   rounding <- .Machine$double.eps * max(abs(cbind(1, data$x)) %*% abs(at_zero[, 1]))
+  missed <- sqrt(squares[1]) - rounding
   apart <- max(abs(slopes[, 2:3] - slopes[, 1])) - 1e-14 * max(abs(data$y))
   c(
     sprintf("bound of %s", names(which(unbounded))), rank_faults(fits, parts$ranks),
     if (fits$single$rank != fits$ridge$rank || apart > 1e-8 * l2_norm(slopes[, 1])) "routes",
     deviance_faults(fits$ridge, data$y, weights), deviance_faults(fits$descent, data$y, weights),
-    if (fits$single$interpolates && sqrt(squares[1]) > 1e-4 * max(abs(data$y)) + rounding) "interpolates",
+    if (fits$single$interpolates && missed > 1e-4 * max(abs(data$y))) "interpolates",
     if (!all(unlist(lapply(fits, `[[`, "kkt")) <= 1e-8)) "kkt",
     if (sum(weights > 0) > 1 && !all(is.finite(fits$ridge$loo))) "loo",
     ridge_gradient_faults(fits$ridge, problem, parts$unit),
