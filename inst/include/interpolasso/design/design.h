@@ -246,9 +246,13 @@ class Design {
     weights_ = weights / weights.maxCoeff();
     total_weight_ = weights_.sum();
     given_weight_ = weights.sum();
+    kept_.reserve((weights_.array() > 0).count());
     for (Index i = 0; i < x_.rows(); ++i) {
-      place_.push_back(weights_[i] > 0 ? size_of(kept_) : -1);
       if (weights_[i] > 0) kept_.push_back(i);
+    }
+    if (!has_all_rows()) {
+      place_.assign(x_.rows(), -1);
+      for (Index i = 0; i < rows(); ++i) place_[kept_[i]] = i;
     }
     root_weight_.resize(rows());
     for (Index i = 0; i < rows(); ++i) {
@@ -292,7 +296,7 @@ class Design {
   Scaling scaling_;
   Indices all_, kept_, free_constants_;
   Index intercept_column_ = -1;
-  // With weights, each row's position among the kept ones, or -1.
+  // Where some have no weight, each row's position among the kept ones, or -1.
   Indices place_;
   Vector weights_, root_weight_, ones_;
   double total_weight_ = 0, given_weight_ = 0;
