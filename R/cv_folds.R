@@ -120,6 +120,7 @@ extend_path <- function(fit, input, lambda, summarised, threads) {
   } else {
     solve_lasso(input, fit$settings, fit$standardize, grid, threads)
   }
+  more$work <- total_work(list(fit$work, more$work))
   path <- stored_path(fit)
   path$mean_square <- fit$mean_square
   new_lasso_path(join_paths(path, more), input, fit$settings, fit$standardize, fit$call)
