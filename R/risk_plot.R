@@ -30,7 +30,9 @@ risk_axis <- function(x, curves, log1p) {
   limits <- risk_limits(x, curves, levels)
   list(
     title = if (log1p) "log(1 + risk)" else "Risk", scale = scale, limits = scale(limits),
-    log = limits[1] > 1e-8 * limits[2], references = layer_hlines(scale(levels), names(levels)),
+    # A risk that is 0 but for rounding has no place on a log axis, though a very high peak has.
+    log = limits[1] > 1e-8 * min(limits[2], if (length(levels) > 0) max(levels)),
+    references = layer_hlines(scale(levels), names(levels)),
     # A pole is drawn as a line that leaves the frame.
     ceiling = 1e3 * limits[2]
   )

@@ -61,7 +61,7 @@ penalty_excess <- function(problem, beta, parts, rank) {
   blur <- 4 * .Machine$double.eps * parts$largest / parts$d[seq_len(rank)]
   breach <- if (!is.null(found)) abs(crossprod(v, found$move))
   # The program's tolerance can let it leave the null space, and such a move proves nothing.
-  if (!isTRUE(found$fall > 0) || any(breach > (1e-11 + blur) * sum(abs(found$move)))) {
+  if (!isTRUE(found$fall > 0) || any(breach > (1e-9 + blur) * sum(abs(found$move)))) {
     return(0)
   }
   curvature <- sum(local$ridge * found$move^2)
