@@ -53,6 +53,8 @@
 #'   * `beta`, `a0`, `lambda`, `df`: the coefficients, intercept, penalty and number of nonzeros.
 #'   * `converged`, `kkt`: whether the certificate holds, and its error at the last lambda used.
 #'   * `mean_square`: the mean squared residual.
+#'   * `rank`: at `lambda = 0`, the numerical rank of [min_norm()], once the exact solver has run.
+#'   * `work`: the engines that ran, in more detail than `solver`: see [interpolasso-package].
 #'   * `solver`: which of `"amp"`, `"vamp"` and `"exact"` ran, in order.
 #'   * `trace`: a data frame with a row for each iteration, of `iteration`, `method`, `lambda`,
 #'     `threshold`, `df`, `objective` and `kkt`. With `truth` it has `excess_risk`, the sum of the

@@ -13,9 +13,13 @@
 #' intercept). As in glmnet, variances are weighted and divide by n, columns are divided by their
 #' centred standard deviation even without an intercept, and the intercept is never penalised.
 #'
-#' At lambda = 0 the fit is the limit of the path, which is the least-squares solution of smallest
-#' l1 norm: see [min_norm()]. With `alpha = 1` the earliest of duplicate columns takes the weight. A
-#' constant column gets 0, unless both `standardize` and `intercept` are `FALSE`.
+#' At lambda = 0 the fit is the limit of the path: the least-squares solution of least penalty, at
+#' the numerical rank that [min_norm()] defines. With `alpha = 1` the earliest of duplicate columns
+#' takes the weight.
+#'
+#' A column that is constant, to within four rounding errors of its mean, gets 0 where there is an
+#' intercept. Without one, standardising leaves it unpenalised, since its standard deviation is 0.
+#' So a column of ones then acts as the intercept.
 #'
 #' @section Names on factors and limits:
 #' Names on `penalty.factor`, `lower.limits`, `upper.limits` and a logical `exclude` are matched to
@@ -32,7 +36,7 @@
 #' on the triangular factor of the data's cross products. Four solutions, the last among them, are
 #' then confirmed on the rows themselves. If one fails, all the work is done on the rows.
 #'
-#' A sparse `x` is never made dense. A `big.matrix` of any type, or its descriptor, is read in place
+#' A sparse `x` is not made dense. A `big.matrix` of any type, or its descriptor, is read in place
 #' unless it was made with `shared = FALSE`, in which case it is copied. The fit refers to its
 #' backing file by name, also after [readRDS()], so a change to the file is an error: see
 #' [changing_data].
@@ -47,7 +51,8 @@
 #'   the Matrix package, or a `bigmemory::big.matrix`.
 #' @param y A numeric vector of length n.
 #' @param lambda A numeric vector of penalties, each at least 0. It is sorted to decrease. The
-#'   default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0.
+#'   default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0,
+#'   given the limits.
 #' @param nlambda The length of the default grid.
 #' @param lambda.min.ratio The ratio of the default grid's last value to its first: 0.01 if n < p,
 #'   and otherwise 1e-4. 0 gives a grid down to 1e-4 whose last value is 0.
@@ -66,7 +71,7 @@
 #'   always on the original scale.
 #' @param intercept Whether to fit an intercept. A formula decides this itself.
 #' @param tol The largest violation of the optimality conditions that is allowed, as a share of
-#'   lambda. Only rounding error can exceed it.
+#'   each column's own penalty. Only rounding error can exceed it: see [interpolasso-limits].
 #' @param threads The number of threads.
 #' @param keep.data Whether the fit refers to its data, which takes no copy. Without them it serves
 #'   only its own grid, and cannot be updated.
@@ -81,7 +86,10 @@
 #'   * `nulldev` and `nobs`: the null deviance and n.
 #'   * `mean_square`: for each solution, the weighted mean of the squared residuals.
 #'   * `kkt`: for each solution, the largest violation of the optimality conditions of the centred,
-#'     scaled problem, divided by lambda. At lambda = 0 it comes from the dual certificate.
+#'     scaled problem. Each column's is divided by its own penalty, lambda times its factor, or if
+#'     it has none by the smallest positive one. At lambda = 0 it comes from the dual certificate.
+#'   * `rank`: where `lambda` has 0, the numerical rank, without the intercept.
+#'   * `work`: the engines that ran: see [interpolasso-package].
 #' @seealso [predict.interpolasso_fit()], [knots.lasso_path()], [plot.lasso_path()], [cv_lasso()],
 #'   [add_rows()]
 #' @examples
@@ -136,7 +144,7 @@ new_lasso_path <- function(solved, input, settings, standardize, call, keep_data
       lambda = solved$lambda
     ),
     deviance_fields(solved$mean_square, solved$null_mean_square, input),
-    list(mean_square = solved$mean_square, kkt = solved$kkt, work = solved$work, settings = settings)
+    solved[c("mean_square", "kkt", "work")], list(settings = settings)
   )
   if (any(solved$lambda == 0)) fields$rank <- solved$rank
   new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)

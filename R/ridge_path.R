@@ -15,11 +15,8 @@
 #' is exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
 #'
 #' @section Rank:
-#' Divide the centred columns by their norms, and take the SVD \eqn{U S V^T}{U S V'}. Singular
-#' values under 1e-13 of the largest count as 0, and so do those that only the rounding of a large
-#' mean has made. The number left is the `rank`, in which the columns' units play no part. Every
-#' lambda is solved on the design without the rest. At 0 the residual sum of squares is at most that
-#' of least squares cut at 1e-10, plus a hundredth of the null deviance.
+#' Every lambda is solved at the numerical rank that [min_norm()] defines, and at 0 the residual sum
+#' of squares meets the bound given there.
 #'
 #' On high raw powers that are not standardised, the smallest norm can need terms so huge that this
 #' bound would fail. The rank is then lowered. Where no rank serves, the fit is damped: it also
@@ -34,7 +31,7 @@
 #'
 #' * `x_j'r` equals `lambda * beta_j`, to `|x_j| (1e-8 |y| + e)` and 1e-13 of `lambda |beta|`.
 #' * `|r|^2` is what the decomposition predicts, to `1e-8 |y|^2 + e (e + 2 |r|)`, and never exceeds
-#'   that by more than the bound above has to spare.
+#'   that by more than the bound at 0 has to spare.
 #'
 #' `kkt` is 1e-8 times the largest error as a share of its allowance. A solution with a `kkt` above
 #' 1e-8 is found again by a more careful method, or else is an error.

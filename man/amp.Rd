@@ -79,6 +79,8 @@ A fit of class \code{amp}, with the \link[=predict.interpolasso_fit]{usual metho
 \item \code{beta}, \code{a0}, \code{lambda}, \code{df}: the coefficients, intercept, penalty and number of nonzeros.
 \item \code{converged}, \code{kkt}: whether the certificate holds, and its error at the last lambda used.
 \item \code{mean_square}: the mean squared residual.
+\item \code{rank}: at \code{lambda = 0}, the numerical rank of \code{\link[=min_norm]{min_norm()}}, once the exact solver has run.
+\item \code{work}: the engines that ran, in more detail than \code{solver}: see \link{interpolasso-package}.
 \item \code{solver}: which of \code{"amp"}, \code{"vamp"} and \code{"exact"} ran, in order.
 \item \code{trace}: a data frame with a row for each iteration, of \code{iteration}, \code{method}, \code{lambda},
 \code{threshold}, \code{df}, \code{objective} and \code{kkt}. With \code{truth} it has \code{excess_risk}, the sum of the

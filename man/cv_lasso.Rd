@@ -45,7 +45,8 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 \item{keep}{Whether to keep the held-out predictions and the folds.}
 
 \item{lambda}{A numeric vector of penalties, each at least 0. It is sorted to decrease. The
-default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0.}
+default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0,
+given the limits.}
 
 \item{exclude}{As in \code{\link[=lasso_path]{lasso_path()}}. A function runs again on a copy of each fold's training
 rows.}

@@ -9,10 +9,12 @@ Limits of size, scale and accuracy
 \section{Size}{
 
 Rows and columns can each number up to 2^31 - 1, and their product may be larger. Work that
-cannot fit in physical memory, or under the process's address-space limit, is refused at once
-with its size. With m the number of nonzero coefficients plus a few hundred candidates:\tabular{lll}{
+cannot fit in physical memory, or under the limit of the process's address space or its cgroup,
+is refused at once with its size. With m the number of nonzero coefficients plus a few hundred
+candidates, and r the numerical rank:\tabular{lll}{
    Work \tab Doubles beyond the input and the result \tab Time \cr
    Exact Lasso \tab m^2 + 50 (n + p), and nm if ill-conditioned \tab nm^2 + m^3, and np a lambda \cr
+   Its end, on an ill-conditioned \code{x} \tab 4 min(n, p)^2 + r (6p + 2n) \tab np min(n, p) + r^2 p \cr
    Coordinate descent \tab the working set's nonzeros, and 100 (n + p) \tab grows as \code{tol} falls \cr
    Ridge, gradient descent, spectrum \tab 8 min(n, p)^2 \tab np min(n, p) \cr
    \code{\link[=row_stream]{row_stream()}} \tab p^2 \tab p^2 a row \cr
@@ -20,26 +22,29 @@ with its size. With m the number of nonzero coefficients plus a few hundred cand
 }
 
 
-Ridge and its relatives need np doubles on a wide design whose condition number is past 2e4.
-\code{lambda = 0} always needs the exact solver, even for a sparse \code{x}. An update of a fit with one
-lambda stores m^2 numbers in its result, to speed up the next update, if m is at most 4000.
+\code{lambda = 0} always needs the exact solver, even for a sparse \code{x}. Its \code{rank} is \code{NA} where the
+solution needed none and np min(n, p) is above 3e11. An update of a fit with one lambda stores
+m^2 numbers in its result, to speed up the next update, if m is at most 4000.
 }
 
 \section{Scale}{
 
-A column of \code{x}, and \code{y}, must be all 0 or have a scale between 1e-60 and 1e60.
+A column of \code{x}, and \code{y}, must be all 0 or have a scale between 1e-60 and 1e60. That does not
+apply to an excluded column, and one that only weights or a fold make smaller counts as 0.
+Positive penalty factors must be within a factor of 1e60 of each other.
 }
 
 \section{Accuracy}{
 
-Column j's optimality condition holds to \code{tol} times lambda or, where that is smaller, to the
-rounding level \verb{10 eps |x_j| (|y| + sum(|x_k| |beta_k|)) / n} of the centred, scaled problem.
-So \code{kkt} can exceed \code{tol} at a tiny lambda, or on a design that is singular to rounding.
+Column j's optimality condition holds to \code{tol} times its penalty or, where that is smaller, to the
+rounding level \verb{10 eps |x_j| (|y| + sum(|x_k| |beta_k|)) / n} of the centred, scaled problem. So
+\code{kkt} can exceed \code{tol} at a tiny lambda, or with extreme penalty factors.
 
-At lambda = 0, a column whose correlation with the residual is under 1e-12 counts as orthogonal
-to it. Where singular values fall smoothly to 0, as with kernel features, least squares has no
-solution that doubles can hold. The fit is then the exact solution at a lambda below the rounding
-level, and \code{kkt} tells how well its dual holds.
+Where that level would hide the penalty, the problem is solved on the orthonormal constraints
+that \code{\link[=min_norm]{min_norm()}} describes, and certified on those as well. There, and always at lambda = 0,
+the certificate is a dual vector v. Its error in column j is within \code{tol} of that column's penalty
+factor, or else within the rounding error of \verb{x_j'v}. \code{kkt} divides it by the larger of the factor
+and that rounding error over \code{tol}, and so is at most \code{tol}.
 
 A solver that cannot certify its answer gives an error and returns nothing.
 }

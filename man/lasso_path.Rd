@@ -42,7 +42,8 @@ method and those in \link{formulas}. An unknown argument is an error.}
 \item{y}{A numeric vector of length n.}
 
 \item{lambda}{A numeric vector of penalties, each at least 0. It is sorted to decrease. The
-default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0.}
+default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0,
+given the limits.}
 
 \item{nlambda}{The length of the default grid.}
 
@@ -73,7 +74,7 @@ always on the original scale.}
 \item{intercept}{Whether to fit an intercept. A formula decides this itself.}
 
 \item{tol}{The largest violation of the optimality conditions that is allowed, as a share of
-lambda. Only rounding error can exceed it.}
+each column's own penalty. Only rounding error can exceed it: see \link{interpolasso-limits}.}
 
 \item{threads}{The number of threads.}
 
@@ -91,7 +92,10 @@ nonzero coefficients and share of the null deviance explained.
 \item \code{nulldev} and \code{nobs}: the null deviance and n.
 \item \code{mean_square}: for each solution, the weighted mean of the squared residuals.
 \item \code{kkt}: for each solution, the largest violation of the optimality conditions of the centred,
-scaled problem, divided by lambda. At lambda = 0 it comes from the dual certificate.
+scaled problem. Each column's is divided by its own penalty, lambda times its factor, or if
+it has none by the smallest positive one. At lambda = 0 it comes from the dual certificate.
+\item \code{rank}: where \code{lambda} has 0, the numerical rank, without the intercept.
+\item \code{work}: the engines that ran: see \link{interpolasso-package}.
 }
 }
 \description{
@@ -109,9 +113,13 @@ where \eqn{v_j} is the penalty factor, \eqn{s_j} is the standard deviation of co
 intercept). As in glmnet, variances are weighted and divide by n, columns are divided by their
 centred standard deviation even without an intercept, and the intercept is never penalised.
 
-At lambda = 0 the fit is the limit of the path, which is the least-squares solution of smallest
-l1 norm: see \code{\link[=min_norm]{min_norm()}}. With \code{alpha = 1} the earliest of duplicate columns takes the weight. A
-constant column gets 0, unless both \code{standardize} and \code{intercept} are \code{FALSE}.
+At lambda = 0 the fit is the limit of the path: the least-squares solution of least penalty, at
+the numerical rank that \code{\link[=min_norm]{min_norm()}} defines. With \code{alpha = 1} the earliest of duplicate columns
+takes the weight.
+
+A column that is constant, to within four rounding errors of its mean, gets 0 where there is an
+intercept. Without one, standardising leaves it unpenalised, since its standard deviation is 0.
+So a column of ones then acts as the intercept.
 }
 \section{Names on factors and limits}{
 
@@ -131,7 +139,7 @@ A long path on well-conditioned data with many more rows than columns is solved,
 on the triangular factor of the data's cross products. Four solutions, the last among them, are
 then confirmed on the rows themselves. If one fails, all the work is done on the rows.
 
-A sparse \code{x} is never made dense. A \code{big.matrix} of any type, or its descriptor, is read in place
+A sparse \code{x} is not made dense. A \code{big.matrix} of any type, or its descriptor, is read in place
 unless it was made with \code{shared = FALSE}, in which case it is copied. The fit refers to its
 backing file by name, also after \code{\link[=readRDS]{readRDS()}}, so a change to the file is an error: see
 \link{changing_data}.

@@ -56,7 +56,10 @@ A list of class \code{"min_norm"}:
 \item \code{interpolates}: whether the fit reproduces \code{y}, to rounding error.
 \item \code{dual}, for l1: a vector v of length n that proves the norm smallest. On the centred, scaled
 x, \code{max(abs(crossprod(x, v))) <= 1} and \code{sum(v * x \%*\% beta) == sum(abs(beta))}.
-\item \code{kkt}, for l1: the largest error in that certificate.
+\item \code{kkt}: the largest error in that certificate, or for l2 in that of \code{\link[=ridge_path]{ridge_path()}}. It is at
+most 1e-8: see \link{interpolasso-limits}.
+\item \code{rank}: the numerical rank at which it was solved, without the intercept.
+\item \code{work}: the engines that ran: see \link{interpolasso-package}.
 }
 }
 \description{
@@ -70,6 +73,26 @@ Unlike the paths, the default has no intercept and does not standardise. An inte
 counts in the norm. With \code{standardize = TRUE} the norm is that of the coefficients of columns
 with unit variance.
 }
+\section{Numerical rank}{
+
+Polynomials, kernels and random features are often singular to rounding, and least squares then
+has no solution that doubles can hold. So every estimator solves lambda = 0 at one rank. With D
+the norms of the centred columns, take the SVD \eqn{U S V^T}{U S V'} of the columns over D, and
+keep the singular values above 1e-13 of the largest. Those that only the rounding of a large mean
+has made are left out too. The number kept is the \code{rank}, and the fit has the least penalty with
+\deqn{V^T D \beta = S^{-1} U^T y.}{V'D beta = U'y / S.}
+The columns' units play no part in the rank, and on a regular design this is plain least squares.
+
+The residual sum of squares is checked on the data. It is at most that of least squares cut at
+1e-10, plus a hundredth of the null deviance. Where unstandardised powers or extreme penalty
+factors would break that bound, the rank is lowered. If no rank serves, the l1 fit and the
+elastic net give an error, and the l2 fit is damped as \code{\link[=ridge_path]{ridge_path()}} describes. \code{\link[=poly]{poly()}} or
+\code{standardize = TRUE} avoids all this.
+
+At the cut, coefficients reach 1e12 times the response. Rounding then leaves the fitted values
+about four digits, and routes such as a stream or an update agree to that many.
+}
+
 \examples{
 x <- rbind(c(1, 0, 1), c(0, 1, 1))
 y <- c(3, 1)

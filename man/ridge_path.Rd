@@ -86,11 +86,8 @@ is exact at lambda = 0 too, where an interpolator's residuals and leverages woul
 }
 \section{Rank}{
 
-Divide the centred columns by their norms, and take the SVD \eqn{U S V^T}{U S V'}. Singular
-values under 1e-13 of the largest count as 0, and so do those that only the rounding of a large
-mean has made. The number left is the \code{rank}, in which the columns' units play no part. Every
-lambda is solved on the design without the rest. At 0 the residual sum of squares is at most that
-of least squares cut at 1e-10, plus a hundredth of the null deviance.
+Every lambda is solved at the numerical rank that \code{\link[=min_norm]{min_norm()}} defines, and at 0 the residual sum
+of squares meets the bound given there.
 
 On high raw powers that are not standardised, the smallest norm can need terms so huge that this
 bound would fail. The rank is then lowered. Where no rank serves, the fit is damped: it also
@@ -107,7 +104,7 @@ the rounding level of the fitted values.
 \itemize{
 \item \verb{x_j'r} equals \code{lambda * beta_j}, to \verb{|x_j| (1e-8 |y| + e)} and 1e-13 of \verb{lambda |beta|}.
 \item \verb{|r|^2} is what the decomposition predicts, to \verb{1e-8 |y|^2 + e (e + 2 |r|)}, and never exceeds
-that by more than the bound above has to spare.
+that by more than the bound at 0 has to spare.
 }
 
 \code{kkt} is 1e-8 times the largest error as a share of its allowance. A solution with a \code{kkt} above

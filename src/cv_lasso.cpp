@@ -46,6 +46,7 @@ struct Fold {
 
 Task read_task(SEXP x, SEXP y, const Rcpp::List& options) {
   Task task{as_matrix(x), as_vector(y), as_lasso_options(options), {}, {}, {}};
+  task.options.find_rank = false;
   task.weights.swap(task.options.weights);
   if (task.weights.size() > 0) task.weights /= task.weights.maxCoeff();
   return task;

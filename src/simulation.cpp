@@ -39,6 +39,7 @@ LinearFits fit_lasso(const FitSettings& settings, const Matrix& x, const VectorV
                      const LinearFits* earlier, Runtime& runtime) {
   LassoOptions options;
   options.lambda = settings.lambda_for(x);
+  options.find_rank = false;
   options.standardize = settings.scaling.standardize;
   options.intercept = settings.scaling.intercept;
   if (earlier && is_good_start(*earlier, x)) {
