@@ -5,9 +5,9 @@
 #'
 #' @section Engines:
 #' A fit's field `work` lists the `engines` and fallbacks that ran, and counts their `pivots` and
-#' their `passes` over `x`. The option `interpolasso.engines`, a named logical vector, runs an engine
-#' wherever it applies, or passes over it. Both are for tests and benchmarks, and the engines' names
-#' may change between releases. The certificate is the same whichever runs.
+#' their `passes` over `x`. The option `interpolasso.engines`, a named logical vector, runs an
+#' engine wherever it applies, or passes over it. Both are for tests and benchmarks, and the
+#' engines' names may change between releases. The certificate is the same whichever runs.
 #'
 #' @section Sparse results:
 #' As with glmnet, `library(interpolasso)` also attaches the Matrix package, so that `t()`,

@@ -13,11 +13,12 @@
 #' | Coordinate descent | the working set's nonzeros, and 100 (n + p) | grows as `tol` falls |
 #' | Ridge, gradient descent, spectrum | 8 min(n, p)^2 | np min(n, p) |
 #' | [row_stream()] | p^2 | p^2 a row |
-#' | [max_margin()] | up to 4p dense rows, even for a sparse `x` | as the exact solver |
+#' | [max_margin()] | up to 4p dense rows, p counting no empty column | as the exact solver |
 #'
 #' `lambda = 0` always needs the exact solver, even for a sparse `x`. Its `rank` is `NA` where the
-#' solution needed none and np min(n, p) is above 3e11. An update of a fit with one lambda stores
-#' m^2 numbers in its result, to speed up the next update, if m is at most 4000.
+#' solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse `x`. An update of a fit
+#' with one lambda stores m^2 numbers in its result, to speed up the next update, if m is at most
+#' 4000.
 #'
 #' @section Scale:
 #' A column of `x`, and `y`, must be all 0 or have a scale between 1e-60 and 1e60. That does not
@@ -25,15 +26,15 @@
 #' Positive penalty factors must be within a factor of 1e60 of each other.
 #'
 #' @section Accuracy:
-#' Column j's optimality condition holds to `tol` times its penalty or, where that is smaller, to the
-#' rounding level `10 eps |x_j| (|y| + sum(|x_k| |beta_k|)) / n` of the centred, scaled problem. So
-#' `kkt` can exceed `tol` at a tiny lambda, or with extreme penalty factors.
+#' Column j's optimality condition holds to `tol` times its penalty or, where that is smaller, to
+#' the rounding level `10 eps |x_j| (|y| + sum(|x_k| |beta_k|)) / n` of the centred, scaled problem.
+#' So `kkt` can exceed `tol` at a tiny lambda, or with extreme penalty factors.
 #'
 #' Where that level would hide the penalty, the problem is solved on the orthonormal constraints
-#' that [min_norm()] describes, and certified on those as well. There, and always at lambda = 0,
-#' the certificate is a dual vector v. Its error in column j is within `tol` of that column's penalty
-#' factor, or else within the rounding error of `x_j'v`. `kkt` divides it by the larger of the factor
-#' and that rounding error over `tol`, and so is at most `tol`.
+#' that [min_norm()] describes, and certified on those as well. There, and always at lambda = 0, the
+#' certificate is a dual vector v. Its error in column j is within `tol` of that column's penalty
+#' factor, or else within the rounding error of `x_j'v`. `kkt` divides it by the larger of the
+#' factor and that rounding error over `tol`, and so is at most `tol`.
 #'
 #' A solver that cannot certify its answer gives an error and returns nothing.
 #'

@@ -23,8 +23,9 @@ candidates, and r the numerical rank:\tabular{lll}{
 
 
 \code{lambda = 0} always needs the exact solver, even for a sparse \code{x}. Its \code{rank} is \code{NA} where the
-solution needed none and np min(n, p) is above 3e11. An update of a fit with one lambda stores
-m^2 numbers in its result, to speed up the next update, if m is at most 4000.
+solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse \code{x}. An update of a fit
+with one lambda stores m^2 numbers in its result, to speed up the next update, if m is at most
+4000.
 }
 
 \section{Scale}{

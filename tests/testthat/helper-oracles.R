@@ -70,9 +70,8 @@ path_excess <- function(beta, lambda, x, y, ..., tol = 1e-8) {
   problem <- penalised_problem(x, y, ...)
   beta <- as.matrix(beta)
   excess <- vapply(seq_along(lambda), function(k) {
-    kkt_excess(
-      problem, beta[, k], lambda[k], problem$factor, problem$lower, problem$upper, problem$alpha, tol
-    )
+    penalty <- problem[c("factor", "lower", "upper", "alpha")]
+    do.call(kkt_excess, c(list(problem, beta[, k], lambda[k], tol = tol), penalty))
   }, 0)
   replace(excess, colSums(beta < problem$lower | beta > problem$upper) > 0, Inf)
 }

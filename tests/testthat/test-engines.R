@@ -1,4 +1,4 @@
-# Each of the Lasso's engines and fallbacks is reached, and gives the right answer when it is forced.
+# Each of the Lasso's engines and fallbacks is reached, and is right when it is forced.
 
 test_that("each engine runs where it should, and only there", {
   withr::local_seed(1)
@@ -6,7 +6,8 @@ test_that("each engine runs where it should, and only there", {
   engines <- function(data, ...) do.call(lasso_path, c(data, list(...)))$work$engines
   expect_identical(engines(wide), "swept_tableau")
   expect_identical(engines(wide, lambda = 0), "swept_tableau")
-  expect_identical(engines(lapply(wide, function(v) as.matrix(v)[c(1:40, 1), ]), 0), "swept_tableau")
+  repeated <- lapply(wide, function(values) as.matrix(values)[c(1:40, 1), ])
+  expect_identical(engines(repeated, 0), "swept_tableau")
   expect_identical(engines(wide, alpha = 0.5), "coordinate_descent")
   expect_identical(engines(regression_data(600, 10)), c("condensed", "swept_tableau"))
   powers <- list(x = outer(0:20, 1:10, "^"), y = rnorm(21))

@@ -95,7 +95,8 @@ test_that("a tiny column is refused only if it is tiny throughout, and is used",
   expect_equal(coef(lasso_path(stream_of(x, y, 1))), coef(lasso_path(x, y)))
   weights <- dnorm(t, 0.5, 0.2)
   truth <- c(unname(coef(lm(y ~ t, weights = weights))), 0)
-  for (fitter in list(lasso_path, ridge_path)) expect_coef(fitter(x, y, 0, weights = weights), truth)
+  expect_coef(lasso_path(x, y, 0, weights = weights), truth)
+  expect_coef(ridge_path(x, y, 0, weights = weights), truth)
   foldid <- rep(1:3, each = 20)
   streams <- lapply(1:3, function(k) stream_of(x[foldid == k, ], y[foldid == k]))
   expect_equal(cv_lasso(streams)$cvm, cv_lasso(x, y, foldid = foldid)$cvm)
@@ -103,7 +104,7 @@ test_that("a tiny column is refused only if it is tiny throughout, and is used",
 
 test_that("a lambda that rounding would hide still decides among interpolators", {
   x <- rbind(c(1, 0, 1), c(0, 1, 1))
-  fit <- function(alpha) lasso_path(x, c(3, 1), alpha = alpha, standardize = FALSE, intercept = FALSE)
+  fit <- function(a) lasso_path(x, c(3, 1), alpha = a, standardize = FALSE, intercept = FALSE)
   for (s in c(1e-12, 1e-20, 1e-300)) {
     expect_coef(fit(0), c(0, 5, -1, 4) / 3, s = s, tolerance = 1e-11)
     expect_coef(fit(1), c(0, 2, 0, 1), s = s, tolerance = 1e-11)

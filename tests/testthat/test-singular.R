@@ -54,7 +54,7 @@ test_that("it is the same fit by every route", {
       fits <- c(fits, list(lasso_path(x, y, alpha = alpha, nlambda = 10)))
       found <- cbind(
         vapply(fits, function(fit) drop(predict(fit, x, s = 0)), y), predict(path, x, s = 1e-200),
-        if (alpha == 1) cbind(predict(amp(x, y, 0), x), predict(min_norm(x, y, "l1", TRUE, TRUE), x))
+        if (alpha == 1) cbind(fitted(amp(x, y, 0)), fitted(min_norm(x, y, "l1", TRUE, TRUE)))
       )
       # Coefficients near 1e12 leave the fitted values three digits.
       expect_lt(max(colSums((found - drop(fitted(fresh)))^2)), 1e-5 * sum(y^2))

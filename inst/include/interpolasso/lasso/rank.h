@@ -83,22 +83,50 @@ inline std::optional<Index> rank_from_basis(Basis& basis) {
   return spans ? std::optional(count) : std::nullopt;
 }
 
+// Whether a few more rows or columns than the shorter side are well conditioned. The others can
+// only raise each singular value, so the design then has all the rank that its shape allows.
+inline bool sample_has_full_rank(const Design& design, const Indices& columns) {
+  constexpr double kLeastEigenvalue = 1e-8;
+  const bool wide = design.rows() < size_of(columns);
+  const Index side = std::min(design.rows(), size_of(columns));
+  const Index count = std::min(side + side / 16 + 8, std::max(design.rows(), size_of(columns)));
+  const Indices used(columns.begin(), columns.begin() + (wide ? count : side));
+  require_memory(3 * static_cast<double>(side * count), "The numerical rank of `x`");
+  Block sample(wide ? side : count, size_of(used));
+  design.copy_rows(0, used, sample);
+  for (Index k = 0; k < sample.cols(); ++k) sample.col(k) /= rank_unit(design, used[k]);
+  Block gram = Block::Zero(side, side);
+  // Centring leaves the rows one null direction, which does not count.
+  if (wide && design.is_centred()) gram = design.root_weight() * design.root_weight().transpose();
+  add_upper_gram(wide ? Block(sample.transpose()) : sample, 1, gram, design.runtime());
+  return cholesky::factorise(gram, kLeastEigenvalue, design.runtime()) &&
+         cholesky::least_eigenvalue(gram) > kLeastEigenvalue;
+}
+
 class RankFinder {
  public:
   explicit RankFinder(const Problem& problem) : problem_(problem) {}
 
   // Whether the factorisation takes seconds at most, and so may be made just to be sure.
   bool is_affordable() const {
-    constexpr double kMostMultiplyAdds = 3e11;
+    // The factorisation is dense, so it soon dwarfs the work on a sparse design.
+    constexpr double kMostDense = 3e11, kMostSparse = 1e10;
+    const double most = is_thinly_stored(problem_.design) ? kMostSparse : kMostDense;
     const auto rows = static_cast<double>(problem_.design.rows());
     const auto cols = static_cast<double>(size_of(used_columns(problem_)));
-    return problem_.may_factorise && rows * cols * std::min(rows, cols) <= kMostMultiplyAdds;
+    return problem_.may_factorise && rows * cols * std::min(rows, cols) <= most;
   }
 
   // The rank, if the design is regular.
   std::optional<Index> regular_rank() { return factorised().regular_rank(); }
   double regular_condition() { return factorised().regular_condition(); }
-  Index rank() { return regular_rank() ? *regular_rank() : row_space().rank(); }
+  Index rank() {
+    const Indices columns = used_columns(problem_);
+    if (!factorised_ && !columns.empty() && sample_has_full_rank(problem_.design, columns)) {
+      return std::min(problem_.design.rank_bound(), size_of(columns));
+    }
+    return regular_rank() ? *regular_rank() : row_space().rank();
+  }
   RowSpace row_space() { return factorised().row_space(); }
 
  private:

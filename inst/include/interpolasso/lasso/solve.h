@@ -1,154 +1,16 @@
-// The path driver: chooses the start, the grid and the engine.
+// The path driver: chooses the start and the grid, and whether to condense the rows.
 #ifndef INTERPOLASSO_LASSO_SOLVE_H_
 #define INTERPOLASSO_LASSO_SOLVE_H_
 
 #include <algorithm>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "interpolasso/design/built_design.h"
 #include "interpolasso/lasso/condensed.h"
-#include "interpolasso/lasso/elastic_net_limit.h"
-#include "interpolasso/lasso/reduced/reduced_path.h"
-#include "interpolasso/lasso/snapshot.h"
-#include "interpolasso/lasso/start.h"
-#include "interpolasso/lasso/sweeps/sweep_path.h"
+#include "interpolasso/lasso/handover.h"
 
 namespace interpolasso::lasso {
-
-// Solves on the design as it is. Returns the limit where that is wanted and can be reached.
-inline std::optional<Limit> solve_directly(const Problem& problem, Start start, PathProgress& path,
-                                           RankFinder& ranks, Snapshot* snapshot) {
-  const double highest = start.iterate.solution.lambda;
-  WorkLog& log = problem.design.runtime().log();
-  if (problem.has_ridge() ||
-      (!start.basis && log.chooses("coordinate_descent", sweeps::suits(problem, path)))) {
-    sweeps::follow_grid(problem, start, path);
-    if (path.is_cut_short() || (path.is_done() && !path.ends_at_zero)) return std::nullopt;
-  }
-  if (problem.has_ridge()) return elastic_net_limit(problem, ranks);
-  Homotopy homotopy(problem, std::move(start));
-  follow_grid(homotopy, path);
-  std::optional<Limit> limit;
-  if (path.ends_at_zero && !path.is_cut_short()) {
-    limit = follow_to_zero(homotopy, ranks, path, highest);
-    if (!limit) return std::nullopt;
-  }
-  if (snapshot == nullptr) return limit;
-  // Renewing the pool from the last pass usually saves the next update a pass.
-  if (!limit) homotopy.plan(homotopy.basis().lambda);
-  *snapshot = take_snapshot(homotopy.basis());
-  return limit;
-}
-
-// Whether least squares has one solution, and so leaves a tiny penalty no say.
-inline bool is_determined(const Problem& problem, RankFinder& ranks) {
-  return ranks.regular_rank() == size_of(used_columns(problem));
-}
-
-// The part of a path that is to be solved on the design as it is. A lambda that rounding hides can
-// keep the direct engines busy for long, unless the design is well conditioned.
-inline PathProgress direct_part(const Problem& problem, PathProgress path, RankFinder& ranks) {
-  constexpr double kLargestCondition = 1e5;
-  const double least = least_visible_lambda(problem);
-  const auto hidden = std::find_if(path.lambda.begin(), path.lambda.end(),
-                                   [least](double lambda) { return lambda < least; });
-  if (hidden == path.lambda.end() || !ranks.is_affordable()) return path;
-  if (!ranks.regular_rank() || ranks.regular_condition() > kLargestCondition ||
-      (problem.has_ridge() && !is_determined(problem, ranks))) {
-    path.lambda.erase(hidden, path.lambda.end());
-    path.ends_at_zero = false;
-  }
-  return path;
-}
-
-// How many of the direct solutions stand. One that holds only to a rounding level which is large
-// beside its penalty need not have the least penalty.
-inline Index count_sharp(const Problem& problem, const std::vector<Solution>& solutions,
-                         RankFinder& ranks) {
-  constexpr double kBlurred = 1e-4;
-  const auto first = std::find_if(solutions.begin(), solutions.end(), [&](const Solution& found) {
-    return found.kkt > std::max(problem.tol, kBlurred);
-  });
-  const bool doubtful =
-      first != solutions.end() &&
-      (solutions.back().lambda < least_visible_lambda(problem) || ranks.is_affordable()) &&
-      !is_determined(problem, ranks);
-  return doubtful ? first - solutions.begin() : size_of(solutions);
-}
-
-// The direct engines' solutions for as much of `path` as they can certify.
-inline std::optional<Limit> try_directly(const Problem& problem, Start start, PathProgress& path,
-                                         RankFinder& ranks, Snapshot* snapshot) {
-  try {
-    return solve_directly(problem, std::move(start), path, ranks, snapshot);
-  } catch (const ConvergenceError&) {
-    return std::nullopt;
-  }
-}
-
-// Finishes the grid on the row space. Where that fails, the `direct` solution stands, or is sought.
-inline void finish_grid(const Problem& problem, const std::vector<Solution>& direct,
-                        PathProgress& path, RankFinder& ranks, reduced::ReducedPath& rest) {
-  while (!path.is_done()) {
-    const double lambda = path.next_lambda();
-    if (std::optional<Solution> solution = rest.solve(lambda)) {
-      path.solutions.push_back(std::move(*solution));
-    } else if (path.solutions.size() < direct.size()) {
-      path.solutions.push_back(direct[path.solutions.size()]);
-    } else {
-      PathProgress single{{lambda}, path.dfmax, false, {}};
-      try_directly(problem, start_from(problem, {}), single, ranks, nullptr);
-      if (single.solutions.empty()) reduced::refuse_singular();
-      path.solutions.push_back(std::move(single.solutions[0]));
-    }
-    path.report(problem.design.runtime(), path.lambda.front(), lambda);
-  }
-}
-
-// Whether the direct engines' limit stands without a second opinion from the row space.
-inline bool is_final(const Problem& problem, const std::optional<Limit>& limit, RankFinder& ranks) {
-  return limit && (!limit->is_blurred || limit->rank == size_of(used_columns(problem)) ||
-                   !ranks.is_affordable());
-}
-
-inline Limit finish_limit(std::optional<Limit> direct, reduced::ReducedPath& rest) {
-  if (std::optional<Limit> limit = rest.limit(!direct)) return std::move(*limit);
-  if (!direct) reduced::refuse_singular();
-  return std::move(*direct);
-}
-
-// Solves the path, on the row space from wherever the direct engines leave off. Returns its limit
-// where that is wanted.
-inline std::optional<Limit> solve_path(const Problem& problem, Start start, PathProgress& path,
-                                       RankFinder& ranks, Snapshot* snapshot) {
-  std::optional<Limit> limit;
-  std::vector<Solution> doubted;
-  if (!problem.design.runtime().log().chooses("row_space", false)) {
-    PathProgress direct = direct_part(problem, path, ranks);
-    limit = try_directly(problem, std::move(start), direct, ranks, snapshot);
-    path.solutions = std::move(direct.solutions);
-    path.swept = direct.swept;
-    const Index sharp = count_sharp(problem, path.solutions, ranks);
-    if (sharp < size_of(path.solutions)) doubted = path.solutions;
-    path.solutions.resize(sharp);
-  }
-  std::optional<reduced::ReducedPath> rest;
-  if (!path.is_done()) {
-    finish_grid(problem, doubted, path, ranks, rest.emplace(problem, ranks.row_space()));
-  }
-  if (!path.ends_at_zero || path.is_cut_short()) return std::nullopt;
-  if (is_final(problem, limit, ranks)) return limit;
-  return finish_limit(std::move(limit), rest ? *rest : rest.emplace(problem, ranks.row_space()));
-}
-
-// The limit at 0 of a problem with no ridge term.
-inline Limit solve_limit(const Problem& problem) {
-  RankFinder ranks(problem);
-  PathProgress path{{}, problem.design.cols(), true, {}};
-  return *solve_path(problem, start_from(problem, {}), path, ranks, nullptr);
-}
 
 // The solution at lambda = infinity.
 inline Solution fit_unpenalised(const Problem& problem) {

@@ -33,7 +33,6 @@ inline std::optional<Separator> separate_by_pursuit(const LabelledPoints& points
   }
 
   LassoOptions options;
-  options.find_rank = false;
   options.lambda = Vector::Zero(1);
   options.tol = 1e-10;
   options.standardize = options.may_factorise = false;

@@ -35,6 +35,10 @@ inline double rank_unit(double norm, double mean) {
   return std::max(norm, kShareOfMean * std::abs(mean));
 }
 
+inline double rank_unit(const Design& design, Index j) {
+  return rank_unit(design.norm()[j], design.centre()[j] * design.factor()[j]);
+}
+
 // The part of that SVD above the cut.
 struct RowSpace {
   // The columns of A that take part, and their entries of D.
@@ -223,10 +227,7 @@ class NumericalRank {
  private:
   Vector units() const {
     Vector unit(size_of(columns_));
-    for (Index k = 0; k < unit.size(); ++k) {
-      const Index j = columns_[k];
-      unit[k] = rank_unit(design_.norm()[j], design_.centre()[j] * design_.factor()[j]);
-    }
+    for (Index k = 0; k < unit.size(); ++k) unit[k] = rank_unit(design_, columns_[k]);
     return unit;
   }
 

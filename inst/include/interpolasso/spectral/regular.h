@@ -12,9 +12,7 @@ namespace interpolasso {
 // D, with 0 for a column of A that is 0.
 inline Vector rank_units(const Design& design) {
   Vector unit(design.cols());
-  for (Index j = 0; j < unit.size(); ++j) {
-    unit[j] = rank_unit(design.norm()[j], design.centre()[j] * design.factor()[j]);
-  }
+  for (Index j = 0; j < unit.size(); ++j) unit[j] = rank_unit(design, j);
   return unit;
 }
 
