@@ -12,6 +12,7 @@
 #' | Its end, on an ill-conditioned `x` | 4 min(n, p)^2 + r (6p + 2n) | np min(n, p) + r^2 p |
 #' | Coordinate descent | the working set's nonzeros, and 100 (n + p) | grows as `tol` falls |
 #' | Ridge, gradient descent, spectrum | 8 min(n, p)^2 | np min(n, p) |
+#' | The same, in very unequal units | 8pr, or 8p^2 if damped | several times that |
 #' | [row_stream()] | p^2 | p^2 a row |
 #' | [max_margin()] | up to 4p dense rows, p counting no empty column | as the exact solver |
 #'

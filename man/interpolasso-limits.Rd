@@ -17,8 +17,9 @@ candidates, and r the numerical rank:\tabular{lll}{
    Its end, on an ill-conditioned \code{x} \tab 4 min(n, p)^2 + r (6p + 2n) \tab np min(n, p) + r^2 p \cr
    Coordinate descent \tab the working set's nonzeros, and 100 (n + p) \tab grows as \code{tol} falls \cr
    Ridge, gradient descent, spectrum \tab 8 min(n, p)^2 \tab np min(n, p) \cr
+   The same, in very unequal units \tab 8pr, or 8p^2 if damped \tab several times that \cr
    \code{\link[=row_stream]{row_stream()}} \tab p^2 \tab p^2 a row \cr
-   \code{\link[=max_margin]{max_margin()}} \tab up to 4p dense rows, even for a sparse \code{x} \tab as the exact solver \cr
+   \code{\link[=max_margin]{max_margin()}} \tab up to 4p dense rows, p counting no empty column \tab as the exact solver \cr
 }
 
 
@@ -37,15 +38,15 @@ Positive penalty factors must be within a factor of 1e60 of each other.
 
 \section{Accuracy}{
 
-Column j's optimality condition holds to \code{tol} times its penalty or, where that is smaller, to the
-rounding level \verb{10 eps |x_j| (|y| + sum(|x_k| |beta_k|)) / n} of the centred, scaled problem. So
-\code{kkt} can exceed \code{tol} at a tiny lambda, or with extreme penalty factors.
+Column j's optimality condition holds to \code{tol} times its penalty or, where that is smaller, to
+the rounding level \verb{10 eps |x_j| (|y| + sum(|x_k| |beta_k|)) / n} of the centred, scaled problem.
+So \code{kkt} can exceed \code{tol} at a tiny lambda, or with extreme penalty factors.
 
 Where that level would hide the penalty, the problem is solved on the orthonormal constraints
-that \code{\link[=min_norm]{min_norm()}} describes, and certified on those as well. There, and always at lambda = 0,
-the certificate is a dual vector v. Its error in column j is within \code{tol} of that column's penalty
-factor, or else within the rounding error of \verb{x_j'v}. \code{kkt} divides it by the larger of the factor
-and that rounding error over \code{tol}, and so is at most \code{tol}.
+that \code{\link[=min_norm]{min_norm()}} describes, and certified on those as well. There, and always at lambda = 0, the
+certificate is a dual vector v. Its error in column j is within \code{tol} of that column's penalty
+factor, or else within the rounding error of \verb{x_j'v}. \code{kkt} divides it by the larger of the
+factor and that rounding error over \code{tol}, and so is at most \code{tol}.
 
 A solver that cannot certify its answer gives an error and returns nothing.
 }

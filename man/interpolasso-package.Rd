@@ -20,9 +20,9 @@ that takes more than two seconds has one in an interactive session, except while
 \section{Engines}{
 
 A fit's field \code{work} lists the \code{engines} and fallbacks that ran, and counts their \code{pivots} and
-their \code{passes} over \code{x}. The option \code{interpolasso.engines}, a named logical vector, runs an engine
-wherever it applies, or passes over it. Both are for tests and benchmarks, and the engines' names
-may change between releases. The certificate is the same whichever runs.
+their \code{passes} over \code{x}. The option \code{interpolasso.engines}, a named logical vector, runs an
+engine wherever it applies, or passes over it. Both are for tests and benchmarks, and the
+engines' names may change between releases. The certificate is the same whichever runs.
 }
 
 \section{Sparse results}{

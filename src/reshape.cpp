@@ -19,8 +19,10 @@ Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& pieces, int rows, int col
     throw interpolasso::InputError("The columns do not have the size that the fit expects.");
   }
   Rcpp::NumericMatrix result = Rcpp::no_init(rows, columns);
+  interpolasso::Runtime runtime(1, interpolasso::glue::monitor(R_NilValue));
   double* out = result.begin();
   for (SEXP piece : pieces) {
+    runtime.poll();
     const Rcpp::NumericVector values(piece);
     out = std::copy(values.begin(), values.end(), out);
   }

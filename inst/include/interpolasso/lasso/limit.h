@@ -11,6 +11,7 @@
 #include <cmath>
 #include <optional>
 
+#include "interpolasso/design/interpolation.h"
 #include "interpolasso/lasso/anchor.h"
 
 namespace interpolasso::lasso {
@@ -38,8 +39,9 @@ inline double data_rounding(const Problem& problem, const SparseVector& beta) {
 
 // Whether a solution whose mean_square is set reproduces y, to rounding error.
 inline bool interpolates(const Problem& problem, const Solution& solution) {
-  return std::sqrt(solution.mean_square) <=
-         std::max(1e-10 * problem.y_norm, 5 * data_rounding(problem, solution.beta));
+  return is_only_rounding(std::sqrt(solution.mean_square),
+                          5 * data_rounding(problem, solution.beta), problem.y_norm,
+                          problem.y_centre);
 }
 
 class LimitTest {

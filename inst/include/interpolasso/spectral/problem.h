@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/design/interpolation.h"
 #include "interpolasso/design/nonempty_design.h"
 #include "interpolasso/spectral/panels.h"
 
@@ -26,17 +27,14 @@ class SpectralProblem {
     return sum;
   }
 
-  // Whether a fit with this squared residual reproduces y, to rounding error. Huge coefficients
-  // excuse no more than kLargestShare of it.
+  // Whether a fit with this squared residual reproduces y, to rounding error.
   bool interpolates(const VectorView& beta, double squares) const {
-    constexpr double kNegligibleShare = 1e-10, kLargestShare = 1e-4;
     constexpr double kRounding = 10 * kEpsilon, kWidestScales = 1e3;
     double size = magnitude(beta);
     // An implied V mixes the errors of all columns, but only of columns that are alike in scale.
     if (is_wide(design()))
       size += std::min(design().norm().norm() * beta.norm(), kWidestScales * size);
-    const double most = kLargestShare * b().norm() + kRounding * std::abs(response_.centre);
-    return std::sqrt(squares) <= std::clamp(kRounding * size, kNegligibleShare * b().norm(), most);
+    return is_only_rounding(std::sqrt(squares), kRounding * size, b().norm(), response_.centre);
   }
 
   // Sets `beta` to the coefficients of x's columns, and returns the intercepts.
