@@ -42,6 +42,19 @@ intercept_faults <- function(fit, x, y, weights) {
   if (any(abs(fit$a0 - truth) > 1e-12 * max(abs(y), abs(x) %*% abs(fit$beta)))) "intercept"
 }
 
+# A path's sums of squares against those of the rows. Their roots err by the rounding of a residual.
+squares_faults <- function(fit, fitter, x, y, settings) {
+  beta <- as.matrix(fit$beta)
+  root <- function(residuals) sqrt(colSums(settings$weights * as.matrix(residuals)^2))
+  null <- sqrt(do.call(fitter, c(list(x, y, lambda = 1), settings))$nulldev)
+  found <- root(y - x %*% beta - rep(fit$a0, each = length(y)))
+  allowed <- 1e-6 * null + 1e-12 * root(abs(y) + abs(x) %*% abs(beta))
+  c(
+    if (abs(sqrt(fit$nulldev) - null) > 1e-8 * null + 1e-12 * root(y)) "nulldev",
+    if (any(abs(sqrt(deviance(fit)) - found) > allowed)) "deviance"
+  )
+}
+
 # A hard problem as the arguments of a fit, and as its reference problem.
 spectral_case <- function(seed, largest) {
   problem <- hard_problem(seed, largest)
@@ -310,6 +323,8 @@ stream_faults <- function(seed, largest = 12) {
     if (problem$design %in% names(hard_designs)) {
       ridge_solution_faults(ridge$beta, ridge$lambda, reference)
     },
-    intercept_faults(ridge, x, y, settings$weights)
+    intercept_faults(ridge, x, y, settings$weights),
+    squares_faults(lasso, lasso_path, x, y, settings),
+    squares_faults(ridge, ridge_path, x, y, settings)
   )
 }

@@ -207,3 +207,37 @@ test_that("streams built on worker processes merge", {
   future::plan(future::sequential)
   expect_identical(on_workers$cvm, cv_lasso(streams, lambda = c(1, 0.1))$cvm)
 })
+
+test_that("a wide stream with repeated rows keeps its residual sum of squares", {
+  set.seed(1)
+  repeated <- matrix(rnorm(500), 10)[c(1:5, 1:5), ]
+  # These leave the rank in doubt.
+  smooth <- exp(-outer(c(1:9, 9), seq(1, 9, length.out = 50), "-")^2 / 200)
+  y <- 1:10
+  for (x in list(repeated, smooth)) {
+    stream <- add_rows(row_stream(), x, y)
+    fits <- list(
+      function(...) lasso_path(..., lambda = 0.1), function(...) ridge_path(..., lambda = 1),
+      function(...) lasso_path(..., lambda = 1, alpha = 0.5, tol = 1e-12)
+    )
+    for (fit in fits) {
+      expect_equal(fit(stream)$nulldev, 82.5)
+      expect_equal(deviance(fit(stream)), deviance(fit(x, y)))
+      expect_equal(predict(fit(stream), x), predict(fit(x, y), x))
+    }
+  }
+  expect_equal(deviance(lasso_path(add_rows(row_stream(), repeated, y), 0)), 62.5)
+})
+
+test_that("folds of repeated rows are cross-validated as their rows are", {
+  set.seed(1)
+  x <- matrix(rnorm(250), 5)[rep(1:5, 6), ]
+  y <- rnorm(30) + x[, 1]
+  foldid <- rep(1:3, each = 10)
+  streams <- lapply(1:3, function(k) add_rows(row_stream(), x[foldid == k, ], y[foldid == k]))
+  error <- function(...) cv_lasso(..., lambda = c(1, 0.1), alpha = 0.5, tol = 1e-12)$cvm
+  expected <- error(x, y, foldid = foldid)
+  expect_equal(error(streams), expected)
+  local_engines(fold_summaries = TRUE)
+  expect_equal(error(x, y, foldid = foldid), expected)
+})

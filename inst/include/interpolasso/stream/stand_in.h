@@ -17,8 +17,9 @@ inline bool is_clearly_independent(Block factor) {
   for (Index j = 0; j < factor.cols(); ++j) {
     if (factor.col(j).isZero(0)) factor(j, j) = 1;
   }
-  return cholesky::least_eigenvalue(factor) >
-         kRegular * kRegular * static_cast<double>(factor.cols());
+  // The estimate overflows on a factor that is singular many times over.
+  const double least = cholesky::least_eigenvalue(factor);
+  return std::isfinite(least) && least > kRegular * kRegular * static_cast<double>(factor.cols());
 }
 
 // R without the directions that are only rounding error. That error grows with the rows `seen`. If
@@ -49,7 +50,13 @@ inline Block significant_rows(const RowSummary& summary, double seen, bool centr
     r = square.equivalent_rows(r.col(p).head(p), std::min(rank.value_or(p), most),
                                !rank && centred && has_large_mean) *
         unit.asDiagonal();
-    r(r.rows() - 1, p) = std::hypot(r(r.rows() - 1, p), unexplained);
+    const Index last = r.rows() - 1;
+    r(last, p) = std::hypot(r(last, p), unexplained);
+    // If doubtful directions fill every row that was seen, the weakest takes what is left of y.
+    if (!rank && last > 0 && static_cast<double>(last + 1) >= seen) {
+      r(last - 1, p) = std::copysign(std::hypot(r(last - 1, p), r(last, p)), r(last - 1, p));
+      r(last, p) = 0;
+    }
   }
   Index count = 0;
   for (Index i = 0; i + 1 < r.rows(); ++i) {
