@@ -13,6 +13,10 @@
 #' [stream][row_stream] does: incomplete ones are added to the count that it prints, and a warning
 #' tells of a chunk with no complete row, or of a spline whose knots do not cover the rows.
 #'
+#' With `na.action = na.exclude`, residuals and fitted values stay padded to line up with all the
+#' rows given, less those dropped and those before a window's first. `which` and `window` count only
+#' complete rows.
+#'
 #' @param fit A fit from [lasso_path()] or [min_norm()] that has its data. `add_rows()` also takes a
 #'   [row_stream()].
 #' @param x For `add_rows()`, a matrix or data frame of new rows, or a vector for one row, matched
@@ -61,10 +65,12 @@ add_rows.default <- function(fit, x = NULL, y = NULL, weights = NULL, offset = N
     model$na.action
   )
   fit$omitted <- omitted_count(fit) + new$omitted
+  fit$na.action <- joined_omissions(fit, new, data)
   if (!is.null(new$x)) rows <- join_rows(rows, new)
   count <- length(rows$y)
   if (!is.null(data)) fit$layout$model <- check_spline_coverage(model, data, count)
   keep <- seq_len(count) > count - check_count(window %||% count, "window")
+  fit$na.action <- kept_omissions(fit$na.action, keep, window = TRUE)
   changes <- list(row_change(new, 1), row_change(select_rows(rows, !keep), -1))
   refit(fit, select_rows(rows, keep), lambda, threads, match.call(), "add_rows", changes)
 }
@@ -78,6 +84,7 @@ drop_rows <- function(fit, which, lambda = NULL, threads = getOption("interpolas
   if (length(which) > 0) which <- check_numbers(which, "which", lower = 1, upper = n, whole = TRUE)
   keep <- !seq_len(n) %in% which
   if (!any(keep)) abort_input("`which` drops all ", count_of(n, "row"), " of the fit.")
+  fit$na.action <- kept_omissions(fit$na.action, keep)
   changes <- list(row_change(select_rows(old, !keep), -1))
   refit(fit, select_rows(old, keep), lambda, threads, match.call(), "drop_rows", changes)
 }
@@ -101,7 +108,7 @@ add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, uppe
     fit$layout <- layout
     data$x <- append_columns(data$x, secured(x))
   }
-  refit(fit, data, lambda, threads, match.call(), "add_columns", na.action = omitted)
+  refit(fit, data, lambda, threads, match.call(), "add_columns")
 }
 
 updatable_data <- function(fit, name) {
@@ -201,10 +208,9 @@ widen_model <- function(model, names) {
   model
 }
 
-refit <- function(fit, data, lambda, threads, call, name, changes = list(), na.action = NULL) {
+refit <- function(fit, data, lambda, threads, call, name, changes = list()) {
   as_weights(data$weights, length(data$y))
   omitted <- omitted_count(fit)
-  fit$na.action <- na.action
   input <- as_input(data, fit)
   if (is_path(fit)) {
     lambda <- if (is.null(lambda)) fit$lambda else check_lambda(lambda)

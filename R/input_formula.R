@@ -114,10 +114,10 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
 # A fit holds no function, so later rows get the standard action that is nearest.
 na_action_name <- function(action) {
   action <- with_input_errors(match.fun(action %||% "na.pass"), "`na.action` is not valid")
-  if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
+  if (identical(action, stats::na.omit)) {
     return("na.omit")
   }
-  "na.fail"
+  if (identical(action, stats::na.exclude)) "na.exclude" else "na.fail"
 }
 
 # A variable with a value for each row is `required` of new data. Any other object of the user's

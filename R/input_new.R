@@ -59,8 +59,8 @@ match_names <- function(wanted, given, name) {
 }
 
 # More training rows, as list(x, y, weights, offset) with x's columns in the layout's order, and the
-# count of incomplete ones `omitted`. Where the layout has a formula they come from `data`, and
-# `weights` and `offset` are row_argument()s.
+# count `omitted` and places `na.action` of incomplete ones. Where the layout has a formula they
+# come from `data`, and `weights` and `offset` are row_argument()s.
 more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) {
   if (!is.null(data)) {
     if (is.null(layout$model)) abort_input("`data` needs a formula. Give `x` and `y` instead.")
@@ -89,7 +89,8 @@ checked_rows <- function(rows, layout) {
   n <- nrow(rows$x)
   check_time_units(layout$y_units, rows["y"], "the new rows")
   list(
-    x = rows$x, y = as_response(rows$y, n), omitted = length(rows$na.action),
+    x = rows$x, y = as_response(rows$y, n),
+    omitted = length(rows$na.action), na.action = rows$na.action,
     weights = as_weights(rows$weights, n, all_zero = TRUE),
     offset = if (!is.null(rows$offset)) as_row_values(rows$offset, "offset", n)
   )

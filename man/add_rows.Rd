@@ -87,6 +87,10 @@ A path keeps its values of lambda, and the columns that \code{exclude} chose. A 
 factor levels and the bases of terms such as \code{poly()}, and treats new rows as a
 \link[=row_stream]{stream} does: incomplete ones are added to the count that it prints, and a warning
 tells of a chunk with no complete row, or of a spline whose knots do not cover the rows.
+
+With \code{na.action = na.exclude}, residuals and fitted values stay padded to line up with all the
+rows given, less those dropped and those before a window's first. \code{which} and \code{window} count only
+complete rows.
 }
 \examples{
 x <- as.matrix(mtcars[-1])

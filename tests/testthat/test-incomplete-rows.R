@@ -79,3 +79,25 @@ test_that("a spline whose knots do not cover later rows warns once", {
   fixed <- y ~ splines::ns(a, knots = c(2, 4, 6, 8), Boundary.knots = c(0, 10))
   expect_equal(coef(min_norm(expect_silent(stream(fixed, sorted)))), coef(lm(fixed, data)))
 })
+
+test_that("updates keep the padding of na.exclude", {
+  fit <- function(rows, action = na.exclude) min_norm(ozone, airquality[rows, ], na.action = action)
+  expect_rows <- function(found, rows) {
+    reference <- lm(ozone, airquality[rows, ], na.action = na.exclude)
+    expect_equal(residuals(found), residuals(reference))
+    expect_equal(fitted(found), fitted(reference))
+  }
+  whole <- add_rows(fit(1:80), airquality[81:153, ])
+  expect_rows(whole, 1:153)
+  # The first four rows are complete, and the next two are not.
+  expect_rows(add_rows(fit(1:4), airquality[5:153, ]), 1:153)
+  expect_warning(gap <- add_rows(fit(1:4), airquality[5:6, ]), "adds nothing")
+  expect_rows(add_rows(gap, airquality[7:153, ]), 1:153)
+  expect_rows(drop_rows(whole, c(1, 5)), -c(1, 7))
+  complete <- which(complete.cases(airquality[all.vars(ozone)]))
+  expect_rows(add_rows(fit(1:80), airquality[81:153, ], window = 50), tail(complete, 50)[1]:153)
+  expect_equal(NROW(residuals(add_columns(whole, airquality["Temp"]))), 153)
+  path <- lasso_path(ozone, airquality[1:80, ], lambda = 1:2, na.action = na.exclude)
+  expect_equal(rownames(residuals(add_rows(path, airquality[81:153, ]))), rownames(airquality))
+  expect_length(residuals(add_rows(fit(1:80, na.omit), airquality[81:153, ])), 111)
+})
