@@ -31,11 +31,14 @@ is_positional <- function(labels, layout) {
     return(TRUE)
   }
   length(labels) == layout$p &&
-    (all(is_blank(labels) | labels == column_names(layout)) || !names_any_column(labels, layout))
+    (all(is_blank(labels) | labels == column_names(layout)) || !knows_any_name(labels, layout))
 }
 
-names_any_column <- function(labels, layout) {
-  any(as_fitted_names(labels, layout) %in% c(column_names(layout), layout$model$column_terms))
+# A name is also known if it means something else: a variable that the formula leaves out, or one of
+# the `earlier` columns of a fit that is being widened.
+knows_any_name <- function(labels, layout) {
+  known <- c(column_names(layout), layout$model$column_terms, layout$model$unused, layout$earlier)
+  any(c(labels, as_fitted_names(labels, layout)) %in% known)
 }
 
 # A formula puts an unusual name in backquotes, which the user need not.
@@ -54,9 +57,10 @@ naming_label <- function(labels, name, layout) {
   fitted <- as_fitted_names(labels, layout)
   stray <- labels[!fitted %in% c(columns, terms)]
   if (length(stray) > 0) {
+    of_x <- is.null(terms) || !is.null(layout$earlier)
     abort_input(
       "`", name, "` names ", quote_some(stray), ", but ",
-      if (is.null(terms)) "`x` has no such column." else "the formula has no such term or column."
+      if (of_x) "`x` has no such column." else "the formula has no such term or column."
     )
   }
   # The variable `gb` is a term, where level b of the factor `g` only happens to have that name.
@@ -73,7 +77,7 @@ naming_label <- function(labels, name, layout) {
 true_coefficients <- function(truth, layout) {
   values <- check_numbers(truth, "truth")
   labels <- value_names(truth)
-  if (is_positional(labels, layout) || !names_any_column(labels, layout)) {
+  if (is_positional(labels, layout) || !knows_any_name(labels, layout)) {
     return(column_values(values, NULL, "truth", layout))
   }
   values[match_names(column_names(layout), as_fitted_names(labels, layout), "truth")]

@@ -163,7 +163,8 @@ widen_settings <- function(fit, layout, ...) {
   count <- layout$p - fit$layout$p
   names <- utils::tail(column_names(layout), count)
   model <- if (!is.null(layout$model)) list(column_terms = names)
-  added <- column_settings(list(p = count, names = names, model = model), ...)
+  earlier <- c(column_names(fit$layout), fit$layout$model$column_terms, fit$layout$model$unused)
+  added <- column_settings(list(p = count, names = names, model = model, earlier = earlier), ...)
   settings <- fit$settings
   if (!is_path(fit) && any(lengths(added) > 0)) {
     abort_input("A fit from min_norm() takes no `penalty.factor` and no limits.")

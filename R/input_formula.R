@@ -101,6 +101,7 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   model$term_units <- time_units(.subset(frame$core, -1))
   model$na.action <- na_action_name(na.action)
   model$offset_argument <- !is.null(extra$offset)
+  model$unused <- setdiff(names(data), c(model$required, model$response))
 
   frame <- complete_rows(frame, extra, na.action, subset)
   if (nrow(frame$core) == 0) abort_input("`data` has no complete rows to fit.")

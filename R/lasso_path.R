@@ -25,7 +25,8 @@
 #' Names on `penalty.factor`, `lower.limits`, `upper.limits` and a logical `exclude` are matched to
 #' the columns, or with a [formula][formulas] to its terms too. Columns that are not named keep the
 #' default, so `upper.limits = c(wt = 0)` limits only `wt`. An unknown name is an error, but a
-#' vector of length p none of whose names is known is taken in order.
+#' vector of length p none of whose names is known is taken in order. A variable of `data` that the
+#' formula leaves out counts as known, and so in [add_columns()] does a column that the fit has.
 #'
 #' @section Sparse and large data:
 #' The elastic net, large sparse designs and very large supports are solved by coordinate descent,

@@ -126,7 +126,8 @@ So a column of ones then acts as the intercept.
 Names on \code{penalty.factor}, \code{lower.limits}, \code{upper.limits} and a logical \code{exclude} are matched to
 the columns, or with a \link[=formulas]{formula} to its terms too. Columns that are not named keep the
 default, so \code{upper.limits = c(wt = 0)} limits only \code{wt}. An unknown name is an error, but a
-vector of length p none of whose names is known is taken in order.
+vector of length p none of whose names is known is taken in order. A variable of \code{data} that the
+formula leaves out counts as known, and so in \code{\link[=add_columns]{add_columns()}} does a column that the fit has.
 }
 
 \section{Sparse and large data}{

@@ -70,3 +70,21 @@ test_that("true coefficients are matched by the same rule", {
   }
   expect_refused(coef_recovery(fit, c(a = 3, b = 2)), "no column `c`")
 })
+
+test_that("a name that means something else is not taken by position", {
+  fit <- function(formula, ...) lasso_path(formula, mtcars, lambda = 0, ...)
+  expect_refused(fit(mpg ~ wt, lower.limits = c(hp = 0)), "`lower.limits` names `hp`")
+  expect_refused(fit(mpg ~ wt + qsec, penalty.factor = c(hp = 0, z = 1)), "names `hp`")
+  stream <- add_rows(row_stream(), mpg ~ wt, mtcars)
+  expect_refused(lasso_path(stream, lower.limits = c(hp = 0)), "names `hp`")
+  expect_refused(coef_recovery(fit(mpg ~ wt), c(hp = 0)), "no column `wt`")
+  for (limit in list(c(x = 0), c(xwt = 0), c(wt = 0))) {
+    expect_coef(fit(mpg ~ wt, lower.limits = limit), c(mean(mtcars$mpg), 0))
+    expect_coef(fit(mpg ~ log(wt), lower.limits = limit), c(mean(mtcars$mpg), 0))
+  }
+  for (narrow in list(fit(mpg ~ wt), lasso_path(mtcars["wt"], mtcars$mpg, 0))) {
+    widen <- function(limit) add_columns(narrow, mtcars["qsec"], upper.limits = limit)
+    expect_refused(widen(c(wt = 0)), "names `wt`, but `x` has no such column")
+    for (limit in list(c(x = 0), c(qsec = 0))) expect_coef(widen(limit), c(plain(coef(narrow)), 0))
+  }
+})
