@@ -23,7 +23,18 @@ column_values <- function(values, labels, name, layout, default, recycle = FALSE
 }
 
 # A matrix of one column or row, as from coef(), has its names along its length.
-value_names <- function(value) names(if (is.null(dim(value))) value else drop(value))
+value_names <- function(value) {
+  if (is.null(dim(value))) {
+    return(names(value))
+  }
+  names(drop(value)) %||% if (length(value) == 1) rownames(value)
+}
+
+# The coefficients of a path, and whatever is computed from them, come as a Matrix.
+plain_vector <- function(value) {
+  is_line <- isS4(value) && methods::is(value, "Matrix") && min(dim(value)) == 1
+  if (is_line) as.matrix(value) else value
+}
 
 # Names say nothing if none is known, as in coef(lm(y ~ x))[-1], or if each stands at its column.
 is_positional <- function(labels, layout) {
@@ -75,6 +86,7 @@ naming_label <- function(labels, name, layout) {
 
 # True coefficients, which must cover every column. Any others, such as an intercept, are left out.
 true_coefficients <- function(truth, layout) {
+  truth <- plain_vector(truth)
   values <- check_numbers(truth, "truth")
   labels <- value_names(truth)
   if (is_positional(labels, layout) || !knows_any_name(labels, layout)) {

@@ -23,6 +23,7 @@ column_settings <- function(layout, penalty.factor, lower.limits, upper.limits) 
     if (is.null(value) || (recycle && identical(value, column_defaults[[field]]))) {
       return(NULL)
     }
+    value <- plain_vector(value)
     numbers <- if (is.logical(value)) as.double(value) else value
     numbers <- check_numbers(numbers, name, ..., finite = FALSE)
     column_values(numbers, value_names(value), name, layout, column_defaults[[field]], recycle)
@@ -44,6 +45,7 @@ excluded_columns <- function(exclude, layout, x, y, weights) {
   if (length(exclude) == 0) {
     return(NULL)
   }
+  exclude <- plain_vector(exclude)
   if (is.character(exclude)) {
     return(which(!is.na(naming_label(unique(exclude), "exclude", layout))))
   }

@@ -88,3 +88,16 @@ test_that("a name that means something else is not taken by position", {
     for (limit in list(c(x = 0), c(qsec = 0))) expect_coef(widen(limit), c(plain(coef(narrow)), 0))
   }
 })
+
+test_that("a Matrix of one column is a vector with its row names", {
+  fit <- function(...) lasso_path(hadamard, hadamard_y, ...)
+  for (sparse in c(TRUE, FALSE)) {
+    column <- function(...) Matrix::Matrix(cbind(s0 = c(...)), sparse = sparse, doDiag = FALSE)
+    expect_coef(fit(10, penalty.factor = column(c = 1, b = 1, a = 0)), c(10, 3, 0, 0))
+    expect_coef(fit(0, penalty.factor = 1 / column(c = 1, b = 0, a = 1)), c(10, 3, 0, 0.5))
+    expect_coef(fit(0, upper.limits = column(b = 1)), c(10, 3, 1, 0.5))
+    expect_coef(fit(0, exclude = column(c = 0, b = 1, a = 1) == 0), c(10, 3, 2, 0))
+    expect_equal(coef_recovery(fit(0), column(c = 0.5, b = 2, a = 3))$error, c(0, 0, 0))
+  }
+  expect_refused(fit(penalty.factor = Matrix::Matrix(1, 3, 2)), "must be numeric")
+})
