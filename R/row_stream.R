@@ -252,3 +252,21 @@ print.row_stream <- function(x, digits = 4, ...) {
 
 #' @export
 nobs.row_stream <- function(object, ...) nobs.interpolasso_fit(object, ...)
+
+# The default methods would return NULL.
+refuse_unfitted <- function(.what, ...) {
+  check_dots_among(c("s", "exact"), ...)
+  abort_input("A stream has no ", .what, ". Fit it first, as with lasso_path() or ridge_path().")
+}
+
+#' @export
+coef.row_stream <- function(object, ...) refuse_unfitted("coefficients", ...)
+
+#' @export
+fitted.row_stream <- function(object, ...) refuse_unfitted("fitted values", ...)
+
+#' @export
+residuals.row_stream <- function(object, ...) refuse_unfitted("residuals", ...)
+
+#' @export
+deviance.row_stream <- function(object, ...) refuse_unfitted("deviance", ...)

@@ -241,3 +241,11 @@ test_that("folds of repeated rows are cross-validated as their rows are", {
   local_engines(fold_summaries = TRUE)
   expect_equal(error(x, y, foldid = foldid), expected)
 })
+
+test_that("a stream that is taken for a fit says to fit it", {
+  stream <- add_rows(row_stream(), mpg ~ wt, mtcars)
+  for (method in c(coef, fitted, residuals, deviance)) {
+    expect_refused(method(stream), "Fit it first")
+    expect_refused(method(stream, s = 1), "Fit it first")
+  }
+})
