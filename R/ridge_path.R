@@ -18,11 +18,15 @@
 #' Every lambda is solved at the numerical rank that [min_norm()] defines, and at 0 the residual sum
 #' of squares meets the bound given there.
 #'
-#' On high raw powers that are not standardised, the smallest norm can need terms so huge that this
-#' bound would fail. The rank is then lowered. Where no rank serves, the fit is damped: it also
-#' penalises the coefficients of the unit-norm columns, at the level of a singular value of 3e-12,
-#' and lambda gets the highest floor that keeps the bound. `rank` is then `df` at 0, rounded.
-#' [poly()] or `standardize = TRUE` avoids both.
+#' The smallest norm can need terms so huge that their rounding would break this bound, or cost the
+#' deviance its third digit. That happens on high raw powers that are not standardised, which
+#' [poly()] avoids. It also happens, above all with `standardize = TRUE`, where the intercept must
+#' cancel the means of columns that are all but constant, such as saturated tanh units.
+#'
+#' The rank is then lowered. Where no rank serves, the fit is damped: it also penalises the
+#' coefficients of the unit-norm columns, at the level of a singular value of 3e-12 to 3e-11, and
+#' lambda gets the highest floor that keeps the bound. `rank` is then `df` at 0, rounded. If the
+#' means are too large for either remedy, the fit is certified on the centred columns alone.
 #'
 #' @section Certificate:
 #' Each solution, on the grid or off it, is checked by its residual r on the data. On the centred,
@@ -30,6 +34,7 @@
 #' the rounding level of the fitted values.
 #'
 #' * `x_j'r` equals `lambda * beta_j`, to `|x_j| (1e-8 |y| + e)` and 1e-13 of `lambda |beta|`.
+#'   A column that is all but constant may miss by up to 5e-13 of `|y|` times its mean as well.
 #' * `|r|^2` is what the decomposition predicts, to `1e-8 |y|^2 + e (e + 2 |r|)`, and never exceeds
 #'   that by more than the bound at 0 has to spare.
 #'

@@ -89,11 +89,15 @@ is exact at lambda = 0 too, where an interpolator's residuals and leverages woul
 Every lambda is solved at the numerical rank that \code{\link[=min_norm]{min_norm()}} defines, and at 0 the residual sum
 of squares meets the bound given there.
 
-On high raw powers that are not standardised, the smallest norm can need terms so huge that this
-bound would fail. The rank is then lowered. Where no rank serves, the fit is damped: it also
-penalises the coefficients of the unit-norm columns, at the level of a singular value of 3e-12,
-and lambda gets the highest floor that keeps the bound. \code{rank} is then \code{df} at 0, rounded.
-\code{\link[=poly]{poly()}} or \code{standardize = TRUE} avoids both.
+The smallest norm can need terms so huge that their rounding would break this bound, or cost the
+deviance its third digit. That happens on high raw powers that are not standardised, which
+\code{\link[=poly]{poly()}} avoids. It also happens, above all with \code{standardize = TRUE}, where the intercept must
+cancel the means of columns that are all but constant, such as saturated tanh units.
+
+The rank is then lowered. Where no rank serves, the fit is damped: it also penalises the
+coefficients of the unit-norm columns, at the level of a singular value of 3e-12 to 3e-11, and
+lambda gets the highest floor that keeps the bound. \code{rank} is then \code{df} at 0, rounded. If the
+means are too large for either remedy, the fit is certified on the centred columns alone.
 }
 
 \section{Certificate}{
@@ -103,6 +107,7 @@ scaled problem, with x and y divided by the root of n, let \verb{e = 1e-13 * sum
 the rounding level of the fitted values.
 \itemize{
 \item \verb{x_j'r} equals \code{lambda * beta_j}, to \verb{|x_j| (1e-8 |y| + e)} and 1e-13 of \verb{lambda |beta|}.
+A column that is all but constant may miss by up to 5e-13 of \verb{|y|} times its mean as well.
 \item \verb{|r|^2} is what the decomposition predicts, to \verb{1e-8 |y|^2 + e (e + 2 |r|)}, and never exceeds
 that by more than the bound at 0 has to spare.
 }

@@ -71,6 +71,39 @@ test_that("a lower rank, and then damping, keep the bound where the cut directio
   )
 })
 
+test_that("the intercept of a fit on saturated units cancels no more than doubles hold", {
+  inputs <- list(list(t = cars$speed, y = cars$dist), list(t = 3 * mtcars$wt, y = mtcars$mpg))
+  for (seed in 1:24) {
+    set.seed(seed)
+    t <- inputs[[1 + seed %% 2]]$t
+    y <- inputs[[1 + seed %% 2]]$y
+    unit <- if (seed %% 3 == 0) plogis else tanh
+    x <- unit(outer(t, rnorm(40)) + rep(rnorm(40), each = length(t)))
+    fit <- function(f, ...) f(x, y, ..., intercept = TRUE, standardize = seed <= 20)
+    squares <- function(fit) colSums((y - cbind(1, x) %*% coef(fit))^2)
+    ridge <- fit(ridge_path)
+    single <- fit(min_norm, norm = "l2")
+    for (found in list(ridge, single, fit(gd_path))) {
+      expect_lt(max(abs(squares(found) - deviance(found))), 1e-3 * ridge$nulldev)
+    }
+    expect_lte(squares(single), rss_bound(list(a = cbind(1, x), b = y - mean(y))))
+    expect_lt(abs(squares(ridge)[[100]] - squares(single)), 1e-3 * ridge$nulldev)
+  }
+})
+
+test_that("a large mean costs a well-conditioned design no column", {
+  set.seed(1)
+  x <- matrix(round(8 * rnorm(200)) / 8, 20)
+  y <- x[, 1] + rnorm(20)
+  for (shift in list(1e12, c(1e13, double(9)))) {
+    shifted <- x + rep(shift, each = 20)
+    expect_equal(ridge_path(shifted, y)$beta, ridge_path(x, y)$beta)
+    expect_equal(
+      min_norm(shifted, y, "l2", intercept = TRUE)$beta, min_norm(x, y, "l2", intercept = TRUE)$beta
+    )
+  }
+})
+
 test_that("each engine, forced, agrees with an SVD", {
   set.seed(1)
   engines <- c("ridge_cholesky", "gram_eigen", "plain_svd", "graded_svd", "damped_svd")

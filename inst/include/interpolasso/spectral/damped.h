@@ -11,12 +11,17 @@
 #ifndef INTERPOLASSO_SPECTRAL_DAMPED_H_
 #define INTERPOLASSO_SPECTRAL_DAMPED_H_
 
+#include <array>
 #include <optional>
 
 #include "interpolasso/spectral/filter.h"
 #include "interpolasso/spectral/numerical_rank.h"
 
 namespace interpolasso {
+
+// tau over the reference cut, in the order tried. The first is about midway to the rank cut, and
+// the others serve where the intercept cancels large means.
+inline constexpr std::array<double, 3> kDampingShares{0.0316, 0.1, 0.316};
 
 // `svd` is from TruncatedDesign::damped(), and has no floor.
 inline Decomposition with_floor(Decomposition svd, double floor) {

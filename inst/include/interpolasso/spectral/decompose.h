@@ -71,7 +71,10 @@ inline std::optional<Decomposition> find_decomposition(const Design& design, con
     if (auto svd = checked(truncated.graded(rank))) return svd;
   }
   if (!log.chooses("damped_svd")) return std::nullopt;
-  return with_highest_floor(truncated.damped(), b, passes);
+  for (const double share : kDampingShares) {
+    if (auto svd = with_highest_floor(truncated.damped(share), b, passes)) return svd;
+  }
+  return std::nullopt;
 }
 
 // For a caller that has a certificate of its own, or wants only the singular values.

@@ -30,7 +30,8 @@ struct Decomposition {
   // Only from damped.h, where U is not orthonormal: a matrix with the same Gram matrix as U.
   Block damping{};
 
-  // The rest serves only the leave-one-out error, and is not stored with a fit.
+  // The rest is not stored with a fit, and all but damped.h's tau serves the leave-one-out error.
+  double tau = 0;
   // Where `vectors` is V and the cut would spoil AV diag(1 / d): U itself, or else U = A preimage.
   Block left{}, preimage{};
   // Only from graded.h: the columns that span A, with A[, independent] basic = U diag(d).
@@ -47,9 +48,17 @@ struct Decomposition {
 
 using DecompositionCheck = std::function<bool(const Decomposition&)>;
 
+// The least share of the largest singular value that a well-conditioned direction has.
+inline constexpr double kWellConditioned = 1e-3;
+
 // The rank that the design has unless its rows or columns are dependent.
 inline Index generic_rank(const Design& design) {
   return std::min<Index>(design.rank_bound(), (design.norm().array() > 0).count());
+}
+
+inline bool is_well_conditioned(const Design& design, const Decomposition& svd) {
+  return !svd.is_damped() && svd.rank() == generic_rank(design) &&
+         (svd.rank() == 0 || svd.singular[svd.rank() - 1] > kWellConditioned * svd.singular[0]);
 }
 
 inline Block product(const Design& design, const BlockView& b) {

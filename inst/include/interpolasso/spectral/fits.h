@@ -67,7 +67,7 @@ inline Block gradients(const Design& design, const VectorView& b, const Block& b
 
 // Fills `squares`, and `kkt` from the gradient alone. Ridge has no `descent_pull`.
 inline SpectralFits measure(const Design& design, const VectorView& b, Block beta,
-                            const Filter& filter, const Block& descent_pull = {}) {
+                            const Filter& filter, double cut = 0, const Block& descent_pull = {}) {
   SpectralFits fits{std::move(beta), {}, Vector(filter.grid.size())};
   const Block gradient = gradients(design, b, fits.beta, fits.squares);
   const SpectralCertificate certificate(design, b);
@@ -80,7 +80,7 @@ inline SpectralFits measure(const Design& design, const VectorView& b, Block bet
     } else {
       pull = descent_pull.col(k);
     }
-    fits.kkt[k] = certificate.gradient_error(fits.beta.col(k), gradient.col(k), pull, lambda);
+    fits.kkt[k] = certificate.gradient_error(fits.beta.col(k), gradient.col(k), pull, lambda, cut);
   }
   return fits;
 }
@@ -104,7 +104,8 @@ inline SpectralFits filtered_fits(const Design& design, const VectorView& b,
   for (Index k = 0; filter.is_ridge() && beta.cols() > 1 && k < beta.cols(); ++k) {
     if (filter.grid[k] == 0) beta.col(k) = filtered_coefficients(design, svd, gains.col(k));
   }
-  SpectralFits fits = fitting::measure(design, b, std::move(beta), filter, descent_pull);
+  SpectralFits fits = fitting::measure(design, b, std::move(beta), filter,
+                                       std::max(svd.cut, svd.tau), descent_pull);
   const Vector predicted = b.squaredNorm() - explained_squares(svd, gains).array();
   const SpectralCertificate certificate(design, b);
   for (Index k = 0; k < predicted.size(); ++k) {
@@ -117,11 +118,23 @@ inline SpectralFits filtered_fits(const Design& design, const VectorView& b,
   return fits;
 }
 
+// What rounding must leave intact: the residuals' digits and the bound, the bound, or neither.
+enum class Room { kDigits, kBound, kNone };
+
 // Whether ridge is certified, with room to spare, at every scale of lambda. A rank chosen by this
 // does not depend on the grid, so every route gives the same fit.
-inline bool serves_any_grid(const Design& design, const VectorView& b, const Decomposition& svd) {
+inline bool serves_any_grid(const Design& design, const VectorView& b, const Decomposition& svd,
+                            Room room) {
   constexpr double kSpacing = 4;
-  if (svd.error * kRegular < kEpsilon && svd.lead >= 0) return true;
+  if (room == Room::kNone) return true;
+  const SpectralCertificate certificate(design, b);
+  // No fit is longer than that at lambda = 0.
+  if (svd.error * kRegular < kEpsilon && svd.lead >= 0 &&
+      certificate.holds_any_intercept(svd.rotated.cwiseQuotient(svd.singular).norm())) {
+    return true;
+  }
+  // A well-conditioned design magnifies no rounding, so its fits are as fine as its values allow.
+  const bool needs_digits = room == Room::kDigits && !is_well_conditioned(design, svd);
   std::vector<double> lambda{0};
   for (Index k = svd.rank() - 1; k >= 0; --k) {
     const double eigenvalue = svd.singular[k] * svd.singular[k];
@@ -131,9 +144,10 @@ inline bool serves_any_grid(const Design& design, const VectorView& b, const Dec
   const SpectralFits fits = filtered_fits(design, b, svd, probes);
   const Vector predicted =
       b.squaredNorm() - explained_squares(svd, gains_of(probes, svd.singular)).array();
-  const SpectralCertificate certificate(design, b);
   for (Index k = 0; k < predicted.size(); ++k) {
-    if (!certificate.has_room(fits.beta.col(k), fits.squares[k], predicted[k], svd)) return false;
+    const auto beta = fits.beta.col(k);
+    if (!certificate.has_room(beta, fits.squares[k], predicted[k], svd)) return false;
+    if (needs_digits && !certificate.holds_intercept(beta, fits.squares[k])) return false;
   }
   return fits.is_certified();
 }
@@ -142,10 +156,10 @@ inline SpectralPath spectral_path(const Design& design, const VectorView& b,
                                   const FilterPlan& plan) {
   SpectralPath path;
   // Predictions from columns with a huge mean may be too coarse for any rank to leave room.
-  for (const bool needs_room : {true, false}) {
+  for (const Room room : {Room::kDigits, Room::kBound, Room::kNone}) {
     std::optional<Decomposition> found =
         find_decomposition(design, b, [&](const Decomposition& svd) {
-          if (needs_room && !serves_any_grid(design, b, svd)) return false;
+          if (!serves_any_grid(design, b, svd, room)) return false;
           path.filter = plan(svd.singular);
           path.fits = filtered_fits(design, b, svd, path.filter);
           return path.fits.is_certified();
@@ -167,7 +181,8 @@ inline SpectralFits ridge_fits(const Design& design, const VectorView& b, const 
     if (const std::optional<Vector> beta = ridge_by_cholesky(design, b, lambda[0])) {
       SpectralFits fits = fitting::measure(design, b, *beta, filter);
       fits.rank = generic_rank(design);
-      if (fits.is_certified()) return fits;
+      const SpectralCertificate certificate(design, b);
+      if (fits.is_certified() && certificate.holds_any_intercept(beta->norm())) return fits;
     }
   }
   return spectral_path(design, b, [&](const Vector&) { return filter; }).fits;

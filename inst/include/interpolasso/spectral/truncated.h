@@ -57,11 +57,11 @@ class TruncatedDesign {
     return svd;
   }
 
-  // Of M with the rows tau D under it: see damped.h.
-  Decomposition damped() const {
+  // Of M with the rows tau D under it, where tau is this share of the reference cut: see damped.h.
+  Decomposition damped(double share) const {
     const Index cols = size_of(space().columns);
     require_graded_memory(rank() + cols);
-    const double tau = std::sqrt(kRankCut * kReferenceCut) * space().singular[0];
+    const double tau = share * reference_cut();
     Block stacked(rank() + cols, cols);
     stacked.topRows(rank()) = transposed_m(rank()).transpose();
     stacked.bottomRows(cols) = (tau * space().unit).asDiagonal();
@@ -69,6 +69,7 @@ class TruncatedDesign {
     m.left.conservativeResize(rank(), Eigen::NoChange);
     Decomposition svd = assemble(m, rank(), unit_condition(rank()));
     svd.damping = std::move(m.left);
+    svd.tau = tau;
     return svd;
   }
 
@@ -78,8 +79,15 @@ class TruncatedDesign {
   double unit_condition(Index rank) const {
     return space().singular[0] / space().singular[rank - 1];
   }
+  // Where every column has a large mean, all of S is far under 1, and a share of its largest would
+  // ask for directions that no intercept can hold. The well-conditioned ones are still asked for.
+  double reference_cut() const {
+    const double largest = space().singular[0];
+    return std::max(kReferenceCut * largest, std::min(kReferenceCut, kWellConditioned * largest));
+  }
   double lead(const VectorView& rotated) const {
-    return rotated.squaredNorm() - space().reference_squares();
+    const Index count = (space().singular.array() > reference_cut()).count();
+    return rotated.squaredNorm() - space().rotated.head(count).squaredNorm();
   }
 
   void require_graded_memory(Index rows) const {
