@@ -81,13 +81,16 @@ stream_intercept <- function(stream, intercept, default) {
 }
 
 # At most p + 2 rows with the stream's covariance. They are left centred where there is an
-# intercept, since adding a large mean would round their digits away.
+# intercept, since adding a large mean would round their digits away. The solvers are still told the
+# means, which set the size of the rounding errors.
 stand_in <- function(stream, intercept) {
   p <- check_has_rows(stream)$layout$p
   require_memory(6 * (p + 1)^2, "A fit from this stream")
   rows <- call_core(stream_stand_in_cpp(stream$summary, p, stream$nobs, intercept))
   if (!intercept) rows <- rows + rep(stream$summary$mean, each = nrow(rows))
-  list(x = `colnames<-`(rows[, seq_len(p), drop = FALSE], stream$layout$names), y = rows[, p + 1])
+  x <- `colnames<-`(rows[, seq_len(p), drop = FALSE], stream$layout$names)
+  if (intercept) attr(x, "interpolasso_means") <- stream$summary$mean[seq_len(p)]
+  list(x = x, y = rows[, p + 1])
 }
 
 # For mean_squared_error().

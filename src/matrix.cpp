@@ -198,7 +198,9 @@ Reading read(SEXP x, RowRange range, Mappings& mappings) {
 
 std::unique_ptr<Matrix> as_matrix(SEXP x) {
   Mappings mappings;
-  return read(x, RowRange{}, mappings).matrix;
+  std::unique_ptr<Matrix> matrix = read(x, RowRange{}, mappings).matrix;
+  matrix->set_removed_means(as_vector(Rf_getAttrib(x, Rf_install("interpolasso_means"))));
+  return matrix;
 }
 
 }  // namespace interpolasso::glue

@@ -4,7 +4,7 @@
 solver_audits <- function() {
   list(
     lasso = lasso_faults, sparse = function(...) lasso_faults(..., store = as_sparse),
-    tall = tall_faults, sweeps = sweep_faults,
+    tall = tall_faults, sweeps = sweep_faults, saturated = saturated_faults,
     cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
     units = unit_faults, l2 = l2_faults, descent = descent_faults, stream = stream_faults,
     l2_features = l2_feature_faults,

@@ -31,9 +31,9 @@ rounding_scale <- function(problem, beta) {
 }
 
 # The largest violation as a share of what is allowed: `tol` of the column's own penalty, or the
-# rounding level.
+# rounding level, or what is `excused` for each column.
 kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = Inf, alpha = 1,
-                       tol = 1e-8) {
+                       tol = 1e-8, excused = 0) {
   slopes <- lambda * alpha * factor * cbind(ifelse(beta > 0, 1, -1), ifelse(beta < 0, -1, 1))
   slopes[beta <= lower, 1] <- -Inf
   slopes[beta >= upper, 2] <- Inf
@@ -47,7 +47,7 @@ kkt_excess <- function(problem, beta, lambda, factor = 1, lower = -Inf, upper = 
   factor <- rep_len(factor, length(beta))
   penalised <- factor > 0 & lower < upper & colSums(problem$a^2) > 0
   own <- ifelse(factor > 0, factor, if (any(penalised)) min(factor[penalised]) else 1)
-  max(0, (violation / pmax(tol * lambda * own, rounding))[violation > 0])
+  max(0, (violation / pmax(tol * lambda * own, rounding, excused))[violation > 0])
 }
 
 # A reference problem with the penalty that the options of lasso_path() give it. An excluded column

@@ -84,8 +84,10 @@ class Design {
   const Vector& factor() const { return factor_; }
   // The norms of A's columns.
   const Vector& norm() const { return norm_; }
+  // All that centring has taken from a column of A, here or before X was stored.
+  double scaled_centre(Index j) const { return (centre_[j] + x_.removed_mean(j)) * factor_[j]; }
   // A column's norm before centring, which sets the size of its rounding errors.
-  double magnitude(Index j) const { return std::hypot(norm_[j], centre_[j] * factor_[j]); }
+  double magnitude(Index j) const { return std::hypot(norm_[j], scaled_centre(j)); }
 
   Response response(const VectorView& y) const {
     const DenseMatrix column(y.data(), y.size(), 1);

@@ -58,6 +58,16 @@ class Matrix {
   // out += S b.
   virtual void add_product(const Selection& selection, const BlockView& b, BlockSpan out,
                            Runtime& runtime) const = 0;
+
+  // The mean that was taken from a column before it was stored. The column still has the rounding
+  // errors of that size, and so will the predictions of a fit.
+  double removed_mean(Index column) const {
+    return column < removed_means_.size() ? removed_means_[column] : 0;
+  }
+  void set_removed_means(const VectorView& means) { removed_means_ = means; }
+
+ private:
+  Vector removed_means_;
 };
 
 }  // namespace interpolasso

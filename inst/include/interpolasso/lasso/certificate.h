@@ -39,6 +39,19 @@ inline double residual_scale(const Problem& problem, const SparseVector& beta) {
   return scale;
 }
 
+// Whether doubles can hold the fit on the data as given. There the intercept cancels each column's
+// mean times its coefficient, which is huge where a column is all but constant.
+inline bool is_representable(const Problem& problem, const Solution& solution) {
+  constexpr double kLargestError = 5e-3, kOrdinaryMean = 10;
+  const SparseVector& beta = solution.beta;
+  double cancelled = 0;
+  for (Index k = 0; k < size_of(beta.index); ++k) {
+    cancelled += std::abs(problem.design.scaled_centre(beta.index[k]) * beta.value[k]);
+  }
+  return kEpsilon * cancelled <= kLargestError * problem.y_norm ||
+         cancelled <= kOrdinaryMean * (residual_scale(problem, beta) + std::abs(problem.y_centre));
+}
+
 inline constexpr double kRoundingLevel = 10 * kEpsilon;
 // An iteration creeps under its bound, so it leaves room for the rounding of whoever checks it.
 inline constexpr double kIterativeMargin = 0.25;

@@ -76,14 +76,27 @@ inline Index count_sharp(const Problem& problem, const std::vector<Solution>& so
   return doubtful ? first - solutions.begin() : size_of(solutions);
 }
 
+inline Index count_representable(const Problem& problem, const std::vector<Solution>& solutions) {
+  const auto holds = [&](const Solution& found) { return is_representable(problem, found); };
+  return std::find_if_not(solutions.begin(), solutions.end(), holds) - solutions.begin();
+}
+
 // The direct engines' solutions for as much of `path` as they can certify.
 inline std::optional<Limit> try_directly(const Problem& problem, Start start, PathProgress& path,
                                          RankFinder& ranks, Snapshot* snapshot) {
+  std::optional<Limit> limit;
   try {
-    return solve_directly(problem, std::move(start), path, ranks, snapshot);
+    limit = solve_directly(problem, std::move(start), path, ranks, snapshot);
   } catch (const ConvergenceError&) {
-    return std::nullopt;
+    // The row space has the rest.
   }
+  const Index count = count_representable(problem, path.solutions);
+  if (count == size_of(path.solutions) && (!limit || is_representable(problem, limit->solution))) {
+    return limit;
+  }
+  path.solutions.resize(count);
+  if (snapshot != nullptr) *snapshot = {};
+  return std::nullopt;
 }
 
 // Finishes the grid on the row space. Where that fails, the `direct` solution stands, or is sought.

@@ -96,7 +96,11 @@ inline std::optional<Solved> solve_condensed(const Problem& problem, const Lasso
   LassoOptions cold = options;
   cold.start = {};
   Solved solved = solve(condensed, cold, rows);
-  if (solved.limit || !holds_on_all_rows(problem, solved.progress.solutions)) return std::nullopt;
+  const std::vector<Solution>& solutions = solved.progress.solutions;
+  if (solved.limit || count_representable(problem, solutions) < size_of(solutions) ||
+      !holds_on_all_rows(problem, solutions)) {
+    return std::nullopt;
+  }
   return solved;
 }
 

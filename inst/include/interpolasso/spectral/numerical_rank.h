@@ -36,7 +36,7 @@ inline double rank_unit(double norm, double mean) {
 }
 
 inline double rank_unit(const Design& design, Index j) {
-  return rank_unit(design.norm()[j], design.centre()[j] * design.factor()[j]);
+  return rank_unit(design.norm()[j], design.scaled_centre(j));
 }
 
 // The part of that SVD above the cut.

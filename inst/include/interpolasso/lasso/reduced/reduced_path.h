@@ -22,7 +22,8 @@ namespace interpolasso::lasso::reduced {
 
 // A column whose penalty is under the rounding level of A_j'v can be given a huge coefficient, to
 // fit what is only rounding error. A charge at that level prevents it. These are tried in turn.
-inline constexpr std::array<double, 3> kCharges{0, 2 * kRoundingLevel, 20 * kRoundingLevel};
+inline constexpr std::array<Charge, 4> kCharges{
+    {{}, {2 * kRoundingLevel}, {2 * kRoundingLevel, true}, {20 * kRoundingLevel, true}}};
 
 // Solves at falling values of lambda. Each call gives nothing if it cannot certify its answer.
 class ReducedPath {
@@ -35,12 +36,12 @@ class ReducedPath {
   std::optional<Solution> solve(double lambda) {
     if (is_trivial()) return null_fit(lambda);
     if (!is_negligible(lambda)) {
-      for (const double charge : kCharges) {
+      for (const Charge charge : kCharges) {
         if (!reduced_) {
           reduced_ = std::make_unique<ReducedProblem>(problem_, space_, space_.rank(), skipped_);
         }
         std::optional<Solution> solution = reduced_->solve(lambda, charge);
-        if (!solution || charge > 0) reduced_.reset();
+        if (!solution || charge.share > 0) reduced_.reset();
         if (solution) return solution;
       }
     }
@@ -68,8 +69,11 @@ class ReducedPath {
     for (; rank > 0 && space_.rotated.head(rank).squaredNorm() >= needed; --rank) {
       if (rank < space_.rank() && space_.singular[rank] > kWeakest * space_.singular[0]) break;
       if (rank < space_.rank() && !log.chooses("lower_rank", may_lower)) break;
-      for (const double charge : kCharges) {
-        if (log.chooses("rounding_charge", charge > 0) != (charge > 0)) continue;
+      for (const Charge charge : kCharges) {
+        // The last charge is beyond what a dual vector's rounding excuses.
+        if (charge.share == kCharges.back().share) break;
+        const bool charged = charge.share > 0;
+        if (log.chooses("rounding_charge", charged) != charged) continue;
         if (std::optional<Limit> limit = limit_at(rank, charge)) return limit;
       }
     }
@@ -95,7 +99,7 @@ class ReducedPath {
   }
 
   // A start of its own makes the result the same by every route.
-  std::optional<Limit> limit_at(Index rank, double charge) const {
+  std::optional<Limit> limit_at(Index rank, Charge charge) const {
     ReducedProblem reduced(problem_, space_, rank, skipped_);
     std::optional<Solution> solution = reduced.solve(0, charge);
     if (!solution) return std::nullopt;

@@ -18,6 +18,13 @@
 
 namespace interpolasso::lasso::reduced {
 
+// Raises every column's l1 weight to a share of |A_j| |v|, for the dual v. `with_mean` takes the
+// column's norm before centring.
+struct Charge {
+  double share = 0;
+  bool with_mean = false;
+};
+
 // It keeps the first `rank` directions.
 class ReducedProblem {
  public:
@@ -46,17 +53,17 @@ class ReducedProblem {
     has_least_squares_ = fit_least_squares();
   }
 
-  // Gives nothing unless the solution is certified, and the data confirm it. A `charge` raises
-  // every column's l1 weight to that share of |v|, for the dual v of row_dual().
-  std::optional<Solution> solve(double lambda, double charge) {
+  // Gives nothing unless the solution is certified, and the data confirm it.
+  std::optional<Solution> solve(double lambda, Charge charge) {
     if (!has_least_squares_) return std::nullopt;
+    charges_mean_ = charge.with_mean;
     Solution solution{
-        lambda, {}, charge == 0 ? minimise(lambda) : minimise_charged(lambda, charge)};
+        lambda, {}, charge.share == 0 ? minimise(lambda) : minimise_charged(lambda, charge.share)};
     if (!(solution.kkt <= problem_.tol)) return std::nullopt;
     solution.beta = coefficients();
     Iterate on_data = evaluate(problem_, solution);
-    if (lambda > 0 ? !judge(problem_, on_data, kIterativeMargin).empty()
-                   : !is_least_squares(on_data)) {
+    if (!is_representable(problem_, solution) ||
+        !(lambda > 0 ? is_optimal(on_data) : is_least_squares(on_data))) {
       return std::nullopt;
     }
     solution.mean_square = on_data.residual.squaredNorm();
@@ -64,7 +71,7 @@ class ReducedProblem {
     const double scale = residual_scale(problem_, solution.beta), rounding = kEpsilon * scale;
     // Coefficients far larger than least squares needs may be fitting rounding errors.
     constexpr double kLargestGrowth = 1e3;
-    if (charge == 0 && scale > kLargestGrowth * least_squares_scale_) {
+    if (charge.share == 0 && scale > kLargestGrowth * least_squares_scale_) {
       return std::nullopt;
     }
     const Vector misfit = misfit_now() + least_misfit_;
@@ -117,8 +124,16 @@ class ReducedProblem {
     return true;
   }
 
+  // Whether the rounding error of one coefficient could outweigh the penalty of another.
+  bool has_steep_factors() const {
+    constexpr double kLargestRatio = 1e5;
+    const Vector factors = pick(problem_.yardstick, space_.columns);
+    return factors.maxCoeff() > kLargestRatio * factors.minCoeff();
+  }
+
   double minimise(double lambda) {
-    return lambda == 0 && has_limits_ ? approach_zero() : program_.minimise(terms(lambda));
+    return lambda == 0 && (has_limits_ || has_steep_factors()) ? approach_zero()
+                                                               : program_.minimise(terms(lambda));
   }
 
   // Limits can confine the solutions to a face that the rounding in V tilts, and exact constraints
@@ -150,8 +165,8 @@ class ReducedProblem {
     const std::vector<Term> exact = terms(1);
     double steepest = 0;
     for (Index k = 0; k < count_; ++k) {
-      steepest =
-          std::max(steepest, exact[k].weight + exact[k].ridge * std::abs(program_.values()[k]));
+      steepest = std::max({steepest, exact[k].yardstick,
+                           exact[k].weight + exact[k].ridge * std::abs(program_.values()[k])});
     }
     least_weight_ = charge * steepest / singular_[rank_ - 1];
     double kkt = minimise(lambda);
@@ -162,6 +177,15 @@ class ReducedProblem {
       kkt = minimise(lambda);
     }
     return kkt;
+  }
+
+  // A charge on the means stays under the numerical rank's cut on the columns as given.
+  bool is_optimal(Iterate& on_data) const {
+    const Violations violations = judge(problem_, on_data, kIterativeMargin);
+    const double excused = charges_mean_ ? kRankCut * on_data.residual.norm() : 0;
+    return std::all_of(violations.begin(), violations.end(), [&](const Violation& violation) {
+      return violation.size <= excused * problem_.design.magnitude(violation.column);
+    });
   }
 
   // Whether no column could lower the residual, but through rounding or the directions left out.
@@ -190,8 +214,10 @@ class ReducedProblem {
       const Index j = space_.columns[k];
       const double unit = space_.unit[k];
       Term& term = terms[k];
-      term.weight = std::max(problem_.weight[j] / unit, least_weight_);
-      term.yardstick = std::max(problem_.yardstick[j] / unit, least_weight_);
+      const double least =
+          least_weight_ * (charges_mean_ ? problem_.design.magnitude(j) / unit : 1);
+      term.weight = std::max(problem_.weight[j] / unit, least);
+      term.yardstick = std::max(problem_.yardstick[j] / unit, least);
       if (problem_.has_ridge()) term.ridge = problem_.ridge[j] / unit / unit;
       if (push_[k] != 0) term.tilt = -push_[k] / lambda;
     }
@@ -230,7 +256,7 @@ class ReducedProblem {
   Program program_;
   // The terms of a zero objective: first gamma's, and then e's.
   std::vector<Term> limits_;
-  bool has_limits_ = false, has_least_squares_ = false;
+  bool has_limits_ = false, has_least_squares_ = false, charges_mean_ = false;
   double least_squares_scale_ = 0, least_weight_ = 0;
   // S e at least squares, and A_j'r / D_j for the columns that it holds at a limit.
   Vector least_misfit_, push_;
