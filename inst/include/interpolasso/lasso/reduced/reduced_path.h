@@ -17,7 +17,8 @@ namespace interpolasso::lasso::reduced {
 [[noreturn]] inline void refuse_singular() {
   throw ConvergenceError(
       "No solution could be certified: `x` is singular to rounding, and its columns or their "
-      "penalties differ too much in scale. Use poly() for powers, or `standardize = TRUE`.");
+      "penalties differ too much in scale. Try a larger `lambda`, fewer columns, poly() for "
+      "powers, or standardising.");
 }
 
 // A column whose penalty is under the rounding level of A_j'v can be given a huge coefficient, to
@@ -54,14 +55,31 @@ class ReducedPath {
     return std::move(end->solution);
   }
 
-  // Large coefficients can reach the residual through the directions under the cut. With
-  // `may_lower`, lower ranks are then tried, while they keep enough of the response.
-  std::optional<Limit> limit(bool may_lower) {
-    // A direction that is stronger than this, as lm() would keep, is never given up.
-    constexpr double kWeakest = 1e-7;
+  // Without `may_fall_back`, only the exact constraints at the full numerical rank are tried.
+  std::optional<Limit> limit(bool may_fall_back) {
     if (is_trivial()) {
       return as_limit(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
     }
+    WorkLog& log = problem_.design.runtime().log();
+    if (!log.chooses("vanishing_lambda", false)) {
+      if (std::optional<Limit> limit = exact_limit(may_fall_back)) return limit;
+    }
+    if (!log.chooses("vanishing_lambda", may_fall_back)) return std::nullopt;
+    for (const Charge charge : kCharges) {
+      ReducedProblem reduced(problem_, space_, space_.rank(), skipped_);
+      if (std::optional<Solution> solution = reduced.solve_vanishing(charge)) {
+        return as_limit(std::move(*solution), reduced.row_dual(), space_.rank());
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  // Large coefficients can reach the residual through the directions under the cut. With
+  // `may_lower`, lower ranks are then tried, while they keep enough of the response.
+  std::optional<Limit> exact_limit(bool may_lower) const {
+    // A direction that is stronger than this, as lm() would keep, is never given up.
+    constexpr double kWeakest = 1e-7;
     const double squares = problem_.y_norm * problem_.y_norm;
     const double needed = squares - space_.allowed_squares(squares);
     WorkLog& log = problem_.design.runtime().log();
@@ -70,7 +88,7 @@ class ReducedPath {
       if (rank < space_.rank() && space_.singular[rank] > kWeakest * space_.singular[0]) break;
       if (rank < space_.rank() && !log.chooses("lower_rank", may_lower)) break;
       for (const Charge charge : kCharges) {
-        // The last charge is beyond what a dual vector's rounding excuses.
+        // A lower rank blurs the dual less than the last charge does.
         if (charge.share == kCharges.back().share) break;
         const bool charged = charge.share > 0;
         if (log.chooses("rounding_charge", charged) != charged) continue;
@@ -80,7 +98,6 @@ class ReducedPath {
     return std::nullopt;
   }
 
- private:
   bool is_trivial() const { return space_.rank() == 0 || problem_.y_norm == 0; }
   // Whether lambda is so small that no digit of the solution depends on it.
   bool is_negligible(double lambda) const {

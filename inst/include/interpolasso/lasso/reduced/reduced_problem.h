@@ -63,7 +63,7 @@ class ReducedProblem {
     solution.beta = coefficients();
     Iterate on_data = evaluate(problem_, solution);
     if (!is_representable(problem_, solution) ||
-        !(lambda > 0 ? is_optimal(on_data) : is_least_squares(on_data))) {
+        !(lambda > 0 ? is_optimal(on_data) : is_least_squares(on_data, false))) {
       return std::nullopt;
     }
     solution.mean_square = on_data.residual.squaredNorm();
@@ -79,6 +79,25 @@ class ReducedProblem {
         space_.allowed_squares(problem_.y_norm * problem_.y_norm) + misfit.squaredNorm();
     if (!(solution.mean_square + rounding * rounding <= allowed)) return std::nullopt;
     return solution;
+  }
+
+  // The solution at the first of a falling series of lambdas that is least squares on the data. No
+  // other coefficients with its fit have a smaller penalty.
+  std::optional<Solution> solve_vanishing(Charge charge) {
+    constexpr int kMostSteps = 12;
+    constexpr double kFall = 1e-3;
+    const double allowed = space_.allowed_squares(problem_.y_norm * problem_.y_norm);
+    double lambda = least_visible_lambda(problem_);
+    for (int step = 0; step < kMostSteps; ++step, lambda *= kFall) {
+      std::optional<Solution> solution = solve(lambda, charge);
+      if (!solution) break;
+      if ((has_limits_ || solution->mean_square <= allowed) &&
+          is_least_squares(evaluate(problem_, *solution), true)) {
+        solution->lambda = 0;
+        return solution;
+      }
+    }
+    return std::nullopt;
   }
 
   // The v with A'v = D V w, for the dual w of the last solution. U is found by orthogonalising
@@ -180,26 +199,32 @@ class ReducedProblem {
   }
 
   // A charge on the means stays under the numerical rank's cut on the columns as given.
+  double excused_push(Index j, double residual_norm) const {
+    return charges_mean_ ? kRankCut * residual_norm * problem_.design.magnitude(j) : 0;
+  }
+
   bool is_optimal(Iterate& on_data) const {
     const Violations violations = judge(problem_, on_data, kIterativeMargin);
-    const double excused = charges_mean_ ? kRankCut * on_data.residual.norm() : 0;
+    const double residual_norm = on_data.residual.norm();
     return std::all_of(violations.begin(), violations.end(), [&](const Violation& violation) {
-      return violation.size <= excused * problem_.design.magnitude(violation.column);
+      return violation.size <= excused_push(violation.column, residual_norm);
     });
   }
 
   // Whether no column could lower the residual, but through rounding or the directions left out.
-  bool is_least_squares(const Iterate& on_data) const {
+  bool is_least_squares(const Iterate& on_data, bool feels_charge) const {
     const double left_out = 2 * (rank_ < space_.rank() ? space_.singular[rank_]
                                                        : kRankCut * std::max(singular_[0], 1.0));
     const double rounding = 10 * kRoundingLevel * residual_scale(problem_, on_data.solution.beta);
-    const double allowed = rounding + left_out * on_data.residual.norm();
+    const double residual_norm = on_data.residual.norm();
+    const double allowed = rounding + left_out * residual_norm;
     const Vector beta = to_dense(on_data.solution.beta, problem_.design.cols());
     for (Index k = 0; k < count_; ++k) {
       const Index j = space_.columns[k];
       const double push = on_data.correlation[j];
       const bool pinned = beta[j] == (push > 0 ? problem_.upper[j] : problem_.lower[j]);
-      if (!pinned && !(std::abs(push) <= allowed * space_.unit[k])) return false;
+      const double excused = feels_charge ? excused_push(j, residual_norm) : 0;
+      if (!pinned && !(std::abs(push) <= allowed * space_.unit[k] + excused)) return false;
     }
     return true;
   }
