@@ -39,10 +39,13 @@ inline double residual_scale(const Problem& problem, const SparseVector& beta) {
   return scale;
 }
 
+// A mean of up to this many standard deviations adds little to a column's rounding errors.
+inline constexpr double kOrdinaryMean = 10;
+
 // Whether doubles can hold the fit on the data as given. There the intercept cancels each column's
 // mean times its coefficient, which is huge where a column is all but constant.
 inline bool is_representable(const Problem& problem, const Solution& solution) {
-  constexpr double kLargestError = 5e-3, kOrdinaryMean = 10;
+  constexpr double kLargestError = 0.02;
   const SparseVector& beta = solution.beta;
   double cancelled = 0;
   for (Index k = 0; k < size_of(beta.index); ++k) {

@@ -46,7 +46,9 @@ inline double least_eigenvalue(const BlockView& r) {
     v.normalize();
     solve(r, v);
   }
-  return 1 / v.norm();
+  // The iteration overflows on a factor that is singular many times over.
+  const double least = 1 / v.norm();
+  return std::isfinite(least) ? least : 0;
 }
 
 }  // namespace cholesky

@@ -17,9 +17,8 @@ inline bool is_clearly_independent(Block factor) {
   for (Index j = 0; j < factor.cols(); ++j) {
     if (factor.col(j).isZero(0)) factor(j, j) = 1;
   }
-  // The estimate overflows on a factor that is singular many times over.
-  const double least = cholesky::least_eigenvalue(factor);
-  return std::isfinite(least) && least > kRegular * kRegular * static_cast<double>(factor.cols());
+  return cholesky::least_eigenvalue(factor) >
+         kRegular * kRegular * static_cast<double>(factor.cols());
 }
 
 // R without the directions that are only rounding error. That error grows with the rows `seen`. If

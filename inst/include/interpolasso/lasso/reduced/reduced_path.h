@@ -23,8 +23,11 @@ namespace interpolasso::lasso::reduced {
 
 // A column whose penalty is under the rounding level of A_j'v can be given a huge coefficient, to
 // fit what is only rounding error. A charge at that level prevents it. These are tried in turn.
-inline constexpr std::array<Charge, 4> kCharges{
-    {{}, {2 * kRoundingLevel}, {2 * kRoundingLevel, true}, {20 * kRoundingLevel, true}}};
+inline constexpr std::array<Charge, 5> kCharges{{{},
+                                                 {kRoundingLevel / 2},
+                                                 {2 * kRoundingLevel},
+                                                 {2 * kRoundingLevel, true},
+                                                 {20 * kRoundingLevel, true}}};
 
 // Solves at falling values of lambda. Each call gives nothing if it cannot certify its answer.
 class ReducedPath {
@@ -44,6 +47,10 @@ class ReducedPath {
         std::optional<Solution> solution = reduced_->solve(lambda, charge);
         if (!solution || charge.share > 0) reduced_.reset();
         if (solution) return solution;
+      }
+      for (const Charge charge : kCharges) {
+        ReducedProblem afresh(problem_, space_, space_.rank(), skipped_, Origin::kZero);
+        if (std::optional<Solution> solution = afresh.solve(lambda, charge)) return solution;
       }
     }
     // The limit is the solution at any lambda that rounding hides in full.
@@ -65,10 +72,12 @@ class ReducedPath {
       if (std::optional<Limit> limit = exact_limit(may_fall_back)) return limit;
     }
     if (!log.chooses("vanishing_lambda", may_fall_back)) return std::nullopt;
-    for (const Charge charge : kCharges) {
-      ReducedProblem reduced(problem_, space_, space_.rank(), skipped_);
-      if (std::optional<Solution> solution = reduced.solve_vanishing(charge)) {
-        return as_limit(std::move(*solution), reduced.row_dual(), space_.rank());
+    for (const Origin origin : {Origin::kLeastSquares, Origin::kZero}) {
+      for (const Charge charge : kCharges) {
+        ReducedProblem reduced(problem_, space_, space_.rank(), skipped_, origin);
+        if (std::optional<Solution> solution = reduced.solve_vanishing(charge)) {
+          return as_limit(std::move(*solution), reduced.row_dual(), space_.rank());
+        }
       }
     }
     return std::nullopt;

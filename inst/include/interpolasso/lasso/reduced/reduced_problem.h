@@ -25,12 +25,16 @@ struct Charge {
   bool with_mean = false;
 };
 
+// Under limits, solutions are best measured from least squares, whose pushes would swamp a tiny
+// penalty. But where its coefficients are huge, their rounding errors spoil a modest solution.
+enum class Origin { kLeastSquares, kZero };
+
 // It keeps the first `rank` directions.
 class ReducedProblem {
  public:
   // Columns flagged in `skipped`, which may be empty, stay at 0.
   ReducedProblem(const Problem& problem, const RowSpace& space, Index rank,
-                 const std::vector<char>& skipped)
+                 const std::vector<char>& skipped, Origin origin = Origin::kLeastSquares)
       : problem_(problem),
         space_(space),
         rank_(rank),
@@ -49,13 +53,16 @@ class ReducedProblem {
       if (used && !limited) unlimited.push_back(k);
       has_limits_ = has_limits_ || limited;
     }
+    least_misfit_ = Vector::Zero(rank);
+    push_ = Vector::Zero(count_);
+    if (origin == Origin::kZero) return;
     program_.seed_basis(unlimited);
-    has_least_squares_ = fit_least_squares();
+    has_origin_ = fit_least_squares();
   }
 
   // Gives nothing unless the solution is certified, and the data confirm it.
   std::optional<Solution> solve(double lambda, Charge charge) {
-    if (!has_least_squares_) return std::nullopt;
+    if (!has_origin_) return std::nullopt;
     charges_mean_ = charge.with_mean;
     Solution solution{
         lambda, {}, charge.share == 0 ? minimise(lambda) : minimise_charged(lambda, charge.share)};
@@ -133,7 +140,6 @@ class ReducedProblem {
     least_misfit_ = misfit_now();
     least_squares_scale_ = residual_scale(problem_, coefficients());
     const bool fits = least_misfit_.norm() <= kRoundingLevel * least_squares_scale_;
-    push_ = Vector::Zero(count_);
     for (Index k = 0; k < count_ && has_limits_ && !fits; ++k) {
       const double price = program_.prices()[k], value = program_.values()[k];
       const bool pinned = value == (price > 0 ? limits_[k].upper : limits_[k].lower);
@@ -198,9 +204,11 @@ class ReducedProblem {
     return kkt;
   }
 
-  // A charge on the means stays under the numerical rank's cut on the columns as given.
+  // A charge on a large mean stays under the numerical rank's cut on the column as given.
   double excused_push(Index j, double residual_norm) const {
-    return charges_mean_ ? kRankCut * residual_norm * problem_.design.magnitude(j) : 0;
+    const Design& design = problem_.design;
+    const bool is_large = std::abs(design.scaled_centre(j)) > kOrdinaryMean * design.norm()[j];
+    return charges_mean_ && is_large ? kRankCut * residual_norm * design.magnitude(j) : 0;
   }
 
   bool is_optimal(Iterate& on_data) const {
@@ -281,8 +289,8 @@ class ReducedProblem {
   Program program_;
   // The terms of a zero objective: first gamma's, and then e's.
   std::vector<Term> limits_;
-  bool has_limits_ = false, has_least_squares_ = false, charges_mean_ = false;
-  double least_squares_scale_ = 0, least_weight_ = 0;
+  bool has_limits_ = false, has_origin_ = true, charges_mean_ = false;
+  double least_squares_scale_ = kInfinity, least_weight_ = 0;
   // S e at least squares, and A_j'r / D_j for the columns that it holds at a limit.
   Vector least_misfit_, push_;
 };
