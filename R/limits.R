@@ -37,6 +37,11 @@
 #' factor, or else within the rounding error of `x_j'v`. `kkt` divides it by the larger of the
 #' factor and that rounding error over `tol`, and so is at most `tol`.
 #'
+#' At any lambda, a solution is refused if the intercept would cancel more than doubles hold, as it
+#' can where columns are all but constant. It is found again with each penalty raised to at most
+#' 1e-13 of `|x_j| |r| / n`, for the uncentred column and the residual r. In a fit's `work`,
+#' `vanishing_lambda` means that the dual at 0 may hold only to that 1e-13 as well.
+#'
 #' A solver that cannot certify its answer gives an error and returns nothing.
 #'
 #' @section Formulas:

@@ -19,10 +19,17 @@
 #' The columns' units play no part in the rank, and on a regular design this is plain least squares.
 #'
 #' The residual sum of squares is checked on the data. It is at most that of least squares cut at
-#' 1e-10, plus a hundredth of the null deviance. Where unstandardised powers or extreme penalty
-#' factors would break that bound, the rank is lowered. If no rank serves, the l1 fit and the
-#' elastic net give an error, and the l2 fit is damped as [ridge_path()] describes. [poly()] or
-#' `standardize = TRUE` avoids all this.
+#' 1e-10, plus a hundredth of the null deviance. The least penalty can need terms so huge that their
+#' rounding would break this bound: on raw powers, under extreme penalty factors, or where an
+#' intercept must cancel columns that are all but constant, such as saturated tanh units. The l1 fit
+#' and the elastic net then try these in turn, and give an error if none serves:
+#'
+#' 1. Each column's penalty is raised to at least the rounding error of its `x_j'v`, for the dual v.
+#' 2. The rank is lowered.
+#' 3. The fit is the solution at a lambda so small that it is least squares to rounding.
+#'
+#' The l2 fit lowers the rank and then damps, as [ridge_path()] describes. So on such designs it
+#' can differ from `lasso_path(alpha = 0)`, within the bound. [poly()] avoids raw powers.
 #'
 #' At the cut, coefficients reach 1e12 times the response. Rounding then leaves the fitted values
 #' about four digits, and routes such as a stream or an update agree to that many.

@@ -97,7 +97,8 @@ cancel the means of columns that are all but constant, such as saturated tanh un
 The rank is then lowered. Where no rank serves, the fit is damped: it also penalises the
 coefficients of the unit-norm columns, at the level of a singular value of 3e-12 to 3e-11, and
 lambda gets the highest floor that keeps the bound. \code{rank} is then \code{df} at 0, rounded. If the
-means are too large for either remedy, the fit is certified on the centred columns alone.
+means are too large for either remedy, that is an error, unless the design is well conditioned.
+Its fit is then exact on the centred columns, and as precise as their digits allow.
 }
 
 \section{Certificate}{

@@ -59,7 +59,7 @@ test_that("the fallbacks on the row space can be forced, and keep the residual",
   skip_if_not_installed("MASS")
   data <- draw_features(2, 50, function(t) outer(t, 1:50, "^"))
   rank <- lasso_path(data$x, data$y, 0)$rank
-  for (engine in c("rounding_charge", "lower_rank")) {
+  for (engine in c("rounding_charge", "lower_rank", "vanishing_lambda")) {
     local_engines(stats::setNames(TRUE, engine))
     fit <- lasso_path(data$x, data$y, 0)
     expect_ran(fit, engine)

@@ -107,3 +107,33 @@ test_that("knots are traced as far as rounding allows", {
   expect_lt(min(found$lambda), 1e-7 * max(found$lambda))
   expect_false(is.unsorted(-found$lambda))
 })
+
+test_that("an intercept cancels no more than doubles hold, by every route", {
+  withr::local_seed(2)
+  x <- random_units(tanh, 40, 1)(cars$speed)
+  y <- cars$dist
+  null <- sum((y - mean(y))^2)
+  stream <- add_rows(row_stream(), x, y)
+  fits <- list(
+    lasso_path(x, y, 0), lasso_path(x, y, 0, alpha = 0.5), amp(x, y, 0), lasso_path(stream, 0),
+    ridge_path(stream, 0), min_norm(x, y, intercept = TRUE, standardize = TRUE),
+    add_rows(lasso_path(x[1:25, ], y[1:25], 0), x[-(1:25), ], y[-(1:25)])
+  )
+  for (fit in fits) {
+    squares <- sum((y - predict(fit, x))^2)
+    expect_lt(squares, rss_bound(list(a = cbind(1, x), b = y - mean(y))))
+    expect_lt(abs(deviance(fit) - squares), 2e-3 * null)
+  }
+  for (fit in list(lasso_path(x, y, 1e-8), lasso_path(x, y, 1, penalty.factor = rep(0:1, 20)))) {
+    expect_lt(abs(deviance(fit) - sum((y - predict(fit, x))^2)), 2e-3 * null)
+  }
+})
+
+test_that("the elastic net reaches 0 under sign limits on splines with tied rows", {
+  skip_if_not_installed("MASS")
+  x <- splines::bs(MASS::mcycle$times, df = 120)[, ]
+  y <- MASS::mcycle$accel
+  fit <- lasso_path(x, y, 0, alpha = 0.5, lower.limits = 0)
+  expect_equal(deviance(fit), deviance(lasso_path(x, y, 0, lower.limits = 0)))
+  expect_sound_limit(fit, list(x = x, y = y), alpha = 0.5, lower.limits = 0)
+})

@@ -67,7 +67,7 @@ class LimitTest {
   // A loose test that needs no data.
   bool is_plausible(double residual_norm) const {
     const double scale = residual_scale(problem_, b_.sparse(b_.beta.data()));
-    const double noise = 1e3 * orthogonality() * residual_norm + 1e-13 * scale;
+    const double noise = 1e3 * orthogonality(uncentred_) * residual_norm + 1e-13 * scale;
     for (Index s = 0; s < b_.size(); ++s) {
       const double end = b_.value[s] - b_.lambda * b_.slope[s];
       if (b_.is_active(s)) {
@@ -105,7 +105,14 @@ class LimitTest {
 
  private:
   // Correlations with r below this count as 0. lm() gives up on a column 1e5 times sooner.
-  double orthogonality() const { return 1e-12 + 4 * kEpsilon * uncentred_; }
+  static double orthogonality(double uncentred) { return 1e-12 + 4 * kEpsilon * uncentred; }
+
+  // A column with few digits must not excuse the others from fitting the residual.
+  double orthogonality_of(Index j) const {
+    constexpr double kMostInherited = 1e4;
+    const double own = design_.magnitude(j) / design_.norm()[j];
+    return orthogonality(std::min(uncentred_, std::max(own, kMostInherited)));
+  }
 
   bool is_pinned(Index j, double beta, double correlation) const {
     return correlation > 0 ? beta >= problem_.upper[j] : beta <= problem_.lower[j];
@@ -142,7 +149,8 @@ class LimitTest {
     if (inside * b_.norm[s] > 1e-6 * scale_) return false;
     const double inverse = std::abs(b_.column(s)[s]);
     return std::abs(inside) <= noise() * std::sqrt(inverse) ||
-           (inside < 0 && -inside <= inverse * orthogonality() * residual_norm_ * b_.norm[s]);
+           (inside < 0 && -inside <= inverse * orthogonality_of(b_.slots.column[s]) *
+                                         residual_norm_ * b_.norm[s]);
   }
 
   bool keeps_signs() {
@@ -171,7 +179,6 @@ class LimitTest {
     Block products(design_.cols(), 2);
     design_.cross(design_.all_columns(), anchor_.vectors, products);
     const bool exact = b_.has_full_rank() || residual_norm_ <= noise();
-    const double zero = exact ? kInfinity : orthogonality() * residual_norm_;
     Violations off;
     residual_is_inert = true;
     for (Index j = 0; j < design_.cols(); ++j) {
@@ -181,7 +188,8 @@ class LimitTest {
       Interval slopes = problem_.slopes(j, beta);
       if (slot >= 0 && b_.is_active(slot)) {
         slopes = {b_.gradient[slot], b_.gradient[slot]};
-      } else if (std::abs(products(j, 0)) > zero * design_.norm()[j]) {
+      } else if (!exact && std::abs(products(j, 0)) >
+                               orthogonality_of(j) * residual_norm_ * design_.norm()[j]) {
         if (is_pinned(j, beta, products(j, 0))) {
           residual_is_inert = false;
           continue;

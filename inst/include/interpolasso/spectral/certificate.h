@@ -55,7 +55,8 @@ class SpectralCertificate {
   bool has_room(const VectorView& beta, double squares, double predicted,
                 const Decomposition& svd) const {
     constexpr double kReserve = kExcessShare / 4;
-    const Vector mean = design_.centre().cwiseProduct(design_.factor()).cwiseAbs();
+    Vector mean(design_.cols());
+    for (Index j = 0; j < mean.size(); ++j) mean[j] = std::abs(design_.scaled_centre(j));
     const double rounding = kEpsilon * (design_.norm() + mean).cwiseProduct(beta).norm();
     const double worst = squares + shift_by(rounding, squares);
     return worst - predicted <= slack(svd) - kReserve * b_norm_ * b_norm_;

@@ -126,14 +126,14 @@ enum class Room { kDigits, kBound, kNone };
 inline bool serves_any_grid(const Design& design, const VectorView& b, const Decomposition& svd,
                             Room room) {
   constexpr double kSpacing = 4;
-  if (room == Room::kNone) return true;
+  // A well-conditioned design magnifies no rounding, so its fits are as fine as its values allow.
+  if (room == Room::kNone) return is_well_conditioned(design, svd);
   const SpectralCertificate certificate(design, b);
   // No fit is longer than that at lambda = 0.
   if (svd.error * kRegular < kEpsilon && svd.lead >= 0 &&
       certificate.holds_any_intercept(svd.rotated.cwiseQuotient(svd.singular).norm())) {
     return true;
   }
-  // A well-conditioned design magnifies no rounding, so its fits are as fine as its values allow.
   const bool needs_digits = room == Room::kDigits && !is_well_conditioned(design, svd);
   std::vector<double> lambda{0};
   for (Index k = svd.rank() - 1; k >= 0; --k) {
