@@ -2,7 +2,6 @@
 #ifndef INTERPOLASSO_LASSO_REDUCED_REDUCED_PATH_H_
 #define INTERPOLASSO_LASSO_REDUCED_REDUCED_PATH_H_
 
-#include <array>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -20,14 +19,6 @@ namespace interpolasso::lasso::reduced {
       "penalties differ too much in scale. Try a larger `lambda`, fewer columns, poly() for "
       "powers, or standardising.");
 }
-
-// A column whose penalty is under the rounding level of A_j'v can be given a huge coefficient, to
-// fit what is only rounding error. A charge at that level prevents it. These are tried in turn.
-inline constexpr std::array<Charge, 5> kCharges{{{},
-                                                 {kRoundingLevel / 2},
-                                                 {2 * kRoundingLevel},
-                                                 {2 * kRoundingLevel, true},
-                                                 {20 * kRoundingLevel, true}}};
 
 // Solves at falling values of lambda. Each call gives nothing if it cannot certify its answer.
 class ReducedPath {
@@ -58,7 +49,7 @@ class ReducedPath {
     if (!end) return std::nullopt;
     end->solution.lambda = lambda;
     Iterate on_data = evaluate(problem_, end->solution);
-    if (!is_negligible(lambda) && !judge(problem_, on_data).empty()) return std::nullopt;
+    if (!is_negligible(lambda) && !is_optimal(problem_, on_data, true)) return std::nullopt;
     return std::move(end->solution);
   }
 

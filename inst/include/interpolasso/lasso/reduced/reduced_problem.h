@@ -13,17 +13,11 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/lasso/reduced/charge.h"
 #include "interpolasso/lasso/reduced/program.h"
 #include "interpolasso/spectral/numerical_rank.h"
 
 namespace interpolasso::lasso::reduced {
-
-// Raises every column's l1 weight to a share of |A_j| |v|, for the dual v. `with_mean` takes the
-// column's norm before centring.
-struct Charge {
-  double share = 0;
-  bool with_mean = false;
-};
 
 // Under limits, solutions are best measured from least squares, whose pushes would swamp a tiny
 // penalty. But where its coefficients are huge, their rounding errors spoil a modest solution.
@@ -70,7 +64,8 @@ class ReducedProblem {
     solution.beta = coefficients();
     Iterate on_data = evaluate(problem_, solution);
     if (!is_representable(problem_, solution) ||
-        !(lambda > 0 ? is_optimal(on_data) : is_least_squares(on_data, false))) {
+        !(lambda > 0 ? is_optimal(problem_, on_data, charges_mean_)
+                     : is_least_squares(on_data, false))) {
       return std::nullopt;
     }
     solution.mean_square = on_data.residual.squaredNorm();
@@ -204,21 +199,6 @@ class ReducedProblem {
     return kkt;
   }
 
-  // A charge on a large mean stays under the numerical rank's cut on the column as given.
-  double excused_push(Index j, double residual_norm) const {
-    const Design& design = problem_.design;
-    const bool is_large = std::abs(design.scaled_centre(j)) > kOrdinaryMean * design.norm()[j];
-    return charges_mean_ && is_large ? kRankCut * residual_norm * design.magnitude(j) : 0;
-  }
-
-  bool is_optimal(Iterate& on_data) const {
-    const Violations violations = judge(problem_, on_data, kIterativeMargin);
-    const double residual_norm = on_data.residual.norm();
-    return std::all_of(violations.begin(), violations.end(), [&](const Violation& violation) {
-      return violation.size <= excused_push(violation.column, residual_norm);
-    });
-  }
-
   // Whether no column could lower the residual, but through rounding or the directions left out.
   bool is_least_squares(const Iterate& on_data, bool feels_charge) const {
     const double left_out = 2 * (rank_ < space_.rank() ? space_.singular[rank_]
@@ -231,7 +211,8 @@ class ReducedProblem {
       const Index j = space_.columns[k];
       const double push = on_data.correlation[j];
       const bool pinned = beta[j] == (push > 0 ? problem_.upper[j] : problem_.lower[j]);
-      const double excused = feels_charge ? excused_push(j, residual_norm) : 0;
+      const double excused =
+          feels_charge && charges_mean_ ? excused_push(problem_.design, j, residual_norm) : 0;
       if (!pinned && !(std::abs(push) <= allowed * space_.unit[k] + excused)) return false;
     }
     return true;
