@@ -145,8 +145,8 @@ stream_merge_cpp <- function(first, second, p, decay = 1) {
     .Call(`_interpolasso_stream_merge_cpp`, first, second, p, decay)
 }
 
-stream_stand_in_cpp <- function(summary, p, seen, centred) {
-    .Call(`_interpolasso_stream_stand_in_cpp`, summary, p, seen, centred)
+stream_stand_in_cpp <- function(summary, p, seen) {
+    .Call(`_interpolasso_stream_stand_in_cpp`, summary, p, seen)
 }
 
 state_evolution_cpp <- function(prior, delta, sigma, lambda, progress) {

@@ -86,7 +86,7 @@ stream_intercept <- function(stream, intercept, default) {
 stand_in <- function(stream, intercept) {
   p <- check_has_rows(stream)$layout$p
   require_memory(6 * (p + 1)^2, "A fit from this stream")
-  rows <- call_core(stream_stand_in_cpp(stream$summary, p, stream$nobs, intercept))
+  rows <- call_core(stream_stand_in_cpp(stream$summary, p, stream$nobs))
   if (!intercept) rows <- rows + rep(stream$summary$mean, each = nrow(rows))
   x <- `colnames<-`(rows[, seq_len(p), drop = FALSE], stream$layout$names)
   if (intercept) attr(x, "interpolasso_means") <- stream$summary$mean[seq_len(p)]

@@ -448,15 +448,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // stream_stand_in_cpp
-Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen, bool centred);
-RcppExport SEXP _interpolasso_stream_stand_in_cpp(SEXP summarySEXP, SEXP pSEXP, SEXP seenSEXP, SEXP centredSEXP) {
+Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen);
+RcppExport SEXP _interpolasso_stream_stand_in_cpp(SEXP summarySEXP, SEXP pSEXP, SEXP seenSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type summary(summarySEXP);
     Rcpp::traits::input_parameter< int >::type p(pSEXP);
     Rcpp::traits::input_parameter< double >::type seen(seenSEXP);
-    Rcpp::traits::input_parameter< bool >::type centred(centredSEXP);
-    rcpp_result_gen = Rcpp::wrap(stream_stand_in_cpp(summary, p, seen, centred));
+    rcpp_result_gen = Rcpp::wrap(stream_stand_in_cpp(summary, p, seen));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -581,7 +580,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_min_l2_norm_cpp", (DL_FUNC) &_interpolasso_min_l2_norm_cpp, 2},
     {"_interpolasso_stream_add_cpp", (DL_FUNC) &_interpolasso_stream_add_cpp, 7},
     {"_interpolasso_stream_merge_cpp", (DL_FUNC) &_interpolasso_stream_merge_cpp, 4},
-    {"_interpolasso_stream_stand_in_cpp", (DL_FUNC) &_interpolasso_stream_stand_in_cpp, 4},
+    {"_interpolasso_stream_stand_in_cpp", (DL_FUNC) &_interpolasso_stream_stand_in_cpp, 3},
     {"_interpolasso_state_evolution_cpp", (DL_FUNC) &_interpolasso_state_evolution_cpp, 5},
     {"_interpolasso_state_evolution_steps_cpp", (DL_FUNC) &_interpolasso_state_evolution_steps_cpp, 5},
     {"_interpolasso_phase_transition_cpp", (DL_FUNC) &_interpolasso_phase_transition_cpp, 1},

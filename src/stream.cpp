@@ -49,8 +49,7 @@ Rcpp::List stream_merge_cpp(const Rcpp::List& first, const Rcpp::List& second, i
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen,
-                                        bool centred) {
+Rcpp::NumericMatrix stream_stand_in_cpp(const Rcpp::List& summary, int p, double seen) {
   Runtime runtime(1, glue::monitor(R_NilValue));
-  return glue::to_r_matrix(stand_in_rows(read_summary(summary, p + 1), seen, centred, runtime));
+  return glue::to_r_matrix(stand_in_rows(read_summary(summary, p + 1), seen, runtime));
 }

@@ -100,7 +100,7 @@ class Run {
   // Sets the kkt of the last iterate from the data, and says whether it is optimal.
   bool certify() {
     lasso::Iterate checked = lasso::evaluate(problem_, last);
-    const bool optimal = lasso::judge(problem_, checked, lasso::kIterativeMargin).empty();
+    const bool optimal = lasso::judge(problem_, checked).empty();
     last = std::move(checked.solution);
     return optimal;
   }

@@ -56,8 +56,8 @@ inline bool is_representable(const Problem& problem, const Solution& solution) {
 }
 
 inline constexpr double kRoundingLevel = 10 * kEpsilon;
-// An iteration creeps under its bound, so it leaves room for the rounding of whoever checks it.
-inline constexpr double kIterativeMargin = 0.25;
+// A solution leaves this share of the rounding level to the rounding of whoever checks it.
+inline constexpr double kCheckerMargin = 0.25;
 
 // Column k of `out` loses A betas[k], all in one product.
 inline void subtract_fits(const Design& design, const std::vector<const SparseVector*>& betas,
@@ -90,10 +90,9 @@ inline void compute_residuals(const Problem& problem, const std::vector<Solution
 }
 
 // Sets the kkt and mean_square of a solution with lambda > 0, given its residual r and A'r.
-// It is certified if no violation is returned. `margin` tightens the test by that share of the
-// rounding level.
+// It is certified if no violation is returned.
 inline Violations judge(const Problem& problem, Solution& solution, const VectorView& residual,
-                        const VectorView& correlation, double margin = 0) {
+                        const VectorView& correlation) {
   const double lambda = solution.lambda;
   const double rounding = kRoundingLevel * residual_scale(problem, solution.beta);
   solution.mean_square = residual.squaredNorm();
@@ -110,7 +109,8 @@ inline Violations judge(const Problem& problem, Solution& solution, const Vector
         Interval{lambda * slopes.low, lambda * slopes.high}.distance(correlation[j] - shrinkage);
     worst = std::max(worst, size / problem.yardstick[j]);
     const double noise = rounding * problem.design.norm()[j];
-    if (size > std::max(problem.tol * lambda * problem.yardstick[j], noise) - margin * noise) {
+    if (size >
+        std::max(problem.tol * lambda * problem.yardstick[j], noise) - kCheckerMargin * noise) {
       violations.push_back({j, size});
     }
   };
@@ -139,8 +139,8 @@ inline Iterate evaluate(const Problem& problem, const Solution& solution) {
   return iterate;
 }
 
-inline Violations judge(const Problem& problem, Iterate& iterate, double margin = 0) {
-  return judge(problem, iterate.solution, iterate.residual, iterate.correlation, margin);
+inline Violations judge(const Problem& problem, Iterate& iterate) {
+  return judge(problem, iterate.solution, iterate.residual, iterate.correlation);
 }
 
 }  // namespace interpolasso::lasso

@@ -45,7 +45,7 @@ inline void solve_exact_ridge(const Problem& problem, double lambda, Iterate& it
   iterate.solution.lambda = lambda;
   Indices columns = iterate.solution.beta.index;
   for (int repeats = 0;;) {
-    Violations violations = judge(problem, iterate, kIterativeMargin);
+    Violations violations = judge(problem, iterate);
     if (violations.empty()) return;
     std::sort(violations.begin(), violations.end(),
               [](const Violation& a, const Violation& b) { return a.size > b.size; });

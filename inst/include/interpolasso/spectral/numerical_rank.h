@@ -132,22 +132,15 @@ class RankedSquare {
             svd.left.leftCols(rank)};
   }
 
-  // Rows with the cross products of [T b], but for what lies beyond `count` pivots or, if asked,
-  // under the cut. The last row holds only what the others leave of b.
-  Block equivalent_rows(const Vector& b, Index count, bool cut) const {
+  // Rows with the cross products of [T b], but for what lies beyond `count` pivots. The last row
+  // holds only what the others leave of b.
+  Block equivalent_rows(const Vector& b, Index count) const {
     const Index side = b.size();
     count = std::min(count, qr_.rank());
-    Block rows = rotated_rows(b, count);
-    double rest = qr_.reflected(b).tail(side - count).norm();
-    if (cut) {
-      const Factors svd = dense_svd(rows.topRows(side), Sides::kBoth, runtime_);
-      rows = product(rows, svd.right, runtime_);
-      count = count_above_cut(svd.values);
-      rest = std::hypot(rest, rows.row(side).tail(rows.cols() - count).norm());
-    }
+    const Block rows = rotated_rows(b, count);
     Block result = Block::Zero(count + 1, side + 1);
     result.topRows(count) = rows.leftCols(count).transpose();
-    result(count, side) = rest;
+    result(count, side) = qr_.reflected(b).tail(side - count).norm();
     return result;
   }
 

@@ -21,16 +21,13 @@ inline bool is_clearly_independent(Block factor) {
          kRegular * kRegular * static_cast<double>(factor.cols());
 }
 
-// R without the directions that are only rounding error. That error grows with the rows `seen`. If
-// the rows stay `centred`, a solver cannot tell how large their means made it either.
-inline Block significant_rows(const RowSummary& summary, double seen, bool centred,
-                              Runtime& runtime) {
+// R without the directions that are only rounding error. That error grows with the rows `seen`.
+inline Block significant_rows(const RowSummary& summary, double seen, Runtime& runtime) {
   const Index p = summary.factor.cols() - 1;
   const Vector& mean = summary.centre.mean;
   const double rounding = kEpsilon * (32 + 8 * std::sqrt(seen));
   Block r = summary.factor;
   Vector unit = Vector::Ones(p + 1);
-  bool has_large_mean = false;
   for (Index j = 0; j < p; ++j) {
     const double spread = r.col(j).norm();
     if (is_constant_to_rounding(spread, mean[j])) {
@@ -38,7 +35,6 @@ inline Block significant_rows(const RowSummary& summary, double seen, bool centr
       continue;
     }
     unit[j] = rank_unit(spread, mean[j]);
-    has_large_mean = has_large_mean || unit[j] > spread;
   }
   const Block scaled = r.topLeftCorner(p, p) * unit.head(p).cwiseInverse().asDiagonal();
   if (!is_clearly_independent(scaled)) {
@@ -46,8 +42,7 @@ inline Block significant_rows(const RowSummary& summary, double seen, bool centr
     const std::optional<Index> rank = square.regular_rank(rounding);
     const auto most = static_cast<Index>(std::min(seen - 1, static_cast<double>(p)));
     const double unexplained = r(p, p);
-    r = square.equivalent_rows(r.col(p).head(p), std::min(rank.value_or(p), most),
-                               !rank && centred && has_large_mean) *
+    r = square.equivalent_rows(r.col(p).head(p), std::min(rank.value_or(p), most)) *
         unit.asDiagonal();
     const Index last = r.rows() - 1;
     r(last, p) = std::hypot(r(last, p), unexplained);
@@ -69,8 +64,8 @@ inline Block significant_rows(const RowSummary& summary, double seen, bool centr
 }
 
 // sqrt(n) H [0; R], where the reflection H takes the first axis to the constant vector.
-inline Block stand_in_rows(const RowSummary& summary, double seen, bool centred, Runtime& runtime) {
-  const Block r = significant_rows(summary, seen, centred, runtime);
+inline Block stand_in_rows(const RowSummary& summary, double seen, Runtime& runtime) {
+  const Block r = significant_rows(summary, seen, runtime);
   const double root = std::sqrt(static_cast<double>(r.rows() + 1));
   const Eigen::RowVectorXd sums = r.colwise().sum();
   Block rows(r.rows() + 1, r.cols());

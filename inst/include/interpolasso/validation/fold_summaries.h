@@ -82,7 +82,7 @@ inline LassoPath solve_summary(const RowSummary& summary, Index seen, const Lass
                                const LassoSolver& solve_lasso, Runtime& runtime) {
   const Vector& mean = summary.centre.mean;
   const Index p = mean.size() - 1;
-  Block rows = stand_in_rows(summary, static_cast<double>(seen), options.intercept, runtime);
+  Block rows = stand_in_rows(summary, static_cast<double>(seen), runtime);
   if (!options.intercept) rows.rowwise() += mean.transpose();
   LassoPath path =
       solve_lasso(DenseMatrix(rows.data(), rows.rows(), p), rows.col(p), options, runtime);

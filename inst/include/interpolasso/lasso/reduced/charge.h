@@ -34,7 +34,7 @@ inline double excused_push(const Design& design, Index j, double residual_norm) 
 
 // The certificate on the data at a lambda above 0, of a solution that may be charged `with_mean`.
 inline bool is_optimal(const Problem& problem, Iterate& on_data, bool with_mean) {
-  const Violations violations = judge(problem, on_data, kIterativeMargin);
+  const Violations violations = judge(problem, on_data);
   const double residual_norm = with_mean ? on_data.residual.norm() : 0;
   return std::all_of(violations.begin(), violations.end(), [&](const Violation& violation) {
     return violation.size <= excused_push(problem.design, violation.column, residual_norm);

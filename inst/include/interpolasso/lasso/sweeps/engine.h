@@ -249,7 +249,7 @@ class Engine {
       Solution& solution = solutions_[lane];
       solution.lambda = x_.lambda[lane];
       const Violations violations =
-          judge(problem_, solution, residual_.col(lane), correlation_.col(lane), kIterativeMargin);
+          judge(problem_, solution, residual_.col(lane), correlation_.col(lane));
       verdict.kkt[lane] = violations.empty() ? 0 : solution.kkt;
       const bool rough = tolerance_[lane] > problem_.tol;
       if (violations.empty() || (rough && solution.kkt <= tolerance_[lane])) continue;
