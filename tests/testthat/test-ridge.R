@@ -216,3 +216,13 @@ test_that("a wide design is interpolated and left out exactly, whatever the unit
   truth <- ridge_by_subsets(whole, units, y, 1e-19, FALSE)
   expect_equal(plain(residuals(fit, s = 1e-19)), c(truth$residuals))
 })
+
+test_that("the leave-one-out error at 0 is that of refitting, with repeated rows and large means", {
+  withr::local_seed(1)
+  for (trial in 1:20) {
+    x <- matrix(rnorm(100), 10)[c(1:10, 1, 1), ] + rep(10^runif(10, 0, 6), each = 12)
+    y <- rnorm(10)[c(1:10, 1, 1)]
+    truth <- loo_by_refitting(sweep(x, 2, x[1, ]), y, 0, TRUE, rep(1, 12))
+    expect_equal(ridge_path(x, y, 0, standardize = FALSE)$loo, truth, tolerance = 1e-6)
+  }
+})

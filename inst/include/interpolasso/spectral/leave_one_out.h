@@ -13,6 +13,7 @@
 #include <cmath>
 
 #include "interpolasso/spectral/decomposition.h"
+#include "interpolasso/spectral/numerical_rank.h"
 
 namespace interpolasso {
 namespace leave_one_out {
@@ -51,6 +52,19 @@ inline void clean_rows(const Design& design, const Decomposition& svd, const Vec
   for (Index k = 0; k < scaled.cols(); ++k) u.row(rows[k]) = scaled.col(k);
 }
 
+// How far rounding can leave a unit vector of the design's span from that of U. The rank's units
+// shrink a column with a large mean, which magnifies its error.
+inline double span_rounding(const Design& design, const Decomposition& svd) {
+  constexpr double kMostMagnified = 1e3, kLargest = 1e-3;
+  double magnified = 1;
+  for (Index j = 0; j < design.cols(); ++j) {
+    const double norm = design.norm()[j];
+    if (norm > 0) magnified = std::max(magnified, rank_unit(design, j) / norm);
+  }
+  const double error = std::max(svd.error, kEpsilon) * std::min(magnified, kMostMagnified);
+  return std::min(static_cast<double>(100 + svd.rank()) * error, kLargest);
+}
+
 // `u` holds the rows of U from `first` on.
 inline Slack slack_of(const Design& design, const Decomposition& svd, const Vector& residual,
                       Index first, const Block& u) {
@@ -69,6 +83,7 @@ inline Slack slack_of(const Design& design, const Decomposition& svd, const Vect
   // row's indicator to the span of the design, which keeps them.
   constexpr double kSmall = 0.01;
   constexpr Index kGroup = 8;
+  const double rounding = span_rounding(design, svd);
   Indices small;
   for (Index i = 0; i < u.rows(); ++i) {
     if (slack.freedom[i] < kSmall) small.push_back(i);
@@ -82,8 +97,7 @@ inline Slack slack_of(const Design& design, const Decomposition& svd, const Vect
       const Index i = small[begin + k];
       Vector outside = -projected.col(k) - intercept * mean[first + i] * mean;
       outside[first + i] += 1;
-      const double rounding = static_cast<double>(100 + svd.rank()) * std::max(svd.error, kEpsilon);
-      slack.freedom[i] = outside.norm() > std::min(rounding, 1e-3) ? outside.squaredNorm() : 0;
+      slack.freedom[i] = outside.norm() > rounding ? outside.squaredNorm() : 0;
       slack.residual[i] = outside.dot(residual);
     }
   }
