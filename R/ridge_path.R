@@ -13,6 +13,8 @@
 #' `loo` is the mean squared error of predicting each row from all the others. The intercept is
 #' fitted again, while the columns' scales and the total penalty `n * lambda` stay as they are. It
 #' is exact at lambda = 0 too, where an interpolator's residuals and leverages would give 0 / 0.
+#' On a design that is singular to rounding the rank is held fixed as well, so near 0 a refit at its
+#' own rank can predict otherwise.
 #'
 #' @section Rank:
 #' Every lambda is solved at the numerical rank that [min_norm()] defines, and at 0 the residual sum
