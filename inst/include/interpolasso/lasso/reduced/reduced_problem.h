@@ -76,7 +76,7 @@ class ReducedProblem {
     if (charge.share == 0 && scale > kLargestGrowth * least_squares_scale_) {
       return std::nullopt;
     }
-    const Vector misfit = misfit_now() + least_misfit_;
+    const Vector misfit = lambda > 0 ? Vector(misfit_now() + least_misfit_) : least_misfit_;
     const double allowed =
         space_.allowed_squares(problem_.y_norm * problem_.y_norm) + misfit.squaredNorm();
     if (!(solution.mean_square + rounding * rounding <= allowed)) return std::nullopt;
@@ -145,14 +145,18 @@ class ReducedProblem {
   }
 
   // Whether the rounding error of one coefficient could outweigh the penalty of another.
-  bool has_steep_factors() const {
-    constexpr double kLargestRatio = 1e5;
+  bool has_steep_penalty() const {
+    constexpr double kSteepFactors = 1e5, kSteepUnits = 1e12;
     const Vector factors = pick(problem_.yardstick, space_.columns);
-    return factors.maxCoeff() > kLargestRatio * factors.minCoeff();
+    const Vector per_unit = factors.cwiseQuotient(space_.unit);
+    // Where weak directions need huge coefficients, the charges see to unequal units.
+    const bool is_regular = singular_[rank_ - 1] > kRegular * singular_[0];
+    return factors.maxCoeff() > kSteepFactors * factors.minCoeff() ||
+           (is_regular && per_unit.maxCoeff() > kSteepUnits * per_unit.minCoeff());
   }
 
   double minimise(double lambda) {
-    return lambda == 0 && (has_limits_ || has_steep_factors()) ? approach_zero()
+    return lambda == 0 && (has_limits_ || has_steep_penalty()) ? approach_zero()
                                                                : program_.minimise(terms(lambda));
   }
 
