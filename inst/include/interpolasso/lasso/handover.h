@@ -99,12 +99,28 @@ inline std::optional<Limit> try_directly(const Problem& problem, Start start, Pa
   return std::nullopt;
 }
 
+// The direct engines' limit, if it is certified at a lambda that rounding hides. Unlike their
+// solution at that lambda, it is sure to have the least penalty.
+inline std::optional<Solution> limit_as_solution(const Problem& problem, double lambda,
+                                                 RankFinder& ranks) {
+  if (lambda >= least_visible_lambda(problem)) return std::nullopt;
+  PathProgress end{{}, problem.design.cols(), true, {}};
+  std::optional<Limit> limit = try_directly(problem, start_from(problem, {}), end, ranks, nullptr);
+  if (!limit) return std::nullopt;
+  limit->solution.lambda = lambda;
+  Iterate on_data = evaluate(problem, limit->solution);
+  if (!reduced::is_optimal(problem, on_data, true)) return std::nullopt;
+  return std::move(limit->solution);
+}
+
 // Finishes the grid on the row space. Where that fails, the `direct` solution stands, or is sought.
 inline void finish_grid(const Problem& problem, const std::vector<Solution>& direct,
                         PathProgress& path, RankFinder& ranks, reduced::ReducedPath& rest) {
   while (!path.is_done()) {
     const double lambda = path.next_lambda();
-    if (std::optional<Solution> solution = rest.solve(lambda)) {
+    std::optional<Solution> solution = rest.solve(lambda);
+    if (!solution) solution = limit_as_solution(problem, lambda, ranks);
+    if (solution) {
       path.solutions.push_back(std::move(*solution));
     } else if (path.solutions.size() < direct.size()) {
       path.solutions.push_back(direct[path.solutions.size()]);
