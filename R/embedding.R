@@ -42,7 +42,7 @@
 #' | `phase_transition(delta)` | `PhaseTransition` | [phase_transition()] |
 #'
 #' `LassoOptions` and `AmpOptions` have the defaults and the scale of \eqn{\lambda} of the R
-#' functions; `lasso/options.h` and `amp/amp.h` describe each field. A Lasso at \eqn{\lambda = 0} is
+#' functions; `path/options.h` and `amp/amp.h` describe each field. A Lasso at \eqn{\lambda = 0} is
 #' [min_norm()]. Coefficients are on the data's scale, as a `SparseVector` of `index`, counted from
 #' 0, and `value`. A prior is `Prior::sparse(eps, value)`, `Prior::bernoulli_gaussian(eps, sd)` or
 #' any mixture of point masses. Other names in the headers may change between releases.

@@ -49,7 +49,7 @@ interpolasso::LassoPath fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) 
 
 
 \code{LassoOptions} and \code{AmpOptions} have the defaults and the scale of \eqn{\lambda} of the R
-functions; \code{lasso/options.h} and \code{amp/amp.h} describe each field. A Lasso at \eqn{\lambda = 0} is
+functions; \code{path/options.h} and \code{amp/amp.h} describe each field. A Lasso at \eqn{\lambda = 0} is
 \code{\link[=min_norm]{min_norm()}}. Coefficients are on the data's scale, as a \code{SparseVector} of \code{index}, counted from
 0, and \code{value}. A prior is \code{Prior::sparse(eps, value)}, \code{Prior::bernoulli_gaussian(eps, sd)} or
 any mixture of point masses. Other names in the headers may change between releases.

@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "interpolasso/base/errors.h"
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/design/narrow_matrix.h"
-#include "interpolasso/support/errors.h"
 
 namespace interpolasso::glue {
 

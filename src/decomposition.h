@@ -1,9 +1,9 @@
 // The spectral solvers, compiled once. They touch no R object, so any thread may call them. Each is
-// the function of that name in spectral/decompose.h or spectral/fits.h.
+// the function of that name in ridge/decompose.h or ridge/fits.h.
 #ifndef INTERPOLASSO_SRC_DECOMPOSITION_H_
 #define INTERPOLASSO_SRC_DECOMPOSITION_H_
 
-#include "interpolasso/spectral/fits.h"
+#include "interpolasso/ridge/fits.h"
 
 namespace interpolasso::glue {
 

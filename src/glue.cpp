@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "interpolasso/support/memory.h"
+#include "interpolasso/base/memory.h"
 
 namespace interpolasso::glue {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <memory>
 
+#include "interpolasso/base/runtime.h"
+#include "interpolasso/base/types.h"
 #include "interpolasso/design/matrix.h"
-#include "interpolasso/support/runtime.h"
-#include "interpolasso/support/types.h"
 
 namespace interpolasso::glue {
 

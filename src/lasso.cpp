@@ -2,7 +2,7 @@
 
 #include <climits>
 
-#include "interpolasso/lasso/path.h"
+#include "interpolasso/path/path.h"
 
 namespace interpolasso::glue {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "glue.h"
 
-#include "interpolasso/lasso/options.h"
+#include "interpolasso/path/options.h"
 
 namespace interpolasso::glue {
 

@@ -13,11 +13,11 @@
 #include <vector>
 
 #include "big_matrix.h"
+#include "interpolasso/base/errors.h"
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/design/row_ranges.h"
 #include "interpolasso/design/sparse_matrix.h"
 #include "interpolasso/design/stacked_matrix.h"
-#include "interpolasso/support/errors.h"
 
 namespace interpolasso::glue {
 namespace {

@@ -27,9 +27,7 @@ inline Model as_model(const Rcpp::List& model) {
   return {as_prior(model["prior"]), model["r2"], model["sigma"], model["s_over_n"]};
 }
 
-inline Penalty as_penalty(const std::string& name) {
-  return name == "l1" ? Penalty::kL1 : Penalty::kL2;
-}
+inline Norm as_penalty(const std::string& name) { return name == "l1" ? Norm::kL1 : Norm::kL2; }
 
 }  // namespace interpolasso::glue
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <limits>
 
-#include "interpolasso/support/errors.h"
+#include "interpolasso/base/errors.h"
 
 // The pieces are vectors or matrices of numbers, which fill the result's columns in turn.
 // [[Rcpp::export(rng = false)]]

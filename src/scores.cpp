@@ -2,7 +2,7 @@
 #include "scores.h"
 
 #include "glue.h"
-#include "interpolasso/support/memory.h"
+#include "interpolasso/base/memory.h"
 
 namespace interpolasso::glue {
 namespace {

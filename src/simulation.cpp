@@ -6,9 +6,9 @@
 
 #include "decomposition.h"
 #include "glue.h"
+#include "interpolasso/ridge/problem.h"
 #include "interpolasso/simulation/holdout.h"
 #include "interpolasso/simulation/replicate.h"
-#include "interpolasso/spectral/problem.h"
 #include "lasso.h"
 #include "prior.h"
 

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "decomposition.h"
-#include "interpolasso/spectral/leave_one_out.h"
-#include "interpolasso/spectral/problem.h"
-#include "interpolasso/support/memory.h"
+#include "interpolasso/base/memory.h"
+#include "interpolasso/ridge/leave_one_out.h"
+#include "interpolasso/ridge/problem.h"
 
 using namespace interpolasso;
 using Rcpp::Named;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "glue.h"
-#include "interpolasso/support/memory.h"
+#include "interpolasso/base/memory.h"
 #include "interpolasso/theory/descent_loss.h"
 #include "interpolasso/theory/state_evolution.h"
 #include "interpolasso/theory/turning_points.h"

@@ -8,17 +8,17 @@
 //   FixedPoint optimal_lambda(Prior, delta, sigma, Runtime&)
 //   PhaseTransition phase_transition(delta)
 //
-// lasso/options.h, amp/amp.h and theory/state_evolution.h describe the fields of these types.
+// path/options.h, amp/amp.h and theory/state_evolution.h describe the fields of these types.
 // x is a DenseMatrix, a SparseMatrix or any other Matrix (design/matrix.h), and is read in place.
-// Failures are thrown as InputError, LimitError or ConvergenceError (support/errors.h).
+// Failures are thrown as InputError, LimitError or ConvergenceError (base/errors.h).
 #ifndef INTERPOLASSO_INTERPOLASSO_H_
 #define INTERPOLASSO_INTERPOLASSO_H_
 
 #include "interpolasso/amp/amp.h"
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/design/sparse_matrix.h"
-#include "interpolasso/lasso/path.h"
-#include "interpolasso/spectral/decompose.h"
+#include "interpolasso/path/path.h"
+#include "interpolasso/ridge/decompose.h"
 #include "interpolasso/theory/phase_transition.h"
 #include "interpolasso/theory/state_evolution.h"
 

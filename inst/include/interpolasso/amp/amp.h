@@ -1,4 +1,4 @@
-// The Lasso at one lambda, on the scale of lasso/options.h: by AMP, by VAMP where AMP diverges, and
+// The Lasso at one lambda, on the scale of path/options.h: by AMP, by VAMP where AMP diverges, and
 // by the exact solver from wherever they stop. lambda = 0 is approached in epochs of falling
 // lambda.
 #ifndef INTERPOLASSO_AMP_AMP_H_

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interpolasso/lasso/certificate.h"
+#include "interpolasso/model/certificate.h"
 
 namespace interpolasso::amp {
 

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "interpolasso/amp/iteration.h"
-#include "interpolasso/spectral/decomposition.h"
+#include "interpolasso/ridge/decomposition.h"
 
 namespace interpolasso::amp {
 

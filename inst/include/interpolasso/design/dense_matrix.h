@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "interpolasso/design/matrix.h"
-#include "interpolasso/support/products.h"
+#include "interpolasso/linalg/products.h"
 
 namespace interpolasso {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "interpolasso/design/matrix.h"
-#include "interpolasso/support/products.h"
+#include "interpolasso/linalg/products.h"
 
 namespace interpolasso {
 

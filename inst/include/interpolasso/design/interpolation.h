@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interpolasso/support/types.h"
+#include "interpolasso/base/types.h"
 
 namespace interpolasso {
 

@@ -2,9 +2,9 @@
 #ifndef INTERPOLASSO_DESIGN_MATRIX_H_
 #define INTERPOLASSO_DESIGN_MATRIX_H_
 
+#include "interpolasso/base/runtime.h"
+#include "interpolasso/base/types.h"
 #include "interpolasso/kernels/table.h"
-#include "interpolasso/support/runtime.h"
-#include "interpolasso/support/types.h"
 
 namespace interpolasso {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <string>
 
+#include "interpolasso/base/errors.h"
 #include "interpolasso/design/matrix.h"
-#include "interpolasso/support/errors.h"
 
 namespace interpolasso {
 

@@ -7,7 +7,7 @@
 
 #include "interpolasso/design/expanded_matrix.h"
 #include "interpolasso/design/subselection.h"
-#include "interpolasso/support/panel.h"
+#include "interpolasso/linalg/panel.h"
 
 namespace interpolasso {
 

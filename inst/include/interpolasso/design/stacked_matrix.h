@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/errors.h"
 #include "interpolasso/design/matrix.h"
 #include "interpolasso/design/subselection.h"
-#include "interpolasso/support/errors.h"
 
 namespace interpolasso {
 

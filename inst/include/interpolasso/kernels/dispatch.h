@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/scratch.h"
 #include "interpolasso/kernels/kernels.h"
-#include "interpolasso/support/scratch.h"
 
 // MinGW misaligns spilled AVX registers (GCC bug 54412), so Windows gets the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)

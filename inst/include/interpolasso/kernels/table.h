@@ -2,7 +2,7 @@
 #ifndef INTERPOLASSO_KERNELS_TABLE_H_
 #define INTERPOLASSO_KERNELS_TABLE_H_
 
-#include "interpolasso/support/index.h"
+#include "interpolasso/base/index.h"
 
 namespace interpolasso::kernels {
 

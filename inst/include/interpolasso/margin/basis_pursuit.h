@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "interpolasso/design/dense_matrix.h"
-#include "interpolasso/lasso/options.h"
 #include "interpolasso/margin/separator.h"
+#include "interpolasso/path/options.h"
 
 namespace interpolasso {
 

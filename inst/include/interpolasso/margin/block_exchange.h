@@ -9,9 +9,10 @@
 #include <optional>
 #include <utility>
 
+#include "interpolasso/base/memory.h"
+#include "interpolasso/design/blocks.h"
+#include "interpolasso/linalg/cholesky.h"
 #include "interpolasso/margin/separator.h"
-#include "interpolasso/spectral/cholesky.h"
-#include "interpolasso/support/memory.h"
 
 namespace interpolasso {
 

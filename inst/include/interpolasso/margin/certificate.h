@@ -8,14 +8,14 @@
 #include <optional>
 #include <utility>
 
-#include "interpolasso/design/design.h"
+#include "interpolasso/base/norm.h"
+#include "interpolasso/design/blocks.h"
 #include "interpolasso/margin/separator.h"
-#include "interpolasso/support/penalty.h"
 
 namespace interpolasso {
 
 struct MarginOptions {
-  Penalty norm = Penalty::kL2;
+  Norm norm = Norm::kL2;
   bool intercept = false;
 };
 
@@ -64,7 +64,7 @@ inline std::optional<MarginFit> certify(const Design& design, const VectorView& 
 
   const Vector error = kSumError * design.norm();
   const Vector sum = (cross(design, u.cwiseProduct(y)).cwiseAbs() - u.norm() * error).cwiseMax(0);
-  const double upper = options.norm == Penalty::kL1 ? sum.maxCoeff() : sum.norm();
+  const double upper = options.norm == Norm::kL1 ? sum.maxCoeff() : sum.norm();
   // The user's scores come from columns that are not centred.
   const double root_n = std::sqrt(static_cast<double>(y.size()));
   const Vector score_error = error + kEpsilon / root_n * design.centre().cwiseAbs();

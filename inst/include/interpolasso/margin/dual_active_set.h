@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/linalg/products.h"
+#include "interpolasso/linalg/triangular.h"
 #include "interpolasso/margin/separator.h"
-#include "interpolasso/support/products.h"
-#include "interpolasso/support/triangular.h"
 
 namespace interpolasso {
 

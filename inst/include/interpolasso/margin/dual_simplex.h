@@ -13,9 +13,9 @@
 #include <optional>
 #include <vector>
 
+#include "interpolasso/linalg/products.h"
+#include "interpolasso/linalg/triangular.h"
 #include "interpolasso/margin/separator.h"
-#include "interpolasso/support/products.h"
-#include "interpolasso/support/triangular.h"
 
 namespace interpolasso {
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/memory.h"
 #include "interpolasso/design/nonempty_design.h"
 #include "interpolasso/margin/balanced.h"
 #include "interpolasso/margin/basis_pursuit.h"
@@ -18,7 +19,6 @@
 #include "interpolasso/margin/certificate.h"
 #include "interpolasso/margin/dual_active_set.h"
 #include "interpolasso/margin/dual_simplex.h"
-#include "interpolasso/support/memory.h"
 
 namespace interpolasso {
 namespace margin {
@@ -76,7 +76,7 @@ inline std::optional<Separator> solve_by_working_sets(const Problem& problem,
     for (Index k = 0; k < size_of(rows); ++k) dual[rows[k]] = found->u[k];
     found->u = dual;
     if (found->claims_overlap()) return found;
-    found->w /= options.norm == Penalty::kL1 ? found->w.lpNorm<1>() : found->w.norm();
+    found->w /= options.norm == Norm::kL1 ? found->w.lpNorm<1>() : found->w.norm();
     const Vector scores = product(design, found->w);
     if (!scores.allFinite()) return std::nullopt;
     const double b = options.intercept ? midpoint(scores, y, rows) : 0;
@@ -125,7 +125,7 @@ inline std::vector<Attempt> attempts(const Problem& problem, const LassoSolver& 
   const auto simplex = [](const LabelledPoints& points, Runtime& runtime) {
     return DualSimplex(points, runtime).solve();
   };
-  const bool l1 = problem.options.norm == Penalty::kL1;
+  const bool l1 = problem.options.norm == Norm::kL1;
   return {
       {"block_exchange", !l1 && is_wide(problem.design), exchange},
       {"dual_active_set", !l1, on_working_sets(active_set(DualActiveSet::Removal::kRotate))},

@@ -11,9 +11,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interpolasso/support/errors.h"
-#include "interpolasso/support/runtime.h"
-#include "interpolasso/support/types.h"
+#include "interpolasso/base/errors.h"
+#include "interpolasso/base/runtime.h"
+#include "interpolasso/base/types.h"
 
 namespace interpolasso {
 

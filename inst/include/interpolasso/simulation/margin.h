@@ -13,7 +13,7 @@ namespace interpolasso {
 
 struct MarginModel {
   double signal;
-  Penalty norm;
+  Norm norm;
   Prior prior;
 };
 
@@ -37,7 +37,7 @@ inline MarginSummary simulate_margin(const MarginModel& model, Index n, Index p,
     const MarginFit fit =
         max_margin(DenseMatrix(x.data(), n, p), y, {model.norm, false}, solve_lasso, runtime);
     const double along = fit.beta.dot(theta), across = (fit.beta - along * theta).norm();
-    const double scale = model.norm == Penalty::kL1 ? std::sqrt(static_cast<double>(p)) : 1;
+    const double scale = model.norm == Norm::kL1 ? std::sqrt(static_cast<double>(p)) : 1;
     return {scale * fit.margin, along / fit.beta.norm(),
             MarginTheory(model.signal).test_error(along / std::max(across, kEpsilon))};
   } catch (const NotSeparable&) {

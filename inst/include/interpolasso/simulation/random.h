@@ -12,8 +12,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "interpolasso/support/runtime.h"
-#include "interpolasso/support/types.h"
+#include "interpolasso/base/runtime.h"
+#include "interpolasso/base/types.h"
 #include "interpolasso/theory/prior.h"
 
 namespace interpolasso {

@@ -11,10 +11,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/design/blocks.h"
 #include "interpolasso/design/dense_matrix.h"
 #include "interpolasso/design/moments.h"
-#include "interpolasso/spectral/panels.h"
-#include "interpolasso/spectral/triangle.h"
+#include "interpolasso/linalg/triangle.h"
 
 namespace interpolasso {
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <optional>
 
-#include "interpolasso/spectral/numerical_rank.h"
+#include "interpolasso/design/numerical_rank.h"
 #include "interpolasso/stream/row_summary.h"
 
 namespace interpolasso {

@@ -15,9 +15,9 @@
 #include <cmath>
 #include <utility>
 
-#include "interpolasso/support/errors.h"
-#include "interpolasso/support/runtime.h"
-#include "interpolasso/support/types.h"
+#include "interpolasso/base/errors.h"
+#include "interpolasso/base/runtime.h"
+#include "interpolasso/base/types.h"
 
 namespace interpolasso {
 

@@ -21,9 +21,9 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/support/penalty.h"
-#include "interpolasso/support/runtime.h"
-#include "interpolasso/support/types.h"
+#include "interpolasso/base/norm.h"
+#include "interpolasso/base/runtime.h"
+#include "interpolasso/base/types.h"
 #include "interpolasso/theory/soft_threshold.h"
 
 namespace interpolasso {
@@ -95,9 +95,9 @@ class MarginTheory {
   double test_error(double a) const { return shortfall(0, a).share; }
 
   // Only the shape of the prior matters, and only to the l1 norm.
-  MarginSummary limit(double gamma, Penalty norm, const Prior& prior, Runtime& runtime) const {
+  MarginSummary limit(double gamma, Norm norm, const Prior& prior, Runtime& runtime) const {
     if (!(gamma > threshold_)) return {};
-    if (norm == Penalty::kL2) return l2_limit(gamma);
+    if (norm == Norm::kL2) return l2_limit(gamma);
     if (prior.mean_square() == 0) throw InputError("`prior` must not be 0 everywhere.");
     return l1_limit(gamma, prior.scaled(1 / std::sqrt(prior.mean_square())), runtime);
   }

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "interpolasso/support/penalty.h"
+#include "interpolasso/base/norm.h"
 #include "interpolasso/theory/prior.h"
 #include "interpolasso/theory/ridge_risk.h"
 #include "interpolasso/theory/state_evolution.h"
@@ -43,10 +43,10 @@ struct PenalisedRisk {
 };
 
 // A lambda of NaN asks for the best one.
-inline PenalisedRisk model_risk(const Model& model, double gamma, Penalty penalty, double lambda,
+inline PenalisedRisk model_risk(const Model& model, double gamma, Norm penalty, double lambda,
                                 Runtime& runtime) {
   const double sigma = model.noise(gamma);
-  if (penalty == Penalty::kL2) {
+  if (penalty == Norm::kL2) {
     const double signal = model.signal * model.observed(gamma);
     if (std::isnan(lambda)) lambda = optimal_ridge_lambda(signal, gamma, sigma);
     return {lambda, ridge_risk(signal, gamma, sigma, lambda)};

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <limits>
 
-#include "interpolasso/support/errors.h"
+#include "interpolasso/base/errors.h"
 
 namespace interpolasso {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/support/errors.h"
+#include "interpolasso/base/errors.h"
 
 namespace interpolasso {
 

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <limits>
 
-#include "interpolasso/support/runtime.h"
+#include "interpolasso/base/runtime.h"
 #include "interpolasso/theory/phase_transition.h"
 #include "interpolasso/theory/positive_root.h"
 #include "interpolasso/theory/prior.h"

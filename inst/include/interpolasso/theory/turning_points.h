@@ -28,7 +28,7 @@ double locate_minimum(const Function& f, double reach) {
 }
 
 // Those between `lowest` and `highest`, without the pole that lambda = 0 has at gamma = 1.
-inline std::vector<TurningPoint> turning_points(const Model& model, Penalty penalty, double lambda,
+inline std::vector<TurningPoint> turning_points(const Model& model, Norm penalty, double lambda,
                                                 double lowest, double highest, Runtime& runtime) {
   // The scan is even in u, where log gamma = kFinest sinh(u), and so finest around gamma = 1.
   constexpr double kFinest = 1e-6, kSpacing = 0.02;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/lasso/options.h"
+#include "interpolasso/path/options.h"
 #include "interpolasso/stream/stand_in.h"
 #include "interpolasso/validation/row_blocks.h"
 

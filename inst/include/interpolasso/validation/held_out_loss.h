@@ -3,8 +3,8 @@
 #ifndef INTERPOLASSO_VALIDATION_HELD_OUT_LOSS_H_
 #define INTERPOLASSO_VALIDATION_HELD_OUT_LOSS_H_
 
+#include "interpolasso/base/types.h"
 #include "interpolasso/kernels/kernels.h"
-#include "interpolasso/support/types.h"
 
 namespace interpolasso::validation {
 

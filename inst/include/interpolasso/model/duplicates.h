@@ -1,0 +1,94 @@
+// Finds columns that repeat an earlier one, up to sign and under the same penalty. Leaving them
+// out gives the earliest all the weight, and spares the solver their exact ties.
+#ifndef INTERPOLASSO_MODEL_DUPLICATES_H_
+#define INTERPOLASSO_MODEL_DUPLICATES_H_
+
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "interpolasso/model/problem.h"
+
+namespace interpolasso::lasso {
+
+// The splitmix64 finaliser.
+inline std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebULL;
+  return bits ^ (bits >> 31U);
+}
+
+// A fixed vector with no pattern, of norm at most 1. Only equal columns have equal products
+// with it.
+inline Vector fingerprint_probe(Index rows) {
+  Vector probe(rows);
+  const double scale = std::ldexp(1 / std::sqrt(static_cast<double>(rows)), -63);
+  for (Index i = 0; i < rows; ++i) {
+    probe[i] = scale * static_cast<double>(static_cast<std::int64_t>(scramble(i + 1)));
+  }
+  return probe;
+}
+
+inline bool is_duplicate(const Problem& problem, Index first, Index second, bool flipped) {
+  const auto is_cone = [&](Index j) {
+    return (problem.lower[j] == 0 || std::isinf(problem.lower[j])) &&
+           (problem.upper[j] == 0 || std::isinf(problem.upper[j]));
+  };
+  const double rise = flipped ? -problem.fall[second] : problem.rise[second];
+  const double fall = flipped ? -problem.rise[second] : problem.fall[second];
+  if (!is_cone(first) || problem.rise[first] != rise || problem.fall[first] != fall) {
+    return false;
+  }
+  Block pair(problem.design.rows(), 2);
+  problem.design.copy_columns({first, second}, pair);
+  const double distance = (pair.col(0) - (flipped ? -1.0 : 1.0) * pair.col(1)).norm();
+  return distance <= 64 * kEpsilon * problem.design.norm()[first];
+}
+
+// `fingerprint` is A' fingerprint_probe().
+inline std::vector<char> find_duplicates(const Problem& problem, const VectorView& fingerprint) {
+  const Index cols = problem.design.cols();
+  const Vector& norm = problem.design.norm();
+  std::size_t buckets = 16;
+  while (buckets < 4 * static_cast<std::size_t>(cols)) buckets *= 2;
+  std::vector<char> duplicate(cols, 0);
+  Indices table(buckets, -1);
+  const auto bucket_of = [&](double cell) {
+    return scramble(static_cast<std::int64_t>(cell)) & (buckets - 1);
+  };
+  const auto has_twin = [&](Index j, std::size_t& bucket) {
+    for (; table[bucket] >= 0; bucket = (bucket + 1) & (buckets - 1)) {
+      const Index k = table[bucket];
+      const double gap = std::abs(std::abs(fingerprint[j]) - std::abs(fingerprint[k]));
+      if (gap <= 1e-13 * norm[j] &&
+          is_duplicate(problem, k, j, fingerprint[j] * fingerprint[k] < 0)) {
+        return true;
+      }
+    }
+    return false;
+  };
+  for (Index j = 0; j < cols; ++j) {
+    if (problem.is_excluded(j)) continue;
+    // Cells are 1e-9 wide, and rounding may put a twin just across an edge. Multiples of a column
+    // are no twins, so the norm joins the key.
+    const double size = norm[j] + std::abs(fingerprint[j]);
+    int exponent = 0;
+    const double cell = 1e9 * (std::frexp(size, &exponent) + exponent + 2048);
+    std::size_t bucket = bucket_of(cell), neighbour = 0;
+    bool found = has_twin(j, bucket);
+    for (const double nudge : {-0.01, 0.01}) {
+      if (found || std::floor(cell + nudge) == std::floor(cell)) continue;
+      found = has_twin(j, neighbour = bucket_of(cell + nudge));
+    }
+    if (found) {
+      duplicate[j] = 1;
+    } else {
+      table[bucket] = j;
+    }
+  }
+  return duplicate;
+}
+
+}  // namespace interpolasso::lasso
+
+#endif  // INTERPOLASSO_MODEL_DUPLICATES_H_

@@ -1,0 +1,89 @@
+// The entry points: from the data's scale to the design's, through an engine, and back.
+#ifndef INTERPOLASSO_PATH_PATH_H_
+#define INTERPOLASSO_PATH_PATH_H_
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "interpolasso/path/driver.h"
+#include "interpolasso/solvers/active_set/knots.h"
+
+namespace interpolasso::lasso {
+
+inline void append_solution(const Problem& problem, const LassoOptions& options, Solution solution,
+                            LassoPath& path) {
+  const Design& design = problem.design;
+  double intercept = problem.y_centre;
+  for (Index k = 0; k < size_of(solution.beta.index); ++k) {
+    const Index j = solution.beta.index[k];
+    double& value = solution.beta.value[k];
+    // Scaling there and back must not move a coefficient off its limit.
+    if (value == problem.lower[j]) {
+      value = options.lower_limits[j];
+    } else {
+      value = value == problem.upper[j] ? options.upper_limits[j] : value * design.factor()[j];
+    }
+    intercept -= value * design.centre()[j];
+  }
+  path.lambda.push_back(solution.lambda);
+  path.intercept.push_back(intercept);
+  path.kkt.push_back(solution.kkt);
+  path.mean_square.push_back(solution.mean_square);
+  path.beta.push_back(std::move(solution.beta));
+}
+
+}  // namespace interpolasso::lasso
+
+namespace interpolasso {
+
+// Certified solutions at each lambda. Throws InputError, LimitError or ConvergenceError.
+inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOptions& options,
+                            Runtime& runtime) {
+  lasso::check_options(options, x.rows(), x.cols(), y.size());
+  const Design design = lasso::make_design(x, options, runtime);
+  const lasso::Problem problem = lasso::make_problem(design, y, options);
+  std::optional<lasso::Solved> solved = lasso::solve_condensed(problem, options, x.rows());
+  if (!solved) solved = lasso::solve(problem, options, x.rows());
+  auto& [progress, limit, zeros, snapshot] = *solved;
+
+  LassoPath path;
+  path.snapshot = std::move(snapshot);
+  path.swept = progress.swept;
+  path.null_mean_square = problem.y_norm * problem.y_norm;
+  for (lasso::Solution& solution : progress.solutions) {
+    lasso::append_solution(problem, options, std::move(solution), path);
+  }
+  if (!limit) return path;
+  for (Index k = 0; k < zeros; ++k) {
+    lasso::append_solution(problem, options, limit->solution, path);
+  }
+  path.dual = design.weigh_and_spread(limit->dual);
+  path.interpolates = limit->interpolates;
+  path.rank = limit->rank;
+  return path;
+}
+
+// Every knot of the path at or above `lowest`, in order of falling lambda.
+inline std::vector<Knot> lasso_knots(const Matrix& x, const VectorView& y,
+                                     const LassoOptions& options, double lowest, Runtime& runtime) {
+  lasso::check_options(options, x.rows(), x.cols(), y.size());
+  if (options.alpha < 1) throw InputError("Only a path with `alpha` = 1 is linear between knots.");
+  const Design design = lasso::make_design(x, options, runtime);
+  lasso::Problem problem = lasso::make_problem(design, y, options);
+  problem.tol = std::min(problem.tol, 1e-8);
+  lasso::Start start = lasso::cold_start(problem);
+  const double highest = start.iterate.solution.lambda *= 1.01;
+  // Below the last knot there are only those of rounding errors.
+  if (lowest < 1e-6 * highest) {
+    lowest = std::max(lowest, lasso::solve_limit(problem).last_segment);
+  }
+  lasso::Rounds rounds(problem, std::move(start));
+  return lasso::trace_knots(rounds, lowest);
+}
+
+}  // namespace interpolasso
+
+#endif  // INTERPOLASSO_PATH_PATH_H_

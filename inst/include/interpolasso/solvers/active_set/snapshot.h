@@ -1,0 +1,140 @@
+// Carries a swept tableau from one fit to the next. Rows that come or go, and the means that move
+// with them, change the Gram matrix by terms sign u u'. Each changes the tableau by
+//
+//   t t' / (sign + u_A' t_A),   where t_A = -T_AA u_A and t_N = u_N - T_NA u_A.
+#ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_SNAPSHOT_H_
+#define INTERPOLASSO_SOLVERS_ACTIVE_SET_SNAPSHOT_H_
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "interpolasso/solvers/active_set/rounds.h"
+
+namespace interpolasso::lasso {
+
+inline Vector weighted_scale(const Design& design, const Indices& columns) {
+  return pick(design.factor(), columns) / std::sqrt(design.total_weight());
+}
+
+// The basis is of no more use afterwards.
+inline Snapshot take_snapshot(Basis& basis) {
+  constexpr Index kMostSlots = 4000;
+  if (basis.form != Form::kSwept || basis.size() == 0 || basis.size() > kMostSlots) return {};
+  const Design& design = basis.problem.design;
+  const Indices& columns = basis.slots.column;
+  const auto storage =
+      std::make_shared<AlignedBlock>(static_cast<SweptTableau&>(*basis.tableau).release());
+  return {columns,
+          basis.slots.active,
+          {storage, storage->col(0)},
+          storage->stride(),
+          pick(design.centre(), columns),
+          weighted_scale(design, columns)};
+}
+
+inline bool snapshot_applies(const Problem& problem, const WarmStart& start) {
+  const Snapshot& old = start.snapshot;
+  const Index size = size_of(old.column), changes = start.changed_weights.size();
+  const Index cols = problem.design.cols();
+  Indices sorted = old.column;
+  std::sort(sorted.begin(), sorted.end());
+  const auto is_usable = [&](Index j) { return j >= 0 && j < cols && !problem.is_excluded(j); };
+  return !problem.has_ridge() && size > 0 && size_of(old.active) == size && old.table != nullptr &&
+         old.stride >= size && old.centre.size() == size && old.scale.size() == size &&
+         std::all_of(sorted.begin(), sorted.end(), is_usable) &&
+         std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end() &&
+         // With more changes than this, a new tableau is cheaper.
+         changes <= std::min<Index>(256, 8 + size / 4) &&
+         (changes == 0 ||
+          (start.changed_rows->rows() == changes && start.changed_rows->cols() == cols));
+}
+
+// The u of each changed row and then of the means, on the new design's scale.
+inline Block changed_terms(const Design& design, const WarmStart& start) {
+  const Snapshot& old = start.snapshot;
+  const Index changes = start.changed_weights.size();
+  const Vector scale = weighted_scale(design, old.column);
+  Block terms(size_of(old.column), changes + 1);
+  for (Index s = 0; s < terms.rows(); ++s) {
+    const Index j = old.column[s];
+    for (Index k = 0; k < changes; ++k) {
+      terms(s, k) = std::sqrt(std::abs(start.changed_weights[k])) *
+                    (start.changed_rows->entry(k, j) - old.centre[s]) * scale[s];
+    }
+    terms(s, changes) = (design.centre()[j] - old.centre[s]) * design.factor()[j];
+  }
+  return terms;
+}
+
+// Returns false if the active columns would lose their rank.
+inline bool update_tableau(Basis& basis, const WarmStart& start, AlignedBlock::View table) {
+  const Indices active = basis.slots.where(true);
+  Block swept = changed_terms(basis.problem.design, start);
+  const Index count = swept.cols();
+  Block on_active(size_of(active), count), products = Block::Zero(count, count);
+  for (Index i = 0; i < size_of(active); ++i) {
+    on_active.row(i) = swept.row(active[i]);
+    swept.row(active[i]).setZero();
+  }
+  Block scattered = Block::Zero(swept.rows(), count);
+  for (Index i = 0; i < size_of(active); ++i) scattered.row(active[i]) = on_active.row(i);
+  swept -= basis.tableau->apply(active, on_active);
+  Runtime& runtime = basis.problem.design.runtime();
+  add_cross(columns_of(swept), scattered, 1, products, runtime);
+  Vector signs(count);
+  for (Index k = 0; k < count; ++k) {
+    signs[k] = k + 1 < count && start.changed_weights[k] >= 0 ? 1 : -1;
+    const double pivot = signs[k] + products(k, k);
+    if (!(signs[k] * pivot > 1e-5)) return false;
+    for (Index later = k + 1; later < count; ++later) {
+      const double multiple = products(later, k) / pivot;
+      swept.col(later) -= multiple * swept.col(k);
+      products.col(later) -= multiple * products.col(k);
+    }
+    swept.col(k) /= std::sqrt(std::abs(pivot));
+  }
+  const Block signed_swept = swept * signs.asDiagonal();
+  add_product(columns_of(swept), transposed(signed_swept), 1, table, runtime);
+  return true;
+}
+
+// A start with no basis if the snapshot is missing or does not fit.
+inline Start resume(const Problem& problem, const WarmStart& start, const Solution& solution) {
+  if (!snapshot_applies(problem, start)) return {};
+  const Design& design = problem.design;
+  const Snapshot& old = start.snapshot;
+  auto basis = std::make_unique<Basis>(problem, Form::kSwept, solution.lambda);
+  basis->add_slots(old.column);
+  for (Index k = 0; k < size_of(solution.beta.index); ++k) {
+    const Index slot = basis->slot_of(solution.beta.index[k]);
+    if (slot < 0) return {};
+    basis->hold(slot, solution.beta.value[k]);
+  }
+  Vector rescale = weighted_scale(design, old.column).cwiseQuotient(old.scale);
+  for (Index s = 0; s < basis->size(); ++s) {
+    if (old.active[s] == 0) continue;
+    if (!basis->is_interior(s) || basis->has_full_rank()) return {};
+    basis->mark_active(s, true);
+    rescale[s] = 1 / rescale[s];
+  }
+  AlignedBlock::View table = static_cast<SweptTableau&>(*basis->tableau).matrix();
+  for (Index s = 0; s < basis->size(); ++s) {
+    table.col(s) = Eigen::Map<const Vector>(old.table.get() + s * old.stride, basis->size())
+                       .cwiseProduct(rescale[s] * rescale);
+  }
+  if (start.changed_weights.size() > 0 && !update_tableau(*basis, start, table)) return {};
+
+  Iterate iterate{solution, Vector(design.rows()), Vector::Zero(design.cols())};
+  compute_residuals(problem, {solution}, iterate.residual);
+  Vector products(basis->size());
+  design.cross(old.column, iterate.residual, products);
+  for (Index s = 0; s < basis->size(); ++s) iterate.correlation[old.column[s]] = products[s];
+  design.runtime().log().note("snapshot");
+  return {std::move(iterate), {}, std::move(basis)};
+}
+
+}  // namespace interpolasso::lasso
+
+#endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_SNAPSHOT_H_
