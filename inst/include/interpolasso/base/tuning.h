@@ -1,0 +1,23 @@
+// Constants that set only speed and memory. Changing one may choose another engine, or round
+// differently, but every result still passes the same certificate. Those that can change what is
+// accepted are in rounding.h.
+#ifndef INTERPOLASSO_BASE_TUNING_H_
+#define INTERPOLASSO_BASE_TUNING_H_
+
+#include "interpolasso/base/index.h"
+
+namespace interpolasso::tuning {
+
+// ---- Linear algebra and designs ----
+
+// ---- The active-set engine ----
+
+// ---- Coordinate descent ----
+
+// ---- The driver ----
+
+// ---- Cross-validation ----
+
+}  // namespace interpolasso::tuning
+
+#endif  // INTERPOLASSO_BASE_TUNING_H_
