@@ -16,6 +16,7 @@
 #include "interpolasso/amp/forecast.h"
 #include "interpolasso/amp/message_passing.h"
 #include "interpolasso/amp/vamp.h"
+#include "interpolasso/design/data_scale.h"
 
 namespace interpolasso {
 
@@ -218,7 +219,7 @@ inline void check_options(const AmpOptions& options, const Matrix& x, Index y_si
 
 inline AmpFit on_data_scale(const lasso::Problem& problem, const lasso::Solution& solution) {
   Vector beta = to_dense(solution.beta, problem.design.cols());
-  const double intercept = problem.design.unscale(beta, problem.y_centre);
+  const double intercept = unscale(problem.design, problem.y_centre, beta);
   return {nonzeros(beta), intercept, solution.kkt, solution.mean_square, false, false, {}};
 }
 

@@ -100,15 +100,6 @@ class Design {
     return result;
   }
 
-  // Takes coefficients to X's scale, and returns the intercept.
-  double unscale(Eigen::Ref<Vector> beta, double y_centre) const {
-    beta.array() *= factor_.array();
-    const double intercept = y_centre - centre_.dot(beta);
-    if (intercept_column_ < 0) return intercept;
-    beta[intercept_column_] = intercept / centre_[intercept_column_];
-    return 0;
-  }
-
   // out = A[, columns].
   void copy_columns(const Indices& columns, BlockSpan out) const {
     Vector whole(has_all_rows() ? 0 : x_.rows());

@@ -10,6 +10,7 @@
 
 #include "interpolasso/base/norm.h"
 #include "interpolasso/design/blocks.h"
+#include "interpolasso/design/data_scale.h"
 #include "interpolasso/margin/separator.h"
 
 namespace interpolasso {
@@ -71,8 +72,9 @@ inline std::optional<MarginFit> certify(const Design& design, const VectorView& 
   const double rounding = score_error.dot(w.cwiseAbs()) / lower;
   const double gap = std::max(1 - lower * (1 + rounding) / upper, 0.0);
   if (gap > kLargestGap || rounding > kLargestRounding) return std::nullopt;
-  return MarginFit{w,       root_n * b - design.centre().dot(w), root_n * lower, std::move(u), gap,
-                   rounding};
+  return MarginFit{
+      w,       intercept_through(design.centre(), root_n * b, w), root_n * lower, std::move(u), gap,
+      rounding};
 }
 
 // Whether weights u >= 0 make sum u_i y_i x_i vanish, to rounding, in each column of X and in the

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/design/data_scale.h"
 #include "interpolasso/path/driver.h"
 #include "interpolasso/solvers/active_set/knots.h"
 
@@ -15,19 +16,12 @@ namespace interpolasso::lasso {
 
 inline void append_solution(const Problem& problem, const LassoOptions& options, Solution solution,
                             LassoPath& path) {
-  const Design& design = problem.design;
-  double intercept = problem.y_centre;
-  for (Index k = 0; k < size_of(solution.beta.index); ++k) {
-    const Index j = solution.beta.index[k];
-    double& value = solution.beta.value[k];
-    // Scaling there and back must not move a coefficient off its limit.
-    if (value == problem.lower[j]) {
-      value = options.lower_limits[j];
-    } else {
-      value = value == problem.upper[j] ? options.upper_limits[j] : value * design.factor()[j];
-    }
-    intercept -= value * design.centre()[j];
-  }
+  const auto at_limit = [&](Index j, double value) -> std::optional<double> {
+    if (value == problem.lower[j]) return options.lower_limits[j];
+    if (value == problem.upper[j]) return options.upper_limits[j];
+    return std::nullopt;
+  };
+  const double intercept = unscale(problem.design, problem.y_centre, solution.beta, at_limit);
   path.lambda.push_back(solution.lambda);
   path.intercept.push_back(intercept);
   path.kkt.push_back(solution.kkt);

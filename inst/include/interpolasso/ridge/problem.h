@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "interpolasso/design/blocks.h"
+#include "interpolasso/design/data_scale.h"
 #include "interpolasso/design/interpolation.h"
 #include "interpolasso/design/nonempty_design.h"
 
@@ -43,7 +44,7 @@ class SpectralProblem {
     for (Index k = 0; k < scaled.cols(); ++k) {
       design().runtime().poll();
       solution = scaled.col(k);
-      intercept[k] = design().unscale(solution, response_.centre);
+      intercept[k] = interpolasso::unscale(design(), response_.centre, solution);
       beta.col(k) = nonempty_.spread(solution);
     }
     return intercept;

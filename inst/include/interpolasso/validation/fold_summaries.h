@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/design/data_scale.h"
 #include "interpolasso/path/options.h"
 #include "interpolasso/stream/stand_in.h"
 #include "interpolasso/validation/row_blocks.h"
@@ -87,7 +88,7 @@ inline LassoPath solve_summary(const RowSummary& summary, Index seen, const Lass
   LassoPath path =
       solve_lasso(DenseMatrix(rows.data(), rows.rows(), p), rows.col(p), options, runtime);
   for (Index k = 0; options.intercept && k < size_of(path.beta); ++k) {
-    path.intercept[k] = mean[p] - mean.head(p).dot(to_dense(path.beta[k], p));
+    path.intercept[k] = intercept_through(mean, mean[p], path.beta[k]);
   }
   return path;
 }
