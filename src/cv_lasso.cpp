@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/design/fitted_values.h"
 #include "interpolasso/validation/fold_summaries.h"
 #include "interpolasso/validation/held_out_loss.h"
 #include "lasso.h"
-#include "scores.h"
 
 namespace interpolasso::glue {
 namespace {
@@ -86,45 +86,32 @@ LassoPath solve_fold(const Task& task, const Fold& fold, Runtime& runtime) {
   return solve_lasso(*task.x, task.y, options, runtime);
 }
 
-// Renumbers the path's columns from 0, and returns their places in X.
-Indices renumber_columns(LassoPath& path, Index columns) {
-  Indices used, place(columns, -1);
-  for (SparseVector& beta : path.beta) {
-    for (Index& j : beta.index) {
-      if (place[j] < 0) {
-        place[j] = size_of(used);
-        used.push_back(j);
-      }
-      j = place[j];
-    }
-  }
-  return used;
-}
-
 // Calls visit(part, first, scores) until each of `rows` has had its score from each solution.
 // The scores are those of the rows `part`, from the solution `first` on.
 template <typename Visit>
-void predict_rows(const Matrix& x, const Indices& rows, LassoPath path, Runtime& runtime,
+void predict_rows(const Matrix& x, const Indices& rows, const LassoPath& path, Runtime& runtime,
                   const Visit& visit) {
   const Index solutions = size_of(path.beta);
+  const SparseVectors betas = addresses_of(path.beta);
   Block scores;
   if (x.stored() >= static_cast<double>(x.cols() * size_of(rows))) {
-    const Indices used = renumber_columns(path, x.cols());
-    const auto predict = [&](const Indices& part, const Matrix& block) {
+    const Indices used = support_union(betas);
+    Indices place(x.cols());
+    for (Index k = 0; k < size_of(used); ++k) place[used[k]] = k;
+    const auto score = [&](const Indices& part, const Matrix& block) {
       scores.resize(block.rows(), solutions);
-      fill_scores(block, path.intercept, path.beta, scores, runtime);
+      predict(block, path.intercept.data(), betas, place, scores, runtime);
       visit(part, 0, scores);
     };
-    return validation::for_each_row_block(x, rows, used, solutions, runtime, predict);
+    return validation::for_each_row_block(x, rows, used, solutions, runtime, score);
   }
   // X is so sparse that all its rows hold less than a dense copy of these would.
   constexpr Index kRun = 8;
   Block all(x.rows(), std::min(kRun, solutions));
   for (Index first = 0; first < solutions; first += kRun) {
     const Index end = std::min(first + kRun, solutions);
-    fill_scores(x, {path.intercept.begin() + first, path.intercept.begin() + end},
-                {path.beta.begin() + first, path.beta.begin() + end}, all.leftCols(end - first),
-                runtime);
+    predict(x, &path.intercept[first], {betas.begin() + first, betas.begin() + end}, {},
+            all.leftCols(end - first), runtime);
     scores.resize(size_of(rows), end - first);
     for (Index k = 0; k < scores.cols(); ++k) scores.col(k) = row_values(all.col(k), rows);
     visit(rows, first, scores);
@@ -133,7 +120,7 @@ void predict_rows(const Matrix& x, const Indices& rows, LassoPath path, Runtime&
 
 void run_fold(const Task& task, bool keep, Fold& fold, Runtime& runtime) {
   const Indices& rows = task.held_out[fold.number];
-  LassoPath path = solve_fold(task, fold, runtime);
+  const LassoPath path = solve_fold(task, fold, runtime);
   fold.last = {path.beta.back(), path.lambda.back()};
   fold.work = runtime.log();
   if (keep) fold.predictions.resize(size_of(rows), size_of(path.beta));
@@ -143,7 +130,7 @@ void run_fold(const Task& task, bool keep, Fold& fold, Runtime& runtime) {
     const Index top = std::lower_bound(rows.begin(), rows.end(), part.front()) - rows.begin();
     fold.predictions.block(top, first, scores.rows(), scores.cols()) = scores;
   };
-  predict_rows(*task.x, rows, std::move(path), runtime, score);
+  predict_rows(*task.x, rows, path, runtime, score);
 }
 
 Rcpp::List fold_to_r(const Fold& fold) {

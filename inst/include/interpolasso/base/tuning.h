@@ -10,6 +10,10 @@ namespace interpolasso::tuning {
 
 // ---- Linear algebra and designs ----
 
+// Solutions in one product of predict(). More would multiply by many zeros, and fewer would read X
+// more often. spectral_mean_squares() in R takes the same runs.
+inline constexpr Index kPredictedTogether = 24;
+
 // ---- The active-set engine ----
 
 // ---- Coordinate descent ----

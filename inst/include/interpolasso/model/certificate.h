@@ -11,6 +11,7 @@
 #include <cmath>
 #include <vector>
 
+#include "interpolasso/design/fitted_values.h"
 #include "interpolasso/model/problem.h"
 
 namespace interpolasso::lasso {
@@ -58,26 +59,6 @@ inline bool is_representable(const Problem& problem, const Solution& solution) {
 inline constexpr double kRoundingLevel = 10 * kEpsilon;
 // A solution leaves this share of the rounding level to the rounding of whoever checks it.
 inline constexpr double kCheckerMargin = 0.25;
-
-// Column k of `out` loses A betas[k], all in one product.
-inline void subtract_fits(const Design& design, const std::vector<const SparseVector*>& betas,
-                          BlockSpan out) {
-  Indices support, merged;
-  for (const SparseVector* beta : betas) {
-    merged.clear();
-    std::set_union(support.begin(), support.end(), beta->index.begin(), beta->index.end(),
-                   std::back_inserter(merged));
-    support.swap(merged);
-  }
-  Block values = Block::Zero(size_of(support), size_of(betas));
-  for (Index k = 0; k < size_of(betas); ++k) {
-    for (Index i = 0, row = 0; i < size_of(betas[k]->index); ++i) {
-      while (support[row] != betas[k]->index[i]) ++row;
-      values(row, k) = betas[k]->value[i];
-    }
-  }
-  if (!support.empty()) design.add_product(support, values, -1, out);
-}
 
 // Column k of `out` becomes the residual of solutions[k].
 inline void compute_residuals(const Problem& problem, const std::vector<Solution>& solutions,

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "interpolasso/design/dense_matrix.h"
-#include "interpolasso/design/design.h"
+#include "interpolasso/design/fitted_values.h"
 
 namespace interpolasso {
 
@@ -35,16 +35,11 @@ struct Scores {
 // The mean of (y - intercept - X beta)^2 for each fit. Only columns in use are read.
 inline Vector mean_square_errors(const Matrix& x, const VectorView& y, const LinearFits& fits,
                                  Runtime& runtime) {
-  Indices used;
-  for (Index j = 0; j < fits.beta.rows(); ++j) {
-    if ((fits.beta.row(j).array() != 0).any()) used.push_back(j);
-  }
-  Block beta(size_of(used), fits.beta.cols()), errors(y.size(), fits.beta.cols());
-  for (Index k = 0; k < beta.cols(); ++k) {
-    for (Index i = 0; i < beta.rows(); ++i) beta(i, k) = fits.beta(used[i], k);
-    errors.col(k) = fits.intercept[k] - y.array();
-  }
-  x.add_product({used.data(), nullptr, size_of(used)}, beta, errors, runtime);
+  std::vector<SparseVector> betas(fits.beta.cols());
+  for (Index k = 0; k < size_of(betas); ++k) betas[k] = nonzeros(fits.beta.col(k));
+  Block errors(y.size(), size_of(betas));
+  predict(x, fits.intercept.data(), addresses_of(betas), {}, errors, runtime);
+  errors.colwise() -= y;
   return errors.colwise().squaredNorm() / static_cast<double>(y.size());
 }
 
