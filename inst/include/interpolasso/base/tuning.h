@@ -14,6 +14,9 @@ namespace interpolasso::tuning {
 // more often. spectral_mean_squares() in R takes the same runs.
 inline constexpr Index kPredictedTogether = 24;
 
+// The room that an updated QR starts with. It then doubles, so copying costs little.
+inline constexpr Index kFirstQrColumns = 64;
+
 // ---- The active-set engine ----
 
 // ---- Coordinate descent ----

@@ -11,7 +11,7 @@
 #include <cmath>
 
 #include "interpolasso/linalg/products.h"
-#include "interpolasso/linalg/triangular.h"
+#include "interpolasso/linalg/updated_qr.h"
 #include "interpolasso/margin/separator.h"
 
 namespace interpolasso {
@@ -26,8 +26,7 @@ class DualActiveSet {
       : points_(points),
         removal_(removal),
         runtime_(runtime),
-        q_(points.x.cols(), std::min(points.x.rows(), points.x.cols())),
-        r_(q_.cols(), q_.cols()),
+        qr_(points.x.cols(), points.x.rows(), "The max-margin problem", runtime),
         scales_(column_scales(points.x)),
         sizes_(Vector::Zero(points.x.rows())),
         w_(Vector::Zero(points.x.cols())),
@@ -61,7 +60,6 @@ class DualActiveSet {
   double anchor_label() const { return anchor_ == kNone ? 0 : label(anchor_); }
   double target(Index i) const { return 1 - label(i) * anchor_label(); }
   double size(Index i) const { return sizes_[i] + (anchor_ == kNone ? 0 : sizes_[anchor_]); }
-  BlockView triangle() const { return r_.topLeftCorner(count(), count()); }
 
   Vector normal(Index i) const {
     Vector result = points_.x.row(i);
@@ -105,17 +103,13 @@ class DualActiveSet {
     for (int pass = 0; pass < kMostPasses; ++pass) {
       // Rebuilt factors are clean, so the errors that the active points bring can be bounded too.
       if (pass == 1 && removal_ == Removal::kRebuild) {
-        Vector rates = coordinates;
-        solve_upper(triangle(), rates.data());
+        const Vector rates = qr_.solve(coordinates);
         rounding += 2 * kEpsilon * rates.cwiseAbs().dot(pick(sizes_, active_));
       }
       // What cancellation leaves of a large column would outweigh all of a small one.
       if (pass > 0) vector = (vector.array().abs() > rounding * scales_.array()).select(vector, 0);
       const Eigen::Array2d before = squared_lengths(vector);
-      Vector part = Vector::Zero(count());
-      add_cross(columns_of(q_.leftCols(count())), vector, 1, part, runtime_);
-      add_product(columns_of(q_.leftCols(count())), as_is(part), -1, vector, runtime_);
-      coordinates += part;
+      coordinates += qr_.project_out(vector);
       if ((squared_lengths(vector) >= before / 2).all()) break;
     }
     return coordinates;
@@ -124,12 +118,11 @@ class DualActiveSet {
   // Raises u_i until its constraint holds, dropping each point whose multiplier reaches 0.
   void admit(Index i) {
     while (true) {
-      runtime_.report(static_cast<double>(count()) / static_cast<double>(q_.cols()));
+      runtime_.report(static_cast<double>(count()) / static_cast<double>(qr_.most()));
       Vector direction = normal(i);
       const double violation = std::max(target(i) - direction.dot(w_), 0.0);
       const Vector coordinates = orthogonalise(direction);
-      Vector rates = coordinates;
-      solve_upper(triangle(), rates.data());
+      const Vector rates = qr_.solve(coordinates);
       double noise = size(i), anchor_rate = anchor_label() * label(i);
       double step = kInfinity;
       Index leaving = kNone;
@@ -145,7 +138,7 @@ class DualActiveSet {
       noise *= 8 * kEpsilon;
       const double length = direction.norm();
       const bool independent =
-          count() < q_.cols() && direction.cwiseQuotient(scales_).norm() > noise;
+          count() < qr_.most() && direction.cwiseQuotient(scales_).norm() > noise;
       if (independent) step = violation / (length * length);
       // A rate that is only rounding would give a huge step where the answer is "not separable".
       const auto beyond_noise = [&](Index point, double rate) {
@@ -177,17 +170,15 @@ class DualActiveSet {
 
   // Makes point i active, given the parts of its normal within and outside the span of Q.
   void append(Index i, const Vector& coordinates, const Vector& outside) {
-    r_.col(count()).head(count()) = coordinates;
-    r_(count(), count()) = outside.norm();
-    q_.col(count()) = outside / r_(count(), count());
+    qr_.append(coordinates, outside);
     active_.push_back(i);
   }
 
-  // The first active point takes over, which changes only the first row of R.
+  // The first active point takes over.
   void drop_anchor() {
     u_[anchor_] = 0;
     anchor_ = active_[0];
-    for (Index k = 1; k < count(); ++k) r_(0, k) -= label(active_[k]) * anchor_label() * r_(0, 0);
+    for (Index k = 1; k < count(); ++k) qr_.subtract_first(k, label(active_[k]) * anchor_label());
     remove_column(0);
   }
 
@@ -198,12 +189,13 @@ class DualActiveSet {
 
   void remove_column(Index position) {
     if (removal_ == Removal::kRotate) {
-      remove_qr_column(q_, r_.topLeftCorner(count(), count()), position);
+      qr_.remove(position);
       active_.erase(active_.begin() + position);
       return;
     }
     const Indices later(active_.begin() + position + 1, active_.end());
     active_.resize(position);
+    qr_.truncate(position);
     for (const Index i : later) {
       runtime_.poll();
       Vector outside = normal(i);
@@ -219,8 +211,8 @@ class DualActiveSet {
     for (int pass = 0; pass < 3; ++pass) {
       const Vector slack = slacks();
       for (Index k = 0; k < count(); ++k) errors[k] = -slack[active_[k]];
-      solve_transposed(triangle(), errors.data());
-      add_product(columns_of(q_.leftCols(count())), as_is(errors), 1, w_, runtime_);
+      errors = qr_.solve_transposed(errors);
+      qr_.add_combination(errors, 1, w_);
       coordinates += errors;
     }
     u_.setZero();
@@ -232,16 +224,16 @@ class DualActiveSet {
   }
 
   // Adds to u the weights of the active normals whose sum has these coordinates in Q.
-  void add_multipliers(Vector coordinates) {
-    solve_upper(triangle(), coordinates.data());
-    for (Index k = 0; k < count(); ++k) u_[active_[k]] += coordinates[k];
+  void add_multipliers(const Vector& coordinates) {
+    const Vector weights = qr_.solve(coordinates);
+    for (Index k = 0; k < count(); ++k) u_[active_[k]] += weights[k];
     if (anchor_ != kNone) u_[anchor_] -= anchor_label() * points_.y.dot(u_);
   }
 
   const LabelledPoints& points_;
   Removal removal_;
   Runtime& runtime_;
-  Block q_, r_;
+  UpdatedQr qr_;
   // A point's size is its norm with each column divided by its scale.
   Vector scales_, sizes_, w_, u_;
   Indices active_;

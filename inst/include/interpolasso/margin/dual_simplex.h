@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "interpolasso/linalg/products.h"
-#include "interpolasso/linalg/triangular.h"
+#include "interpolasso/linalg/updated_qr.h"
 #include "interpolasso/margin/separator.h"
 
 namespace interpolasso {
@@ -27,8 +27,7 @@ class DualSimplex {
         p_(points.x.cols()),
         z_(n_, p_ + static_cast<Index>(points.intercept)),
         cost_(Vector::Zero(z_.cols() + n_)),
-        q_(n_, n_),
-        r_(n_, n_),
+        qr_(n_, n_, "The max-margin problem", runtime),
         u_(Vector::Zero(n_)) {
     for (Index j = 0; j < p_; ++j) {
       const double norm = points.x.col(j).norm();
@@ -39,8 +38,7 @@ class DualSimplex {
     if (points.intercept) z_.col(p_) = points.y.normalized();
     for (Index i = 0; i < n_; ++i) {
       basis_.push_back({z_.cols() + i, 1});
-      q_.col(i) = column(basis_[i].variable);
-      r_.col(i) = Vector::Unit(n_, i);
+      qr_.append(Vector::Zero(i), column(basis_[i].variable));
       runtime.poll();
     }
   }
@@ -85,16 +83,13 @@ class DualSimplex {
   }
 
   // inverse(B) b, where B holds the basis's columns.
-  Vector solve_basis(const Vector& b) const {
-    Vector result = cross(q_, b, runtime_);
-    solve_upper(r_, result.data());
-    return result;
-  }
+  Vector solve_basis(const Vector& b) const { return qr_.solve(qr_.coordinates(b)); }
 
   // inverse(B') b.
-  Vector solve_rows(Vector b) const {
-    solve_transposed(r_, b.data());
-    return product(q_, b, runtime_);
+  Vector solve_rows(const Vector& b) const {
+    Vector result = Vector::Zero(n_);
+    qr_.add_combination(qr_.solve_transposed(b), 1, result);
+    return result;
   }
 
   // The factors drift with each pivot, so solutions are refined against the data.
@@ -193,8 +188,7 @@ class DualSimplex {
   }
 
   void replace(Index leaving, Basic entering) {
-    remove_qr_column(q_, r_, leaving);
-    r_.col(n_ - 1) = cross(q_, column(entering.variable), runtime_);
+    qr_.exchange(leaving, column(entering.variable));
     basis_.erase(basis_.begin() + leaving);
     basis_.push_back(entering);
   }
@@ -214,7 +208,7 @@ class DualSimplex {
   Block z_;
   Vector cost_;
   std::vector<Basic> basis_;
-  Block q_, r_;
+  UpdatedQr qr_;
   Vector u_;
 };
 

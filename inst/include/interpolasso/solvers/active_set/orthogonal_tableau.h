@@ -7,17 +7,18 @@
 #include <cmath>
 #include <vector>
 
-#include "interpolasso/base/aligned_block.h"
 #include "interpolasso/design/design.h"
-#include "interpolasso/linalg/products.h"
-#include "interpolasso/linalg/triangular.h"
+#include "interpolasso/linalg/updated_qr.h"
 #include "interpolasso/solvers/active_set/tableau.h"
 
 namespace interpolasso::lasso {
 
 class OrthogonalTableau final : public Tableau {
  public:
-  OrthogonalTableau(const Design& design, const Slots& slots) : design_(design), slots_(slots) {}
+  OrthogonalTableau(const Design& design, const Slots& slots)
+      : design_(design),
+        slots_(slots),
+        qr_(design.rows(), design.cols(), "The exact solver's factorisation", design.runtime()) {}
 
   void grow(Index /*first*/) override {}
 
@@ -32,24 +33,14 @@ class OrthogonalTableau final : public Tableau {
     design_.copy_columns({slots_.column[slot]}, residual_);
     projection_ = Vector::Zero(rank());
     // Gram-Schmidt twice keeps Q orthogonal to rounding.
-    for (int pass = 0; pass < 2; ++pass) {
-      Vector step = Vector::Zero(rank());
-      add_cross(q_columns(), residual_, 1, step, design_.runtime());
-      add_product(q_columns(), as_is(step), -1, residual_, design_.runtime());
-      projection_ += step;
-    }
-    write(solve(projection_), residual_, out);
+    for (int pass = 0; pass < 2; ++pass) projection_ += qr_.project_out(residual_);
+    write(qr_.solve(projection_), residual_, out);
     out[slot] = residual_.squaredNorm();
   }
 
   void pivot(Index slot, const double* /*column*/) override {
     if (slots_.active[slot] != 0) return remove(position(slot));
-    const Index k = rank();
-    if (k == q_.cols()) enlarge();
-    const double length = residual_.norm();
-    q_.view(design_.rows(), k + 1).col(k) = residual_ / length;
-    std::copy_n(projection_.data(), k, r_.col(k));
-    r_.col(k)[k] = length;
+    qr_.append(projection_, residual_);
     order_.push_back(slot);
   }
 
@@ -64,8 +55,7 @@ class OrthogonalTableau final : public Tableau {
   void shift_residuals(const Indices& active, const Block& e, const Block& /*step*/,
                        BlockSpan residuals) override {
     for (Index k = 0; k < e.cols(); ++k) {
-      add_product(q_columns(), as_is(rotated(active, e.col(k))), 1, residuals.col(k),
-                  design_.runtime());
+      qr_.add_combination(rotated(active, e.col(k)), 1, residuals.col(k));
     }
   }
 
@@ -84,28 +74,19 @@ class OrthogonalTableau final : public Tableau {
   Index position(Index slot) const {
     return std::find(order_.begin(), order_.end(), slot) - order_.begin();
   }
-  kernels::Columns q_columns() const { return {q_.col(0), q_.stride(), rank()}; }
-
-  // inverse(R) b.
-  Vector solve(Vector b) const {
-    solve_upper(r_.view(rank(), rank()), b.data());
-    return b;
-  }
 
   // inverse(R') e, for an e that is given on some active slots and is 0 on the others.
   Vector rotated(const Indices& some, const VectorView& e) const {
     Vector by_slot = Vector::Zero(slots_.size());
     for (Index i = 0; i < size_of(some); ++i) by_slot[some[i]] = e[i];
-    Vector result = pick(by_slot, order_);
-    solve_transposed(r_.view(rank(), rank()), result.data());
-    return result;
+    return qr_.solve_transposed(pick(by_slot, order_));
   }
 
   // out = T[, active] e, given rotated e.
   void write_applied(const Vector& e, double* out) const {
     Vector direction = Vector::Zero(design_.rows());
-    add_product(q_columns(), as_is(e), 1, direction, design_.runtime());
-    write(solve(-e), direction, out);
+    qr_.add_combination(e, 1, direction);
+    write(qr_.solve(-e), direction, out);
   }
 
   // Active slots get the coefficients, and the others their products with `direction`.
@@ -118,26 +99,15 @@ class OrthogonalTableau final : public Tableau {
   }
 
   void remove(Index gap) {
-    remove_qr_column(q_.view(design_.rows(), rank()), r_.view(rank(), rank()), gap);
+    qr_.remove(gap);
     order_.erase(order_.begin() + gap);
-  }
-
-  void enlarge() {
-    const Index rows = design_.rows(), k = rank();
-    const Index capacity = std::min({rows, design_.cols(), 2 * k + 64});
-    AlignedBlock q(rows, capacity, "The exact solver's factorisation");
-    AlignedBlock r(capacity, capacity, "The exact solver's factorisation");
-    q.view(rows, k) = q_.view(rows, k);
-    for (Index j = 0; j < k; ++j) std::copy_n(r_.col(j), j + 1, r.col(j));
-    q_ = std::move(q);
-    r_ = std::move(r);
   }
 
   const Design& design_;
   const Slots& slots_;
   // The active slots, in the order of R's columns.
   Indices order_;
-  AlignedBlock q_, r_;
+  UpdatedQr qr_;
   // The split of the latest inactive column into Q projection_ + residual_.
   Vector projection_, residual_;
 };
