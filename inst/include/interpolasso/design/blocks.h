@@ -7,6 +7,7 @@
 
 #include "interpolasso/base/aligned_block.h"
 #include "interpolasso/design/design.h"
+#include "interpolasso/linalg/gram.h"
 #include "interpolasso/linalg/products.h"
 
 namespace interpolasso {
@@ -87,16 +88,6 @@ void for_each_column_block(const Design& design, const Visit& visit) {
     const Indices columns = index_span(first, std::min(width, design.cols() - first));
     design.copy_columns(columns, block.leftCols(size_of(columns)));
     visit(columns, block.leftCols(size_of(columns)));
-  }
-}
-
-// The upper triangle of C += alpha B'B. A band below the diagonal is written too.
-inline void add_upper_gram(const BlockView& b, double alpha, BlockSpan c, Runtime& runtime) {
-  for (Index first = 0; first < b.cols(); first += kSplitUnit) {
-    runtime.poll();
-    const Index width = std::min(kSplitUnit, b.cols() - first);
-    add_cross(columns_of(b.leftCols(first + width)), b.middleCols(first, width), alpha,
-              c.block(0, first, first + width, width), runtime);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/linalg/gram.h"
 #include "interpolasso/linalg/products.h"
 #include "interpolasso/linalg/triangular.h"
 
@@ -52,6 +53,19 @@ inline double least_eigenvalue(const BlockView& r) {
 }
 
 }  // namespace cholesky
+
+// inverse(I + G'G) h, through the smaller of G's two Gram matrices.
+inline Vector solve_shifted_gram(const Block& g, Vector h, Runtime& runtime) {
+  if (g.rows() == 0) return h;
+  const bool by_rows = g.rows() < g.cols();
+  const Index side = std::min(g.rows(), g.cols());
+  Block gram = Block::Identity(side, side);
+  add_upper_gram(by_rows ? Block(g.transpose()) : g, 1, gram, runtime);
+  cholesky::factorise(gram, 0, runtime);
+  Vector solved = by_rows ? Vector(product(g, h, runtime)) : h;
+  cholesky::solve(gram, solved);
+  return by_rows ? Vector(h - cross(g, solved, runtime)) : solved;
+}
 
 }  // namespace interpolasso
 

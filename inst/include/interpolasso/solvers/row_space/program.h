@@ -21,19 +21,6 @@
 
 namespace interpolasso::lasso::row_space {
 
-// inverse(I + G'G) h, through the smaller of G's two Gram matrices.
-inline Vector solve_shifted_gram(const Block& g, Vector h, Runtime& runtime) {
-  if (g.rows() == 0) return h;
-  const bool by_rows = g.rows() < g.cols();
-  const Index side = std::min(g.rows(), g.cols());
-  Block gram = Block::Identity(side, side);
-  add_upper_gram(by_rows ? Block(g.transpose()) : g, 1, gram, runtime);
-  cholesky::factorise(gram, 0, runtime);
-  Vector solved = by_rows ? Vector(product(g, h, runtime)) : h;
-  cholesky::solve(gram, solved);
-  return by_rows ? Vector(h - cross(g, solved, runtime)) : solved;
-}
-
 class Program {
  public:
   // The last columns of `matrix` are the identity. Their variables start at c, and the others at 0.
