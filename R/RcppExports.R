@@ -37,6 +37,10 @@ require_memory_cpp <- function(doubles, what) {
     invisible(.Call(`_interpolasso_require_memory_cpp`, doubles, what))
 }
 
+default_lambda_ratio_cpp <- function(rows, cols) {
+    .Call(`_interpolasso_default_lambda_ratio_cpp`, rows, cols)
+}
+
 cgroup_limit_cpp <- function(root) {
     .Call(`_interpolasso_cgroup_limit_cpp`, root)
 }

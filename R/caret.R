@@ -30,7 +30,7 @@ caret_lasso <- function() {
 
 caret_grid <- function(x, y, len = 3, search = "grid") {
   largest <- lasso_path(x, y, nlambda = 1)$lambda
-  decades <- if (nrow(x) < ncol(x)) 2 else 4
+  decades <- -log10(default_lambda_ratio_cpp(nrow(x), ncol(x)))
   if (search == "grid") {
     lambda <- largest * 10^(-decades * seq_len(len) / (len + 1))
     return(expand.grid(alpha = seq(1, 0.1, length.out = len), lambda = lambda))

@@ -32,7 +32,7 @@ NULL
 #' @export
 lasso_path.row_stream <- function(x, lambda = NULL, ..., lambda.min.ratio = NULL,
                                   intercept = NULL) {
-  ratio <- lambda.min.ratio %||% if (check_has_rows(x)$nobs < x$layout$p) 0.01 else 1e-4
+  ratio <- lambda.min.ratio %||% default_lambda_ratio_cpp(check_has_rows(x)$nobs, x$layout$p)
   fit_stream(
     lasso_path.default, x, match.call(), stream_intercept(x, intercept, TRUE),
     lambda = lambda, lambda.min.ratio = ratio, ...

@@ -127,6 +127,17 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// default_lambda_ratio_cpp
+double default_lambda_ratio_cpp(double rows, double cols);
+RcppExport SEXP _interpolasso_default_lambda_ratio_cpp(SEXP rowsSEXP, SEXP colsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type cols(colsSEXP);
+    rcpp_result_gen = Rcpp::wrap(default_lambda_ratio_cpp(rows, cols));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cgroup_limit_cpp
 double cgroup_limit_cpp(const std::string& root);
 RcppExport SEXP _interpolasso_cgroup_limit_cpp(SEXP rootSEXP) {
@@ -553,6 +564,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_dense_copy_cpp", (DL_FUNC) &_interpolasso_dense_copy_cpp, 2},
     {"_interpolasso_column_spreads_cpp", (DL_FUNC) &_interpolasso_column_spreads_cpp, 3},
     {"_interpolasso_require_memory_cpp", (DL_FUNC) &_interpolasso_require_memory_cpp, 2},
+    {"_interpolasso_default_lambda_ratio_cpp", (DL_FUNC) &_interpolasso_default_lambda_ratio_cpp, 2},
     {"_interpolasso_cgroup_limit_cpp", (DL_FUNC) &_interpolasso_cgroup_limit_cpp, 1},
     {"_interpolasso_available_kernels_cpp", (DL_FUNC) &_interpolasso_available_kernels_cpp, 0},
     {"_interpolasso_active_kernels_cpp", (DL_FUNC) &_interpolasso_active_kernels_cpp, 0},

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "interpolasso/base/memory.h"
+#include "interpolasso/path/default_ratio.h"
 
 namespace interpolasso::glue {
 namespace {
@@ -81,6 +82,11 @@ Rcpp::NumericMatrix to_r_matrix(const Block& values) {
 // [[Rcpp::export(rng = false)]]
 void require_memory_cpp(double doubles, const std::string& what) {
   interpolasso::require_memory(doubles, what.c_str());
+}
+
+// [[Rcpp::export(rng = false)]]
+double default_lambda_ratio_cpp(double rows, double cols) {
+  return interpolasso::default_lambda_ratio(rows, cols);
 }
 
 // For tests, which lay out a system's files below the folder `root`.

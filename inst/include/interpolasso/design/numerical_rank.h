@@ -14,6 +14,7 @@
 #include <optional>
 #include <utility>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/design/blocks.h"
 #include "interpolasso/linalg/cholesky.h"
 #include "interpolasso/linalg/dense_svd.h"
@@ -38,6 +39,11 @@ inline double rank_unit(double norm, double mean) {
 
 inline double rank_unit(const Design& design, Index j) {
   return rank_unit(design.norm()[j], design.scaled_centre(j));
+}
+
+// Whether a column's mean dwarfs its spread, and so sets the size of its rounding errors.
+inline bool has_large_mean(const Design& design, Index j) {
+  return std::abs(design.scaled_centre(j)) > rounding::kOrdinaryMean * design.norm()[j];
 }
 
 // The part of that SVD above the cut.

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/design/fitted_values.h"
 #include "interpolasso/model/problem.h"
 
@@ -40,9 +41,6 @@ inline double residual_scale(const Problem& problem, const SparseVector& beta) {
   return scale;
 }
 
-// A mean of up to this many standard deviations adds little to a column's rounding errors.
-inline constexpr double kOrdinaryMean = 10;
-
 // Whether doubles can hold the fit on the data as given. There the intercept cancels each column's
 // mean times its coefficient, which is huge where a column is all but constant.
 inline bool is_representable(const Problem& problem, const Solution& solution) {
@@ -53,7 +51,8 @@ inline bool is_representable(const Problem& problem, const Solution& solution) {
     cancelled += std::abs(problem.design.scaled_centre(beta.index[k]) * beta.value[k]);
   }
   return kEpsilon * cancelled <= kLargestError * problem.y_norm ||
-         cancelled <= kOrdinaryMean * (residual_scale(problem, beta) + std::abs(problem.y_centre));
+         cancelled <=
+             rounding::kOrdinaryMean * (residual_scale(problem, beta) + std::abs(problem.y_centre));
 }
 
 inline constexpr double kRoundingLevel = 10 * kEpsilon;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "interpolasso/model/duplicates.h"
+#include "interpolasso/path/default_ratio.h"
 #include "interpolasso/solvers/active_set/engine.h"
 
 namespace interpolasso::lasso {
@@ -91,7 +92,8 @@ inline Vector default_grid(const Problem& problem, const LassoOptions& options, 
   const double highest = largest_ratio(problem, null.correlation, weight);
   const bool ends_at_zero = options.lambda_min_ratio == 0;
   double ratio = options.lambda_min_ratio;
-  if (ratio <= 0) ratio = rows < cols && !ends_at_zero ? 1e-2 : 1e-4;
+  if (ratio < 0) ratio = default_lambda_ratio(static_cast<double>(rows), static_cast<double>(cols));
+  if (ends_at_zero) ratio = kTallLambdaRatio;
   if (highest == 0) return Vector::Zero(1);
   require_memory(16 * static_cast<double>(options.nlambda), "A path of `nlambda` values");
   Vector grid = Vector::Zero(options.nlambda);

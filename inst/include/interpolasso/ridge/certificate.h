@@ -93,10 +93,9 @@ class SpectralCertificate {
 
   // The uncentred norms of the columns whose mean dwarfs their spread, and 0 for the others.
   Vector large_magnitudes() const {
-    constexpr double kLarge = 10;
     Vector large = Vector::Zero(design_.cols());
     for (Index j = 0; j < large.size(); ++j) {
-      if (design_.magnitude(j) > kLarge * design_.norm()[j]) large[j] = design_.magnitude(j);
+      if (has_large_mean(design_, j)) large[j] = design_.magnitude(j);
     }
     return large;
   }

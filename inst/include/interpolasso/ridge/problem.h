@@ -21,21 +21,18 @@ class SpectralProblem {
   const Design& design() const { return nonempty_.design(); }
   const Vector& b() const { return response_.values; }
 
-  // A bound on the fitted values before their terms cancel, which sets their rounding error.
   double magnitude(const VectorView& beta) const {
-    double sum = std::abs(response_.centre);
-    for (Index j = 0; j < beta.size(); ++j) sum += design().magnitude(j) * std::abs(beta[j]);
-    return sum;
+    return uncancelled_size(design(), response_.centre, beta);
   }
 
   // Whether a fit with this squared residual reproduces y, to rounding error.
   bool interpolates(const VectorView& beta, double squares) const {
-    constexpr double kRounding = 10 * kEpsilon, kWidestScales = 1e3;
+    constexpr double kWidestScales = 1e3;
     double size = magnitude(beta);
     // An implied V mixes the errors of all columns, but only of columns that are alike in scale.
     if (is_wide(design()))
       size += std::min(design().norm().norm() * beta.norm(), kWidestScales * size);
-    return is_only_rounding(std::sqrt(squares), kRounding * size, b().norm(), response_.centre);
+    return reproduces_response(squares, size, b().norm(), response_.centre);
   }
 
   // Sets `beta` to the coefficients of x's columns, and returns the intercepts.

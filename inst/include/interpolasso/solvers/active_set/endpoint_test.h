@@ -30,18 +30,13 @@ struct Endpoint {
 
 // The rounding in a residual that comes from the data as given, before centring.
 inline double data_rounding(const Problem& problem, const SparseVector& beta) {
-  double size = problem.y_norm + std::abs(problem.y_centre);
-  for (Index k = 0; k < size_of(beta.index); ++k) {
-    size += problem.design.magnitude(beta.index[k]) * std::abs(beta.value[k]);
-  }
-  return 2 * kEpsilon * size;
+  return 2 * kEpsilon * (problem.y_norm + uncancelled_size(problem.design, problem.y_centre, beta));
 }
 
 // Whether a solution whose mean_square is set reproduces y, to rounding error.
 inline bool interpolates(const Problem& problem, const Solution& solution) {
-  return is_only_rounding(std::sqrt(solution.mean_square),
-                          5 * data_rounding(problem, solution.beta), problem.y_norm,
-                          problem.y_centre);
+  const double size = uncancelled_size(problem.design, problem.y_centre, solution.beta);
+  return reproduces_response(solution.mean_square, size, problem.y_norm, problem.y_centre);
 }
 
 class EndpointTest {

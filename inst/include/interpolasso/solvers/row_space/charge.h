@@ -28,8 +28,7 @@ inline constexpr std::array<Charge, 5> kCharges{{{},
 
 // What a charge on a large mean may leave of A_j'r: the rank's cut, on the column as given.
 inline double excused_push(const Design& design, Index j, double residual_norm) {
-  const bool is_large = std::abs(design.scaled_centre(j)) > kOrdinaryMean * design.norm()[j];
-  return is_large ? kRankCut * residual_norm * design.magnitude(j) : 0;
+  return has_large_mean(design, j) ? kRankCut * residual_norm * design.magnitude(j) : 0;
 }
 
 // The certificate on the data at a lambda above 0, of a solution that may be charged `with_mean`.
