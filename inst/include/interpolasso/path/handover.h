@@ -144,7 +144,7 @@ inline bool is_final(const Problem& problem, const std::optional<Endpoint>& limi
 }
 
 inline Endpoint finish_limit(std::optional<Endpoint> direct, row_space::ReducedPath& rest) {
-  if (std::optional<Endpoint> limit = rest.limit(!direct)) return std::move(*limit);
+  if (std::optional<Endpoint> limit = rest.endpoint(!direct)) return std::move(*limit);
   if (!direct) row_space::refuse_singular();
   return std::move(*direct);
 }

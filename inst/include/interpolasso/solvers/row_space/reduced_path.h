@@ -44,8 +44,8 @@ class ReducedPath {
         if (std::optional<Solution> solution = afresh.solve(lambda, charge)) return solution;
       }
     }
-    // The limit is the solution at any lambda that rounding hides in full.
-    std::optional<Endpoint> end = limit(true);
+    // The endpoint is the solution at any lambda that rounding hides in full.
+    std::optional<Endpoint> end = endpoint(true);
     if (!end) return std::nullopt;
     end->solution.lambda = lambda;
     Iterate on_data = evaluate(problem_, end->solution);
@@ -54,20 +54,20 @@ class ReducedPath {
   }
 
   // Without `may_fall_back`, only the exact constraints at the full numerical rank are tried.
-  std::optional<Endpoint> limit(bool may_fall_back) {
+  std::optional<Endpoint> endpoint(bool may_fall_back) {
     if (is_trivial()) {
-      return as_limit(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
+      return as_endpoint(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
     }
     WorkLog& log = problem_.design.runtime().log();
     if (!log.chooses("vanishing_lambda", false)) {
-      if (std::optional<Endpoint> limit = exact_limit(may_fall_back)) return limit;
+      if (std::optional<Endpoint> end = exact_endpoint(may_fall_back)) return end;
     }
     if (!log.chooses("vanishing_lambda", may_fall_back)) return std::nullopt;
     for (const Origin origin : {Origin::kLeastSquares, Origin::kZero}) {
       for (const Charge charge : kCharges) {
         ReducedProblem reduced(problem_, space_, space_.rank(), skipped_, origin);
         if (std::optional<Solution> solution = reduced.solve_vanishing(charge)) {
-          return as_limit(std::move(*solution), reduced.row_dual(), space_.rank());
+          return as_endpoint(std::move(*solution), reduced.row_dual(), space_.rank());
         }
       }
     }
@@ -77,7 +77,7 @@ class ReducedPath {
  private:
   // Large coefficients can reach the residual through the directions under the cut. With
   // `may_lower`, lower ranks are then tried, while they keep enough of the response.
-  std::optional<Endpoint> exact_limit(bool may_lower) const {
+  std::optional<Endpoint> exact_endpoint(bool may_lower) const {
     // A direction that is stronger than this, as lm() would keep, is never given up.
     constexpr double kWeakest = 1e-7;
     const double squares = problem_.y_norm * problem_.y_norm;
@@ -92,7 +92,7 @@ class ReducedPath {
         if (charge.share == kCharges.back().share) break;
         const bool charged = charge.share > 0;
         if (log.chooses("rounding_charge", charged) != charged) continue;
-        if (std::optional<Endpoint> limit = limit_at(rank, charge)) return limit;
+        if (std::optional<Endpoint> end = endpoint_at(rank, charge)) return end;
       }
     }
     return std::nullopt;
@@ -110,17 +110,17 @@ class ReducedPath {
     return {lambda, {}, 0, problem_.y_norm * problem_.y_norm};
   }
 
-  Endpoint as_limit(Solution solution, Vector dual, Index rank) const {
+  Endpoint as_endpoint(Solution solution, Vector dual, Index rank) const {
     const bool exact = interpolates(problem_, solution);
     return {std::move(solution), std::move(dual), exact, least_visible_lambda(problem_), rank};
   }
 
   // A start of its own makes the result the same by every route.
-  std::optional<Endpoint> limit_at(Index rank, Charge charge) const {
+  std::optional<Endpoint> endpoint_at(Index rank, Charge charge) const {
     ReducedProblem reduced(problem_, space_, rank, skipped_);
     std::optional<Solution> solution = reduced.solve(0, charge);
     if (!solution) return std::nullopt;
-    return as_limit(std::move(*solution), reduced.row_dual(), rank);
+    return as_endpoint(std::move(*solution), reduced.row_dual(), rank);
   }
 
   const Problem& problem_;
