@@ -17,23 +17,20 @@ Snapshot as_snapshot(const Rcpp::List& list) {
   Indices column = from_one_based(field(list, "column"));
   const Index size = size_of(column);
   const auto table = as_vector(field(list, "table"));
-  if (table.size() != size * size) return {};
+  if (table.size() != SymmetricMatrix::entries(size)) return {};
   // The list owns the table, and outlives the options.
   return {std::move(column),
           {active.begin(), active.end()},
           {std::shared_ptr<void>(), table.data()},
-          size,
           as_vector(field(list, "centre")),
           as_vector(field(list, "scale"))};
 }
 
 Rcpp::RObject snapshot_to_r(const Snapshot& snapshot) {
   if (snapshot.column.empty()) return R_NilValue;
-  const Index size = size_of(snapshot.column);
-  Rcpp::NumericMatrix table = Rcpp::no_init(static_cast<int>(size), static_cast<int>(size));
-  for (Index s = 0; s < size; ++s) {
-    std::copy_n(snapshot.table.get() + s * snapshot.stride, size, table.begin() + s * size);
-  }
+  const Index entries = SymmetricMatrix::entries(size_of(snapshot.column));
+  Rcpp::NumericMatrix table = Rcpp::no_init(kernels::kStripRows, entries / kernels::kStripRows);
+  std::copy_n(snapshot.table.get(), entries, table.begin());
   using Rcpp::Named;
   return Rcpp::List::create(
       Named("column") = to_one_based(snapshot.column),

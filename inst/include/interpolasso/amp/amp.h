@@ -17,6 +17,7 @@
 #include "interpolasso/amp/message_passing.h"
 #include "interpolasso/amp/vamp.h"
 #include "interpolasso/design/data_scale.h"
+#include "interpolasso/path/options.h"
 
 namespace interpolasso {
 
@@ -219,7 +220,7 @@ inline void check_options(const AmpOptions& options, const Matrix& x, Index y_si
 
 inline AmpFit on_data_scale(const lasso::Problem& problem, const lasso::Solution& solution) {
   Vector beta = to_dense(solution.beta, problem.design.cols());
-  const double intercept = unscale(problem.design, problem.y_centre, beta);
+  const double intercept = unscale(problem.design, problem.quadratic->y_centre, beta);
   return {nonzeros(beta), intercept, solution.kkt, solution.mean_square, false, false, {}};
 }
 

@@ -150,8 +150,8 @@ class MessagePassing final : public Iteration {
     if (column.step == step_ - 1) {
       // The residual is z less onsager times the last z, so it needs no product of its own.
       const double with_residual = correlation - onsager_ * column.correlation;
-      violation_ = std::max(violation_,
-                            lambda * problem_.slopes(j, beta_[j]).distance(with_residual / lambda));
+      violation_ = std::max(
+          violation_, lambda * problem_.net().slopes(j, beta_[j]).distance(with_residual / lambda));
     }
     column = {correlation, step_, std::abs(correlation) - design_.norm()[j] * travelled_};
   }

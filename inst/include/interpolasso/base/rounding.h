@@ -21,9 +21,111 @@ inline constexpr double kNegligibleResidual = 1e-10, kLargestExcusedResidual = 1
 
 // ---- The certificate ----
 
+// The rounding error of a correlation, as a share of the size of its terms.
+inline constexpr double kRoundingLevel = 10 * kEpsilon;
+// A solution leaves this share of the rounding level to the rounding of whoever checks it.
+inline constexpr double kCheckersShare = 0.25;
+// Below this share of the largest lambda, rounding in the residual begins to hide the penalty.
+inline constexpr double kLeastVisibleLambda = 1e-9;
+// The share of |y| that may be lost where the intercept cancels the columns' means.
+inline constexpr double kLargestCancellation = 0.02;
+// Sums of more terms than this are added in stretches, which bounds their rounding error.
+inline constexpr Index kLongestPlainSum = 256;
+// Two columns are duplicates if they differ by this share of their norm. Their fingerprints then
+// differ by less than the second share.
+inline constexpr double kDuplicateDistance = 64 * kEpsilon, kFingerprintGap = 1e-13;
+// The rows confirm a solution from cross products if its kkt there is higher by at most this share
+// of tol, and its mean square agrees to the second share.
+inline constexpr double kConfirmedKkt = 0.1, kConfirmedSquares = 1e-10;
+
 // ---- The active-set engine ----
 
+// A swept tableau cannot tell an eigenvalue under this share from 0, nor an entry of T_AN under the
+// second share from rounding error.
+inline constexpr double kLeastSweptEigenvalue = 1e-12, kSweptResolution = 1e-7;
+// The same for the orthogonal tableau, where the first is a share of a column and not of its
+// square.
+inline constexpr double kLeastOrthogonalLength = 16 * kEpsilon, kOrthogonalResolution = 1e-11;
+// Beyond this variance inflation, a new column is regressed twice.
+inline constexpr double kLargestPlainInflation = 1e4;
+// Pivoting leaves alone this share of tol, which it never takes to be above the second number, and
+// the third share of the residual.
+inline constexpr double kSlackShare = 0.02, kLoosestPivotingTol = 1e-8, kSlackNoise = 2 * kEpsilon;
+// The share of tol that the ridge term's lag may leave, and the noise in the lag itself.
+inline constexpr double kLagShare = 0.4, kLagNoise = 8 * kEpsilon;
+// Refinement has converged within this multiple of the slack. One step on a sound tableau leaves no
+// more than the second share of the error, and a step that leaves the third is the last.
+inline constexpr double kRefinedSlacks = 100, kSoundStep = 1e-5, kUselessStep = 0.5;
+inline constexpr int kMostRefinementSteps = 12;
+// How often pivoting and refinement take turns at one lambda.
+inline constexpr int kMostRefinedSolves = 4;
+// After this many failed rounds in a row the tableau is rebuilt, then made orthogonal, then given
+// up.
+inline constexpr int kFailuresToRebuild = 2, kFailuresToOrthogonalise = 3, kFailuresToGiveUp = 13;
+// The endpoint may be missed this often on a swept tableau. A spoilt basis counts for half of that.
+inline constexpr int kMostMissedEndpoints = 20;
+// Bounds on the pivots of one solve and the rounds between two solutions, which only a fault
+// reaches.
+inline constexpr Index kPivotsPerSlot = 30, kSparePivots = 100, kSpareRounds = 2000;
+// An update of a snapshot whose pivot is below this would cost the active columns their rank.
+inline constexpr double kLeastUpdatePivot = 1e-5;
+// A knot is confirmed this share of lambda below it. A fall by the second share counts as progress.
+inline constexpr double kKnotProbe = 1e-11, kKnotProgress = 1e-7;
+
+// ---- Lanczos's method ----
+
+// The share of tol that the residual of ridge's linear system may take.
+inline constexpr double kLanczosShare = 0.1;
+
 // ---- The end of the path ----
+
+// The rounding in a residual, as a share of its terms before centring.
+inline constexpr double kDataRounding = 2 * kEpsilon;
+// The rounding in a fit, as a share of its terms. That of the data as given excuses at most the
+// second share of |y|, and the last zeros may move the fit by the third number of such noises.
+inline constexpr double kFitNoise = 4 * kEpsilon, kMostDataNoise = 1e-11, kNoisesOfFinish = 4;
+// A cosine with the residual below this counts as 0. lm() gives up on a column 1e5 times sooner.
+inline constexpr double kOrthogonal = 1e-12;
+// A column inherits the rounding of others whose means are up to this many times their spreads.
+inline constexpr double kMostInheritedMean = 1e4;
+// A segment is tested on the data if it ends within these looser shares: of its own length, of the
+// fit's terms, and of kOrthogonal.
+inline constexpr double kPlausibleShare = 1e-4, kPlausibleNoise = 1e-13,
+                        kPlausibleOrthogonality = 1e3;
+// Refinement at 0 stops at this share of the fit's terms.
+inline constexpr double kRefinedFloor = 1e-9 * kEpsilon;
+// A residual above this share of |y| has its correlations summed in extended precision.
+inline constexpr double kLargeResidual = 1e-8;
+// A coefficient whose part of the fit is above this share is never taken for a rounded 0.
+inline constexpr double kVanishingShare = 1e-6;
+// No knot lies below this share of the first, even where the columns' scales are far apart.
+inline constexpr double kLowestKnot = 1e-120;
+// The search for the endpoint ends after this many rounds in which lambda kept the second share of
+// its value, or after the third number of pivots for each row or column, and for the fourth more.
+inline constexpr Index kMostStalledRounds = 200;
+inline constexpr double kStalledFall = 0.99;
+inline constexpr Index kMostPivotsPerColumn = 60, kSpareColumns = 20;
+// The residual of terms larger than this, relative to y, is mostly rounding error.
+inline constexpr double kLargestTerms = 1e-4 / kEpsilon;
+// Beyond this condition number, a lambda that rounding hides goes straight to the row space.
+inline constexpr double kLargestDirectCondition = 1e5;
+// A solution whose kkt is above this holds only to a rounding level that could hide a smaller
+// penalty.
+inline constexpr double kBlurredKkt = 1e-4;
+// A tableau that inverts its Gram matrix to this share proves the rank, unless a column's mean is
+// beyond the second multiple of its spread, where rounding error could pass for data.
+inline constexpr double kProvenInverse = 1e-3, kLargestProvenMean = 1e7;
+// A sample of the design whose Gram matrix has no eigenvalue under this proves full rank.
+inline constexpr double kLeastSampleEigenvalue = 1e-8;
+// Multipliers end once the fit is this share of |y| from least squares. A kkt above the second
+// number then means that rounding has hidden the penalty.
+inline constexpr double kMultiplierGap = 1e-12, kLargestMultiplierKkt = 1e-6;
+inline constexpr int kMostMultiplierSteps = 300;
+// A cosine with the residual above this holds a coefficient at its limit.
+inline constexpr double kPinningPush = 1e-9;
+// Knots are traced from this multiple of the first lambda. Below the second share of it, the
+// endpoint tells where those of rounding errors begin.
+inline constexpr double kAboveFirstKnot = 1.01, kDeepKnots = 1e-6;
 
 // ---- The row space ----
 

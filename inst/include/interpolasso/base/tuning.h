@@ -16,12 +16,91 @@ inline constexpr Index kPredictedTogether = 24;
 
 // The room that an updated QR starts with. It then doubles, so copying costs little.
 inline constexpr Index kFirstQrColumns = 64;
+// A sparse entry takes as long as this many multiply-adds of a dense product.
+inline constexpr double kSparseEntryCost = 8;
 
 // ---- The active-set engine ----
 
+// Pivots wait until there are this many, which makes their update a matrix product.
+inline constexpr Index kQueueLength = 48;
+// New columns join the tableau in blocks of about this many entries, within these widths.
+inline constexpr Index kAdmittedEntries = 1 << 20, kFewestAdmitted = 8, kMostAdmitted = 72;
+// Up to this many vectors multiply the tableau one at a time.
+inline constexpr Index kMostSingleProducts = 3;
+// Pivots between two checks for an interrupt.
+inline constexpr Index kPivotsPerPoll = 16;
+// The pool of inactive slots balances their cost against that of a pass. A pass costs kPassCost for
+// each entry, and kPassOverhead entries more. The pool has kLeastPool slots, and these shares of
+// the balance and of the active slots. The optimum of all five is flat.
+inline constexpr double kPassCost = 24, kPassOverhead = 1e5;
+inline constexpr double kLeastPool = 40, kPoolPerBalance = 0.175, kPoolPerActive = 0.12;
+// A round ends when this share of the pool should have entered. A slot is kept until its rank is
+// the second multiple of the pool.
+inline constexpr double kEnteringShare = 0.7, kKeptPools = 1.5;
+// The share to which lambda may fall in a round: in general, once the active columns fill half the
+// rank, and after rounds with hardly a pivot, each of which squares it.
+inline constexpr double kRoundFall = 0.03, kCrowdedRoundFall = 0.4, kLongestRoundFall = 1e-4;
+// A round with fewer pivots is idle. After the second number of those, predictions are ignored, and
+// after the third they are no longer counted.
+inline constexpr Index kBusyPivots = 3;
+inline constexpr int kIdleRoundsToLeap = 3, kMostIdleRounds = 10;
+// After this many rounds in a row have missed a column, the working set only grows.
+inline constexpr int kMissesToKeepSlots = 3;
+// A round of knots lowers lambda by at least this share.
+inline constexpr double kLeastKnotRound = 1e-3;
+// A snapshot is kept up to this many slots. It is updated for at most the second number of rows, or
+// for the third number and a quarter of its slots: beyond that a new tableau is cheaper.
+inline constexpr Index kMostSnapshotSlots = 4000, kMostChangedRows = 256, kFewChangedRows = 8;
+// The tableau's ridge term is set for a lambda up to this many times below the current one.
+inline constexpr double kRidgeLead = 3;
+// A fresh ridge term needs about this many steps at each lambda. After the second number, the
+// tableau is built for that very lambda.
+inline constexpr Index kFreshLagSteps = 4, kMostLagSteps = 60;
+// A step costs kLagEntryCost for each entry of the tableau and kLagSlotCost for each slot. A pivot
+// costs kPivotSlotCost for each slot, beside its share of the update.
+inline constexpr double kLagEntryCost = 4, kLagSlotCost = 200, kPivotSlotCost = 250;
+// A lambda on the way is solved to this tolerance.
+inline constexpr double kPassingTol = 1e-2;
+
 // ---- Coordinate descent ----
 
+// ---- Lanczos's method ----
+
+// The Gram matrix is formed after one product through the design for each of this many of its rows.
+inline constexpr double kSidePerDirectProduct = 150;
+// The Krylov space has room for this many vectors at first. It may have as many entries as the
+// design, and the second number more.
+inline constexpr Index kFirstKrylovVectors = 32;
+inline constexpr double kSpareKrylovEntries = 1e7;
+
 // ---- The driver ----
+
+// A batch of solutions is certified in one pass. It holds about this many residuals and
+// correlations. With one more vector, its bounds fill whole tiles of the kernels.
+inline constexpr Index kBatchEntries = 4'000'000, kSmallestBatch = 7, kLargestBatch = 47;
+// Cross products pay for a design with this many rows for each column, and this many more.
+inline constexpr Index kTallRatio = 4, kTallSpare = 200;
+// A dense Gram matrix costs as much as certifying one solution for each of this many columns, and
+// its confirmation on the rows as much as this many solutions.
+inline constexpr Index kColumnsPerSolution = 8, kConfirmationCost = 8;
+// A sparse design is condensed if its Gram matrix has at most this many entries for each nonzero,
+// where a row counts as the second number of nonzeros.
+inline constexpr double kGramEntriesPerNonzero = 12, kNonzerosPerRow = 4;
+// Residuals share a pass over X only where it has this many columns for each.
+inline constexpr Index kColumnsPerResidual = 3;
+// The largest factorisation, in multiply-adds, that is made just to be sure of a rank. It is dense,
+// so it soon dwarfs the work on a sparse design.
+inline constexpr double kAffordableDense = 3e11, kAffordableSparse = 1e10;
+// Past this many entries, the row space is slower than the orthogonal tableau.
+inline constexpr double kLargestRowSpace = 2e7;
+// With fewer rows or columns, the row space finds an elastic net's endpoint sooner than
+// multipliers.
+inline constexpr Index kLeastSideForMultipliers = 400;
+// Multipliers start at this share of the largest lambda. Where a step leaves more than the second
+// share of the gap, lambda falls by the third.
+inline constexpr double kFirstMultiplierLambda = 1e-2, kSlowGap = 0.2, kMultiplierFall = 0.25;
+// A start from lambda = 0 backs up to this share of the largest lambda.
+inline constexpr double kBackedUpLambda = 1e-3;
 
 // ---- Cross-validation ----
 

@@ -45,11 +45,12 @@ inline void sort_uniquely(Indices& values) {
 }
 
 inline SparseVector nonzeros(const VectorView& values) {
-  SparseVector sparse;
-  for (Index j = 0; j < values.size(); ++j) {
-    if (values[j] == 0) continue;
-    sparse.index.push_back(j);
-    sparse.value.push_back(values[j]);
+  const Index count = (values.array() != 0).count();
+  SparseVector sparse{Indices(count), std::vector<double>(count)};
+  for (Index j = 0, k = 0; k < count; ++j) {
+    sparse.index[k] = j;
+    sparse.value[k] = values[j];
+    k += static_cast<Index>(values[j] != 0);
   }
   return sparse;
 }

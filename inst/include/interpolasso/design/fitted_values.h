@@ -50,9 +50,10 @@ void on_support_union(const SparseVectors& betas, const Multiply& multiply) {
 }
 
 // Column k of `out` loses A betas[k].
-inline void subtract_fits(const Design& design, const SparseVectors& betas, BlockSpan out) {
+template <typename Columns>
+void subtract_fits(const Columns& columns, const SparseVectors& betas, BlockSpan out) {
   on_support_union(betas, [&](const Indices& support, const Block& values) {
-    design.add_product(support, values, -1, out);
+    columns.add_product(support, values, -1, out);
   });
 }
 

@@ -52,6 +52,9 @@ struct Entries {
 // A panel is a row-major matrix of this many columns.
 inline constexpr Index kPanelWidth = 8;
 
+// A strip is a matrix of this many rows, whose columns follow each other with no gap.
+inline constexpr Index kStripRows = 24;
+
 struct Sums {
   double linear = 0;
   double square = 0;
@@ -86,6 +89,16 @@ struct Table {
   void (*scatter)(const Entries& column, const double* factors, double* panel);
   // panel += A factors, where `factors` is a panel too. A is not shifted.
   void (*spread)(Index rows, const Columns& a, const double* factors, double* panel);
+  // The first `rows` rows of the square strip C += AB', where A and B are strips of `depth`
+  // columns. Later rows may change too. The square strip `upcoming` is fetched meanwhile.
+  void (*strip_outer)(Index rows, Index depth, const double* a, const double* b, double* c,
+                      const double* upcoming);
+  // The same for C += AB, where all three are square.
+  void (*strip_product)(Index rows, const double* a, const double* b, double* c,
+                        const double* upcoming);
+  // y += Sx for the part of a symmetric S that one strip of its lower triangle holds. The strip has
+  // `before` columns, and then the square on the diagonal.
+  void (*strip_symmetric)(Index before, const double* strip, const double* x, double* y);
 };
 
 }  // namespace interpolasso::kernels

@@ -31,22 +31,37 @@ inline Vector fingerprint_probe(Index rows) {
 
 inline bool is_duplicate(const Problem& problem, Index first, Index second, bool flipped) {
   const auto is_cone = [&](Index j) {
-    return (problem.lower[j] == 0 || std::isinf(problem.lower[j])) &&
-           (problem.upper[j] == 0 || std::isinf(problem.upper[j]));
+    return (problem.net().lower[j] == 0 || std::isinf(problem.net().lower[j])) &&
+           (problem.net().upper[j] == 0 || std::isinf(problem.net().upper[j]));
   };
-  const double rise = flipped ? -problem.fall[second] : problem.rise[second];
-  const double fall = flipped ? -problem.rise[second] : problem.fall[second];
-  if (!is_cone(first) || problem.rise[first] != rise || problem.fall[first] != fall) {
+  const double rise = flipped ? -problem.net().fall[second] : problem.net().rise[second];
+  const double fall = flipped ? -problem.net().rise[second] : problem.net().fall[second];
+  if (!is_cone(first) || problem.net().rise[first] != rise || problem.net().fall[first] != fall) {
     return false;
   }
   Block pair(problem.design.rows(), 2);
   problem.design.copy_columns({first, second}, pair);
   const double distance = (pair.col(0) - (flipped ? -1.0 : 1.0) * pair.col(1)).norm();
-  return distance <= 64 * kEpsilon * problem.design.norm()[first];
+  return distance <= rounding::kDuplicateDistance * problem.design.norm()[first];
 }
 
-// `fingerprint` is A' fingerprint_probe().
+// A residual with no pattern, whose correlations are those of a vector of norm at most 1.
+inline Vector fingerprint_residual(const Problem& problem) {
+  if (problem.quadratic->is_least_squares()) return fingerprint_probe(problem.design.rows());
+  const auto norm = problem.design.norm().array();
+  const Index cols = norm.size();
+  const Vector beta = (norm > 0).select(fingerprint_probe(cols).array() / norm, 0);
+  Vector residual = Vector::Zero(problem.y.size());
+  problem.quadratic->add_product(problem.design.all_columns(), beta,
+                                 1 / std::sqrt(static_cast<double>(cols)), residual);
+  return residual;
+}
+
+// `fingerprint` holds the correlations of fingerprint_residual().
 inline std::vector<char> find_duplicates(const Problem& problem, const VectorView& fingerprint) {
+  // Keys fall into cells, and rounding may put a twin just across an edge.
+  constexpr double kCellsPerDoubling = 1e9, kEdge = 0.01;
+  constexpr int kExponentBias = 2048;
   const Index cols = problem.design.cols();
   const Vector& norm = problem.design.norm();
   std::size_t buckets = 16;
@@ -60,7 +75,7 @@ inline std::vector<char> find_duplicates(const Problem& problem, const VectorVie
     for (; table[bucket] >= 0; bucket = (bucket + 1) & (buckets - 1)) {
       const Index k = table[bucket];
       const double gap = std::abs(std::abs(fingerprint[j]) - std::abs(fingerprint[k]));
-      if (gap <= 1e-13 * norm[j] &&
+      if (gap <= rounding::kFingerprintGap * norm[j] &&
           is_duplicate(problem, k, j, fingerprint[j] * fingerprint[k] < 0)) {
         return true;
       }
@@ -68,15 +83,15 @@ inline std::vector<char> find_duplicates(const Problem& problem, const VectorVie
     return false;
   };
   for (Index j = 0; j < cols; ++j) {
-    if (problem.is_excluded(j)) continue;
-    // Cells are 1e-9 wide, and rounding may put a twin just across an edge. Multiples of a column
-    // are no twins, so the norm joins the key.
+    if (problem.net().is_excluded(j)) continue;
+    // Multiples of a column are no twins, so the norm joins the key.
     const double size = norm[j] + std::abs(fingerprint[j]);
     int exponent = 0;
-    const double cell = 1e9 * (std::frexp(size, &exponent) + exponent + 2048);
+    const double cell =
+        kCellsPerDoubling * (std::frexp(size, &exponent) + exponent + kExponentBias);
     std::size_t bucket = bucket_of(cell), neighbour = 0;
     bool found = has_twin(j, bucket);
-    for (const double nudge : {-0.01, 0.01}) {
+    for (const double nudge : {-kEdge, kEdge}) {
       if (found || std::floor(cell + nudge) == std::floor(cell)) continue;
       found = has_twin(j, neighbour = bucket_of(cell + nudge));
     }

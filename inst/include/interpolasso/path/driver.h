@@ -3,10 +3,10 @@
 #define INTERPOLASSO_PATH_DRIVER_H_
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <utility>
 
-#include "interpolasso/design/built_design.h"
 #include "interpolasso/path/condensed.h"
 #include "interpolasso/path/handover.h"
 
@@ -14,94 +14,100 @@ namespace interpolasso::lasso {
 
 // The solution at lambda = infinity.
 inline Solution fit_unpenalised(const Problem& problem) {
-  const auto is_free = [&](Index j) {
-    return problem.weight[j] == 0 && (!problem.has_ridge() || problem.ridge[j] == 0);
-  };
   const Indices& all = problem.design.all_columns();
+  const auto is_free = [&](Index j) { return problem.net().is_unpenalised(j); };
   if (std::none_of(all.begin(), all.end(), is_free)) return {};
-  Problem restricted = problem;
-  restricted.ridge.resize(0);
+  ElasticNet net = problem.net();
   for (const Index j : all) {
-    if (!is_free(j)) restricted.exclude(j);
+    if (!is_free(j)) net.exclude(j);
   }
-  return solve_limit(restricted).solution;
-}
-
-inline Start cold_start(const Problem& problem) {
-  return start_from(problem, fit_unpenalised(problem));
+  net.ridge.setZero();
+  return solve_endpoint(problem.with(std::move(net))).solution;
 }
 
 inline bool has_useful_start(const Problem& problem, const LassoOptions& options) {
   const Index support = size_of(options.start.beta.index);
   return support > 0 && problem.y_norm > 0 && options.lambda.size() > 0 &&
-         (problem.has_ridge() || support <= 2 * problem.design.rows());
+         support <= 2 * (problem.rank_bound() + 1);
 }
 
-inline Start warm_start(const Problem& problem, const WarmStart& given) {
+inline Opening warm_start(const Problem& problem, const WarmStart& given) {
   const Solution solution = rescale_start(problem, given);
-  Start start = resume(problem, given, solution);
-  if (!start.basis) start = make_start(problem, solution);
+  Opening opening{{}, active_set::resume(problem, given, solution)};
+  opening.start = opening.basis ? Start{evaluate_on(*opening.basis, solution), {}}
+                                : make_start(problem, solution);
+  Iterate& iterate = opening.start.iterate;
   // Close to 0 every move is an exchange, and many are undone. Backing up takes fewer pivots, and
   // keeps the penalty minimal where rounding hides it from the certificate.
   if (!(given.lambda > least_visible_lambda(problem))) {
-    start.iterate.solution.lambda = starting_lambda(problem, start.iterate, 1e-3);
+    iterate.solution.lambda = starting_lambda(problem, iterate, tuning::kBackedUpLambda);
   }
-  return start;
+  return opening;
 }
 
 struct Solved {
   PathProgress progress;
-  std::optional<Endpoint> limit;
+  std::optional<Endpoint> endpoint;
   // How many values of the grid are 0.
   Index zeros;
   Snapshot snapshot;
 };
 
 // `rows` counts all of X's, as glmnet's default grid does.
-inline Solved solve(const Problem& problem, const LassoOptions& options, Index rows) {
-  Start start =
-      has_useful_start(problem, options) ? warm_start(problem, options.start) : cold_start(problem);
+inline Solved lay_out_grid(const Problem& problem, const LassoOptions& options, const Start& start,
+                           Index rows) {
   const Vector grid = options.lambda.size() > 0
                           ? options.lambda
                           : default_grid(problem, options, start.iterate, rows);
   const Index positive = (grid.array() > 0).count(), zeros = grid.size() - positive;
-  Solved solved{
-      {{grid.data(), grid.data() + positive}, options.dfmax, zeros > 0, {}}, {}, zeros, {}};
-  RankFinder ranks(problem);
-  solved.limit = solve_path(problem, std::move(start), solved.progress, ranks,
-                            options.keep_snapshot ? &solved.snapshot : nullptr);
-  if (solved.limit && !solved.limit->rank && options.find_rank && ranks.is_affordable()) {
-    solved.limit->rank = ranks.rank();
-  }
-  return solved;
+  return {{{grid.data(), grid.data() + positive}, options.dfmax, zeros > 0, {}}, {}, zeros, {}};
 }
 
-// Gives nothing where condensing would not pay, or would lose digits.
-inline std::optional<Solved> solve_condensed(const Problem& problem, const LassoOptions& options,
-                                             Index rows) {
+inline bool chooses_condensing(const Problem& problem, const LassoOptions& options) {
   const Index given = options.lambda.size();
   const bool ends_at_zero =
       given > 0 ? options.lambda[given - 1] == 0 : options.lambda_min_ratio == 0;
   const bool pays = is_worth_condensing(problem.design, given > 0 ? given : options.nlambda);
-  if (ends_at_zero || !problem.design.runtime().log().chooses("condensed", pays)) {
-    return std::nullopt;
-  }
-  const std::optional<Block> factor = condensed_rows(problem);
-  if (!factor) return std::nullopt;
-  const Index p = problem.design.cols();
-  const BuiltDesign built(factor->leftCols(p), problem.design.runtime());
-  Problem condensed(built.design, {factor->col(p), 0}, problem.tol);
-  condensed.ridge = problem.ridge;
-  condensed.copy_columns(problem, problem.design.all_columns());
-  LassoOptions cold = options;
-  cold.start = {};
-  Solved solved = solve(condensed, cold, rows);
-  const std::vector<Solution>& solutions = solved.progress.solutions;
-  if (solved.limit || count_representable(problem, solutions) < size_of(solutions) ||
-      !holds_on_all_rows(problem, solutions)) {
-    return std::nullopt;
-  }
+  return !ends_at_zero && problem.y_norm > 0 && problem.runtime().log().chooses("condensed", pays);
+}
+
+// As much of the path as the cross products can solve, and the rows confirm.
+inline Solved solve_condensed(const Problem& on_rows, const LassoOptions& options, Index rows) {
+  const Problem problem = on_rows.with(std::make_shared<GramQuadratic>(*on_rows.quadratic));
+  Start start = start_from(problem, fit_unpenalised(on_rows));
+  Solved solved = lay_out_grid(problem, options, start, rows);
+  PathProgress visible = solved.progress;
+  visible.drop_lambdas_below(least_visible_lambda(problem));
+  active_set::ActiveSet exact;
+  follow_grid(problem, start, visible, exact);
+  visible.solutions.resize(count_confirmed(on_rows, visible.solutions));
+  solved.progress.take_solutions(std::move(visible));
   return solved;
+}
+
+inline Solved solve(const Problem& problem, const LassoOptions& options, Index rows) {
+  std::optional<Solved> solved;
+  Opening opening;
+  if (chooses_condensing(problem, options)) {
+    solved = solve_condensed(problem, options, rows);
+    if (solved->progress.is_done() && solved->zeros == 0) return std::move(*solved);
+  }
+  if (solved && !solved->progress.solutions.empty()) {
+    opening.start = make_start(problem, solved->progress.solutions.back());
+  } else if (has_useful_start(problem, options)) {
+    opening = warm_start(problem, options.start);
+  } else {
+    opening.start = start_from(problem, fit_unpenalised(problem));
+  }
+  if (!solved) solved = lay_out_grid(problem, options, opening.start, rows);
+  RankFinder ranks(problem);
+  std::optional<Endpoint>& endpoint = solved->endpoint;
+  endpoint = solve_path(problem, std::move(opening), solved->progress, ranks,
+                        options.keep_snapshot ? &solved->snapshot : nullptr);
+  if (endpoint && !endpoint->rank && options.find_rank && ranks.is_affordable()) {
+    endpoint->rank = ranks.rank();
+  }
+  return std::move(*solved);
 }
 
 }  // namespace interpolasso::lasso

@@ -14,33 +14,10 @@
 #include <vector>
 
 #include "interpolasso/base/types.h"
-#include "interpolasso/design/matrix.h"
+#include "interpolasso/model/knot.h"
+#include "interpolasso/solvers/warm_start.h"
 
 namespace interpolasso {
-
-// The exact solver's working set at the end of a fit. An update that starts from it skips the
-// work that is cubic in the support. It is only a cache: a wrong one costs time, not accuracy.
-struct Snapshot {
-  Indices column;
-  std::vector<char> active;
-  // The swept Gram matrix of the weighted columns (x - centre) * scale, with a row and a column
-  // for each of them. Its columns start `stride` apart.
-  std::shared_ptr<const double> table;
-  Index stride = 0;
-  Vector centre, scale;
-};
-
-// Any coefficients will do. The closer they are to the answer, the less work remains.
-struct WarmStart {
-  SparseVector beta;
-  // The lambda that they solve, or nearly solve.
-  double lambda = 0;
-  // Optional: the snapshot of their fit, and the rows that came or went since. A row that went
-  // has a negative weight.
-  Snapshot snapshot{};
-  std::shared_ptr<const Matrix> changed_rows{};
-  Vector changed_weights{};
-};
 
 // An empty Vector means the default.
 struct LassoOptions {
@@ -93,12 +70,6 @@ struct LassoPath {
 // lasso_path(), for algorithms that should not compile it again.
 using LassoSolver =
     std::function<LassoPath(const Matrix&, const VectorView&, const LassoOptions&, Runtime&)>;
-
-struct Knot {
-  double lambda;
-  Index column;
-  bool enters;
-};
 
 }  // namespace interpolasso
 

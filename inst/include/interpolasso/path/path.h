@@ -17,11 +17,12 @@ namespace interpolasso::lasso {
 inline void append_solution(const Problem& problem, const LassoOptions& options, Solution solution,
                             LassoPath& path) {
   const auto at_limit = [&](Index j, double value) -> std::optional<double> {
-    if (value == problem.lower[j]) return options.lower_limits[j];
-    if (value == problem.upper[j]) return options.upper_limits[j];
+    if (value == problem.net().lower[j]) return options.lower_limits[j];
+    if (value == problem.net().upper[j]) return options.upper_limits[j];
     return std::nullopt;
   };
-  const double intercept = unscale(problem.design, problem.y_centre, solution.beta, at_limit);
+  const double intercept =
+      unscale(problem.design, problem.quadratic->y_centre, solution.beta, at_limit);
   path.lambda.push_back(solution.lambda);
   path.intercept.push_back(intercept);
   path.kkt.push_back(solution.kkt);
@@ -39,24 +40,22 @@ inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOpt
   lasso::check_options(options, x.rows(), x.cols(), y.size());
   const Design design = lasso::make_design(x, options, runtime);
   const lasso::Problem problem = lasso::make_problem(design, y, options);
-  std::optional<lasso::Solved> solved = lasso::solve_condensed(problem, options, x.rows());
-  if (!solved) solved = lasso::solve(problem, options, x.rows());
-  auto& [progress, limit, zeros, snapshot] = *solved;
+  auto [progress, endpoint, zeros, snapshot] = lasso::solve(problem, options, x.rows());
 
   LassoPath path;
   path.snapshot = std::move(snapshot);
-  path.swept = progress.swept;
+  path.swept = progress.by_coordinates;
   path.null_mean_square = problem.y_norm * problem.y_norm;
   for (lasso::Solution& solution : progress.solutions) {
     lasso::append_solution(problem, options, std::move(solution), path);
   }
-  if (!limit) return path;
+  if (!endpoint) return path;
   for (Index k = 0; k < zeros; ++k) {
-    lasso::append_solution(problem, options, limit->solution, path);
+    lasso::append_solution(problem, options, endpoint->solution, path);
   }
-  path.dual = design.weigh_and_spread(limit->dual);
-  path.interpolates = limit->interpolates;
-  path.rank = limit->rank;
+  path.dual = design.weigh_and_spread(endpoint->dual);
+  path.interpolates = endpoint->interpolates;
+  path.rank = endpoint->rank;
   return path;
 }
 
@@ -67,15 +66,15 @@ inline std::vector<Knot> lasso_knots(const Matrix& x, const VectorView& y,
   if (options.alpha < 1) throw InputError("Only a path with `alpha` = 1 is linear between knots.");
   const Design design = lasso::make_design(x, options, runtime);
   lasso::Problem problem = lasso::make_problem(design, y, options);
-  problem.tol = std::min(problem.tol, 1e-8);
-  lasso::Start start = lasso::cold_start(problem);
-  const double highest = start.iterate.solution.lambda *= 1.01;
+  problem.tol = std::min(problem.tol, rounding::kLoosestPivotingTol);
+  lasso::Start start = lasso::start_from(problem, lasso::fit_unpenalised(problem));
+  const double highest = start.iterate.solution.lambda *= rounding::kAboveFirstKnot;
   // Below the last knot there are only those of rounding errors.
-  if (lowest < 1e-6 * highest) {
-    lowest = std::max(lowest, lasso::solve_limit(problem).last_segment);
+  if (lowest < rounding::kDeepKnots * highest) {
+    lowest = std::max(lowest, lasso::solve_endpoint(problem).last_segment);
   }
-  lasso::Rounds rounds(problem, std::move(start));
-  return lasso::trace_knots(rounds, lowest);
+  lasso::active_set::Rounds rounds(problem, start, lowest);
+  return trace_knots(rounds, lowest);
 }
 
 }  // namespace interpolasso

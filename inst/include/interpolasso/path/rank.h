@@ -16,19 +16,19 @@ namespace interpolasso::lasso {
 inline Indices used_columns(const Problem& problem) {
   Indices columns;
   for (const Index j : problem.design.all_columns()) {
-    if (!problem.is_excluded(j)) columns.push_back(j);
+    if (!problem.net().is_excluded(j)) columns.push_back(j);
   }
   return columns;
 }
 
 // Changes `residual` so that its products with the active columns rise by `change`.
-inline void shift_products(Basis& basis, const Vector& change, Vector& residual) {
+inline void shift_products(active_set::Basis& basis, const Vector& change, Vector& residual) {
   const Indices active = basis.slots.where(true);
   const Vector step = pick(basis.tableau->apply(active, change), active);
   basis.tableau->shift_residuals(active, change, step, residual);
 }
 
-inline Vector active_products(const Basis& basis, const Vector& residual) {
+inline Vector active_products(const active_set::Basis& basis, const Vector& residual) {
   Vector products(basis.active_count());
   basis.problem.design.cross(basis.slots.columns_of(basis.slots.where(true)), residual, products);
   return products;
@@ -36,20 +36,19 @@ inline Vector active_products(const Basis& basis, const Vector& residual) {
 
 // Whether the tableau inverts the active columns' Gram matrix. A swept one can do so only if they
 // are well conditioned.
-inline bool inverts_gram(Basis& basis) {
-  constexpr double kLargestError = 1e-3;
+inline bool inverts_gram(active_set::Basis& basis) {
   const Vector norm =
       pick(basis.problem.design.norm(), basis.slots.columns_of(basis.slots.where(true)));
   const Vector probe = fingerprint_probe(norm.size());
   Vector residual = Vector::Zero(basis.problem.design.rows());
   shift_products(basis, probe.cwiseProduct(norm), residual);
   return (active_products(basis, residual).cwiseQuotient(norm) - probe).norm() <=
-         kLargestError * probe.norm() / std::sqrt(static_cast<double>(norm.size()));
+         rounding::kProvenInverse * probe.norm() / std::sqrt(static_cast<double>(norm.size()));
 }
 
 // Whether every column lies in the span of the active ones. A direction with no pattern is made
 // orthogonal to those, and its product with a column then measures that column's distance.
-inline bool spans_all_columns(Basis& basis, const Indices& columns) {
+inline bool spans_all_columns(active_set::Basis& basis, const Indices& columns) {
   constexpr int kProjections = 3;
   constexpr double kInSpan = kRankCut / 8;
   const Design& design = basis.problem.design;
@@ -67,14 +66,12 @@ inline bool spans_all_columns(Basis& basis, const Indices& columns) {
 }
 
 // If well-conditioned active columns span all the others, the design is regular and has their rank.
-inline std::optional<Index> rank_from_basis(Basis& basis) {
-  // Beyond this ratio of a column's mean to its spread, rounding error could pass for data.
-  constexpr double kLargestMean = 1e7;
+inline std::optional<Index> rank_from_basis(active_set::Basis& basis) {
   const Design& design = basis.problem.design;
-  if (basis.form != Form::kSwept || basis.active_count() == 0 || !inverts_gram(basis))
+  if (basis.form != active_set::Form::kSwept || basis.active_count() == 0 || !inverts_gram(basis))
     return std::nullopt;
   for (const Index j : basis.slots.columns_of(basis.slots.where(true))) {
-    if (design.magnitude(j) > kLargestMean * design.norm()[j]) return std::nullopt;
+    if (design.magnitude(j) > rounding::kLargestProvenMean * design.norm()[j]) return std::nullopt;
   }
   const Indices columns = used_columns(basis.problem);
   const Index count = basis.active_count();
@@ -86,10 +83,11 @@ inline std::optional<Index> rank_from_basis(Basis& basis) {
 // Whether a few more rows or columns than the shorter side are well conditioned. The others can
 // only raise each singular value, so the design then has all the rank that its shape allows.
 inline bool sample_has_full_rank(const Design& design, const Indices& columns) {
-  constexpr double kLeastEigenvalue = 1e-8;
+  constexpr Index kSpareShare = 16, kSpare = 8;
   const bool wide = design.rows() < size_of(columns);
   const Index side = std::min(design.rows(), size_of(columns));
-  const Index count = std::min(side + side / 16 + 8, std::max(design.rows(), size_of(columns)));
+  const Index count =
+      std::min(side + side / kSpareShare + kSpare, std::max(design.rows(), size_of(columns)));
   const Indices used(columns.begin(), columns.begin() + (wide ? count : side));
   require_memory(3 * static_cast<double>(side * count), "The numerical rank of `x`");
   Block sample(wide ? side : count, size_of(used));
@@ -99,8 +97,8 @@ inline bool sample_has_full_rank(const Design& design, const Indices& columns) {
   // Centring leaves the rows one null direction, which does not count.
   if (wide && design.is_centred()) gram = design.root_weight() * design.root_weight().transpose();
   add_upper_gram(wide ? Block(sample.transpose()) : sample, 1, gram, design.runtime());
-  return cholesky::factorise(gram, kLeastEigenvalue, design.runtime()) &&
-         cholesky::least_eigenvalue(gram) > kLeastEigenvalue;
+  return cholesky::factorise(gram, rounding::kLeastSampleEigenvalue, design.runtime()) &&
+         cholesky::least_eigenvalue(gram) > rounding::kLeastSampleEigenvalue;
 }
 
 class RankFinder {
@@ -109,9 +107,8 @@ class RankFinder {
 
   // Whether the factorisation takes seconds at most, and so may be made just to be sure.
   bool is_affordable() const {
-    // The factorisation is dense, so it soon dwarfs the work on a sparse design.
-    constexpr double kMostDense = 3e11, kMostSparse = 1e10;
-    const double most = is_thinly_stored(problem_.design) ? kMostSparse : kMostDense;
+    const double most =
+        is_thinly_stored(problem_.design) ? tuning::kAffordableSparse : tuning::kAffordableDense;
     const auto rows = static_cast<double>(problem_.design.rows());
     const auto cols = static_cast<double>(size_of(used_columns(problem_)));
     return problem_.may_factorise && rows * cols * std::min(rows, cols) <= most;

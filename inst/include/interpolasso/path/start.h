@@ -8,40 +8,19 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/model/duplicates.h"
 #include "interpolasso/path/default_ratio.h"
-#include "interpolasso/solvers/active_set/engine.h"
+#include "interpolasso/path/setup.h"
+#include "interpolasso/solvers/engine.h"
 
 namespace interpolasso::lasso {
-
-// One pass gives both the correlations and the duplicates.
-inline Start make_start(const Problem& problem, const Solution& solution) {
-  const Design& design = problem.design;
-  // A ridge term shares the weight among duplicates.
-  if (problem.has_ridge()) return {evaluate(problem, solution), {}, nullptr};
-  Block vectors(design.rows(), 2), products(design.cols(), 2);
-  compute_residuals(problem, {solution}, vectors.col(0));
-  vectors.col(1) = fingerprint_probe(design.rows());
-  design.cross(design.all_columns(), vectors, products);
-  Start start{{solution, vectors.col(0), products.col(0)},
-              find_duplicates(problem, products.col(1)),
-              nullptr};
-  Solution kept{solution.lambda, {}};
-  for (Index k = 0; k < size_of(solution.beta.index); ++k) {
-    if (start.duplicate[solution.beta.index[k]] != 0) continue;
-    kept.beta.index.push_back(solution.beta.index[k]);
-    kept.beta.value.push_back(solution.beta.value[k]);
-  }
-  if (kept.beta.index.size() < solution.beta.index.size()) start.iterate = evaluate(problem, kept);
-  return start;
-}
 
 // The largest |A_j'r| / weight_j over the penalised columns that their limits let move that way.
 inline double largest_ratio(const Problem& problem, const Vector& correlation,
                             const Vector& weight) {
   double largest = 0;
   for (Index j = 0; j < correlation.size(); ++j) {
-    if (weight[j] > 0 && (correlation[j] > 0 ? problem.upper[j] : problem.lower[j]) != 0) {
+    if (weight[j] > 0 &&
+        (correlation[j] > 0 ? problem.net().upper[j] : problem.net().lower[j]) != 0) {
       largest = std::max(largest, std::abs(correlation[j]) / weight[j]);
     }
   }
@@ -50,8 +29,9 @@ inline double largest_ratio(const Problem& problem, const Vector& correlation,
 
 // A positive lambda for a start that is optimal at infinity or at 0. It is at least the share
 // `least` of largest_lambda().
-inline double starting_lambda(const Problem& problem, const Iterate& iterate, double least = 1e-9) {
-  const double largest = largest_ratio(problem, iterate.correlation, problem.weight);
+inline double starting_lambda(const Problem& problem, const Iterate& iterate,
+                              double least = rounding::kLeastVisibleLambda) {
+  const double largest = largest_ratio(problem, iterate.correlation, problem.net().weight);
   const double floor = least * largest_lambda(problem);
   return floor > 0 ? std::max(largest, floor) : 1;
 }
@@ -79,7 +59,8 @@ inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
   for (Index k = 0; k < size_of(start.beta.index); ++k) {
     const Index j = start.beta.index[k];
     const double value = start.beta.value[k] / problem.design.factor()[j];
-    if (std::isfinite(value)) sorted[j] = std::clamp(value, problem.lower[j], problem.upper[j]);
+    if (std::isfinite(value))
+      sorted[j] = std::clamp(value, problem.net().lower[j], problem.net().upper[j]);
   }
   return {start.lambda, nonzeros_of(sorted)};
 }
@@ -87,8 +68,11 @@ inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
 // glmnet's grid: geometric, down from the lambda at which a penalised column first enters.
 inline Vector default_grid(const Problem& problem, const LassoOptions& options, const Iterate& null,
                            Index rows) {
+  // Ridge has no first lambda, so glmnet takes that of this alpha.
+  constexpr double kLeastAlpha = 1e-3;
   const Index cols = problem.design.cols();
-  const Vector weight = penalty_factors(problem.design, options) * std::max(options.alpha, 1e-3);
+  const Vector weight =
+      penalty_factors(problem.design, options) * std::max(options.alpha, kLeastAlpha);
   const double highest = largest_ratio(problem, null.correlation, weight);
   const bool ends_at_zero = options.lambda_min_ratio == 0;
   double ratio = options.lambda_min_ratio;

@@ -10,19 +10,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "interpolasso/solvers/active_set/basis.h"
 #include "interpolasso/solvers/active_set/pivoting.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 struct Refinement {
   // Errors as multiples of the slack: at the start, after one step, and at the end.
   double initial, after_one, final;
 
-  bool converged() const { return final <= 100; }
+  bool converged() const { return final <= rounding::kRefinedSlacks; }
   // One step on a sound tableau gains many digits.
-  bool was_slow() const { return after_one > 100 && after_one > 1e-5 * initial; }
+  bool was_slow() const {
+    return after_one > rounding::kRefinedSlacks && after_one > rounding::kSoundStep * initial;
+  }
 };
 
 class Anchor {
@@ -33,7 +37,7 @@ class Anchor {
     vectors.col(0) = residual;
   }
 
-  Slack slack() const { return {b_.problem, vectors.col(0).norm()}; }
+  Slack slack() const { return {b_.problem, vectors.col(0)}; }
 
   // Moves r to the basis's beta, and recomputes v.
   void follow() {
@@ -46,7 +50,7 @@ class Anchor {
     }
     b_.anchored = b_.beta;
     vectors.col(1).setZero();
-    b_.problem.design.add_product(moved, change.topRows(size_of(moved)), -1, vectors);
+    b_.problem.quadratic->add_product(moved, change.topRows(size_of(moved)), -1, vectors);
   }
 
   // Recomputes r and v from y, as a certificate will. Returns the residuals of `solutions`, of
@@ -62,10 +66,10 @@ class Anchor {
     Block residuals(vectors.rows(), size_of(betas));
     for (Index k = 0; k < size_of(solutions); ++k) {
       residuals.col(k) = b_.problem.y;
-      b_.problem.design.runtime().poll();
+      b_.problem.runtime().poll();
     }
     residuals.rightCols(1).setZero();
-    subtract_fits(b_.problem.design, betas, residuals);
+    subtract_fits(*b_.problem.quadratic, betas, residuals);
     b_.anchored = b_.beta;
     vectors = residuals.rightCols(2);
     return residuals;
@@ -74,15 +78,15 @@ class Anchor {
   // The products of r and v with each slot's column, from the data.
   Block measure() const {
     Block products(b_.size(), 2);
-    b_.problem.design.cross(b_.slots.column, vectors, products);
-    return products;
+    b_.problem.quadratic->cross(b_.slots.column, vectors, products);
+    return less_ridge(std::move(products));
   }
 
   // The same, picked from their products with all columns.
   Block select(const BlockView& all) const {
     Block products(b_.size(), 2);
     for (Index s = 0; s < b_.size(); ++s) products.row(s) = all.row(b_.slots.column[s]);
-    return products;
+    return less_ridge(std::move(products));
   }
 
   // Resets the basis's values and slopes by one Newton step from the anchor.
@@ -102,19 +106,12 @@ class Anchor {
     Block error = errors(active, products);
     Refinement result{};
     result.initial = result.final = excess(active, error, floor);
-    for (int steps = 0; steps < 12 && result.final > 1; ++steps) {
-      const Block step = b_.tableau->apply(active, error);
-      Block change(size_of(active), 2);
-      for (Index i = 0; i < size_of(active); ++i) {
-        change.row(i) = step.row(active[i]);
-        b_.anchored[active[i]] += change(i, 0);
-        b_.slope[active[i]] += change(i, 1);
-      }
-      b_.tableau->shift_residuals(active, error, change, vectors);
+    for (int steps = 0; steps < rounding::kMostRefinementSteps && result.final > 1; ++steps) {
+      take_step(active, error);
       const Block before = std::exchange(error, errors(active, measure()));
       result.final = excess(active, error, floor);
       if (steps == 0) result.after_one = result.final;
-      if (!(result.final < 0.5 * excess(active, before, floor))) break;
+      if (!(result.final < rounding::kUselessStep * excess(active, before, floor))) break;
     }
     return result;
   }
@@ -124,22 +121,38 @@ class Anchor {
   void sharpen() {
     const Indices active = b_.slots.where(true);
     if (active.empty()) return;
-    Block error(size_of(active), 1), change(size_of(active), 1);
+    Block error(size_of(active), 1);
     for (Index i = 0; i < size_of(active); ++i) {
       error(i, 0) = -b_.problem.design.precise_cross(b_.slots.column[active[i]], vectors.col(0));
     }
-    const Block step = b_.tableau->apply(active, error);
-    for (Index i = 0; i < size_of(active); ++i) {
-      change(i, 0) = step(active[i], 0);
-      b_.anchored[active[i]] += change(i, 0);
-    }
-    b_.tableau->shift_residuals(active, error, change, vectors.leftCols(1));
+    take_step(active, error);
   }
 
   // r and v.
   Block vectors;
 
  private:
+  // A Newton step on r, and on v too if `error` has a second column.
+  void take_step(const Indices& active, const Block& error) {
+    const Block step = b_.tableau->apply(active, error);
+    Block change(size_of(active), error.cols());
+    for (Index k = 0; k < error.cols(); ++k) {
+      Basis::Values& moved = k == 0 ? b_.anchored : b_.slope;
+      for (Index i = 0; i < size_of(active); ++i)
+        moved[active[i]] += change(i, k) = step(active[i], k);
+    }
+    b_.tableau->shift_residuals(active, error, change, vectors.leftCols(error.cols()));
+  }
+
+  Block less_ridge(Block products) const {
+    for (Index s = 0; s < b_.size(); ++s) {
+      const double shift = b_.ridge_lambda * b_.ridge[s];
+      products(s, 0) -= shift * b_.anchored[s] + b_.tilt[s];
+      products(s, 1) -= (b_.is_active(s) ? shift * b_.slope[s] : 0) + b_.tilt_slope[s];
+    }
+    return products;
+  }
+
   Block errors(const Indices& active, const Block& products) const {
     Block error(size_of(active), 2);
     for (Index i = 0; i < size_of(active); ++i) {
@@ -151,7 +164,7 @@ class Anchor {
 
   double excess(const Indices& active, const Block& error, double floor) const {
     if (!error.allFinite()) return kInfinity;
-    const Slack of_r = slack(), of_v(b_.problem, vectors.col(1).norm());
+    const Slack of_r = slack(), of_v(b_.problem, vectors.col(1));
     double worst = 0;
     for (Index i = 0; i < size_of(active); ++i) {
       const Index s = active[i];
@@ -165,6 +178,6 @@ class Anchor {
   Basis& b_;
 };
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_ANCHOR_H_

@@ -1,6 +1,10 @@
 // The working set, and the minimiser over its active coefficients with all others held.
 // An active column has A_j'r = lambda gradient_j. While the active set stays, the minimiser is
 // linear in lambda; a pivot changes it by a multiple of one column of the tableau.
+//
+// A ridge term would change the tableau with every lambda. So the tableau holds it at one
+// `ridge_lambda`, and the rest of its gradient is a linear term, the tilt: see ridge_lag.h. Here
+// A_j'r stands for the correlation less both of those.
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_BASIS_H_
 #define INTERPOLASSO_SOLVERS_ACTIVE_SET_BASIS_H_
 
@@ -14,7 +18,11 @@
 #include "interpolasso/solvers/active_set/orthogonal_tableau.h"
 #include "interpolasso/solvers/active_set/swept_tableau.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
+
+[[noreturn]] inline void refuse_uncertified() {
+  throw ConvergenceError("The Lasso solver could not certify a solution.");
+}
 
 enum class Form { kSwept, kOrthogonal };
 
@@ -22,15 +30,16 @@ class Basis {
  public:
   using Values = std::vector<double>;
 
-  Basis(const Problem& to_solve, Form tableau_form, double first_lambda)
+  // The orthogonal form is for least squares with no ridge term.
+  Basis(const Problem& to_solve, Form tableau_form, double first_lambda, double lambda_of_ridge = 0)
       : problem(to_solve),
         form(tableau_form),
         lambda(first_lambda),
+        ridge_lambda(lambda_of_ridge),
         slot_of_(problem.design.cols(), -1) {
-    problem.design.runtime().log().note(form == Form::kSwept ? "swept_tableau"
-                                                             : "orthogonal_tableau");
+    problem.runtime().log().note(form == Form::kSwept ? "swept_tableau" : "orthogonal_tableau");
     if (form == Form::kSwept) {
-      tableau = std::make_unique<SweptTableau>(problem.design, slots);
+      set_swept(std::make_unique<SweptTableau>(problem, slots, ridge_lambda));
     } else {
       tableau = std::make_unique<OrthogonalTableau>(problem.design, slots);
     }
@@ -41,7 +50,7 @@ class Basis {
   Index size() const { return slots.size(); }
   Index active_count() const { return active_count_; }
   bool is_active(Index slot) const { return slots.active[slot] != 0; }
-  bool has_full_rank() const { return active_count_ == problem.design.rank_bound(); }
+  bool has_full_rank() const { return active_count_ == problem.rank_bound(); }
   // -1 for a column outside the working set.
   Index slot_of(Index column) const { return slot_of_[column]; }
   Index pivots() const { return pivots_; }
@@ -61,8 +70,9 @@ class Basis {
     resize(size());
     for (Index slot = first; slot < size(); ++slot) {
       slot_of_[slots.column[slot]] = slot;
-      norm[slot] = problem.design.norm()[slots.column[slot]];
-      yardstick[slot] = problem.yardstick[slots.column[slot]];
+      ridge[slot] = problem.net().ridge[slots.column[slot]];
+      set_norm(slot);
+      yardstick[slot] = problem.penalty->yardstick[slots.column[slot]];
       hold(slot, 0);
     }
   }
@@ -89,7 +99,7 @@ class Basis {
 
   // Fixes the coefficient of an inactive slot.
   void hold(Index slot, double coefficient) {
-    const Interval allowed = problem.slopes(slots.column[slot], coefficient);
+    const Interval allowed = problem.net().slopes(slots.column[slot], coefficient);
     beta[slot] = coefficient;
     down[slot] = allowed.low;
     up[slot] = allowed.high;
@@ -100,7 +110,35 @@ class Basis {
 
   void set_lambda(double target) {
     kernels::active().axpy(size(), target - lambda, slope.data(), 0, value.data());
+    kernels::active().axpy(size(), target - lambda, tilt_slope.data(), 0, tilt.data());
     lambda = target;
+  }
+
+  // Sweeps a new tableau whose ridge term is that of `target`. The tilt takes up the difference, so
+  // the minimiser stays. A pivot that is lost to rounding is a ConvergenceError.
+  void set_ridge_lambda(double target) {
+    const Indices active = slots.where(true);
+    const double change = target - std::exchange(ridge_lambda, target);
+    for (Index s = 0; s < size(); ++s) {
+      tilt[s] -= change * ridge[s] * (is_active(s) ? value[s] : beta[s]);
+      if (is_active(s)) tilt_slope[s] -= change * ridge[s] * slope[s];
+      set_norm(s);
+    }
+    std::fill(slots.active.begin(), slots.active.end(), 0);
+    set_swept(std::make_unique<SweptTableau>(problem, slots, ridge_lambda));
+    if (size() > 0) tableau->grow(0);
+    for (const Index s : active) {
+      if (!(column(s)[s] > rounding::kLeastSweptEigenvalue * norm[s] * norm[s]))
+        refuse_uncertified();
+      tableau->pivot(s, column_.data());
+      slots.active[s] = 1;
+      if (s % tuning::kPivotsPerPoll == 0) problem.runtime().poll();
+    }
+  }
+
+  void set_swept(std::unique_ptr<SweptTableau> replacement) {
+    swept = replacement.get();
+    tableau = std::move(replacement);
   }
 
   // Valid until the next call.
@@ -121,8 +159,8 @@ class Basis {
   // As enter(), where the tableau is already swept on the slot.
   void mark_active(Index slot, bool rising) {
     const Index j = slots.column[slot];
-    const Interval piece = problem.piece(j, beta[slot], rising);
-    gradient[slot] = piece.low < 0 ? -problem.weight[j] : problem.weight[j];
+    const Interval piece = problem.net().piece(j, beta[slot], rising);
+    gradient[slot] = piece.low < 0 ? -problem.net().weight[j] : problem.net().weight[j];
     low[slot] = piece.low;
     high[slot] = piece.high;
     down[slot] = -kInfinity;
@@ -146,7 +184,8 @@ class Basis {
   // Whether a coefficient lies strictly inside a piece.
   bool is_interior(Index slot) const {
     const Index j = slots.column[slot];
-    return beta[slot] != 0 && beta[slot] > problem.lower[j] && beta[slot] < problem.upper[j];
+    return beta[slot] != 0 && beta[slot] > problem.net().lower[j] &&
+           beta[slot] < problem.net().upper[j];
   }
 
   SparseVector sparse(const double* coefficients) const {
@@ -171,9 +210,11 @@ class Basis {
 
   const Problem& problem;
   const Form form;
-  double lambda;
+  double lambda, ridge_lambda;
   Slots slots;
   std::unique_ptr<Tableau> tableau;
+  // The same tableau, if it has that form.
+  SweptTableau* swept = nullptr;
 
   // A feasible coefficient for each slot. Pivoting moves the active ones to their `value`.
   Values beta;
@@ -185,14 +226,22 @@ class Basis {
   Values low, high, gradient;
   // The range of an inactive slot's value / lambda. Infinite for the active.
   Values down, up;
-  Values norm, yardstick;
+  // The root of the Hessian's diagonal, and the penalty's yardstick and ridge weight.
+  Values norm, yardstick, ridge;
+  // The tilt, and its derivative in lambda.
+  Values tilt, tilt_slope;
   // The coefficients at which the residual was last computed.
   Values anchored;
 
  private:
   std::vector<Values*> all_values() {
-    return {&beta, &value, &slope, &low,       &high,     &gradient,
-            &down, &up,    &norm,  &yardstick, &anchored, &column_};
+    return {&beta, &value,     &slope,    &low,     &high,  &gradient, &down,      &up,
+            &norm, &yardstick, &anchored, &column_, &ridge, &tilt,     &tilt_slope};
+  }
+
+  void set_norm(Index slot) {
+    const double own = problem.design.norm()[slots.column[slot]];
+    norm[slot] = ridge[slot] == 0 ? own : std::sqrt(own * own + ridge_lambda * ridge[slot]);
   }
 
   void resize(Index count) {
@@ -212,8 +261,9 @@ class Basis {
   void pivot(Index slot) {
     tableau->pivot(slot, column_.data());
     ++pivots_;
-    ++problem.design.runtime().log().pivots;
-    if (form == Form::kOrthogonal || pivots_ % 16 == 0) problem.design.runtime().poll();
+    ++problem.runtime().log().pivots;
+    if (form == Form::kOrthogonal || pivots_ % tuning::kPivotsPerPoll == 0)
+      problem.runtime().poll();
   }
 
   Indices slot_of_;
@@ -224,16 +274,19 @@ class Basis {
 
 // A basis on the support and the `others`. Coefficients whose columns are dependent stay held.
 inline std::unique_ptr<Basis> make_basis(const Problem& problem, Form form,
-                                         const Solution& solution, const Indices& others) {
+                                         const Solution& solution, const Indices& others,
+                                         double ridge_lambda) {
   const SparseVector& beta = solution.beta;
   Indices columns = beta.index;
   for (const Index j : others) {
     if (!std::binary_search(beta.index.begin(), beta.index.end(), j)) columns.push_back(j);
   }
-  auto basis = std::make_unique<Basis>(problem, form, solution.lambda);
+  auto basis = std::make_unique<Basis>(problem, form, solution.lambda, ridge_lambda);
   basis->admit(columns);
   for (Index s = 0; s < size_of(beta.index); ++s) {
     basis->hold(s, beta.value[s]);
+    basis->tilt_slope[s] = basis->ridge[s] * beta.value[s];
+    basis->tilt[s] = (solution.lambda - ridge_lambda) * basis->tilt_slope[s];
     if (!basis->is_interior(s) || basis->has_full_rank()) continue;
     const double* column = basis->column(s);
     if (column[s] > basis->tableau->pivot_floor(s, column)) basis->enter(s, true);
@@ -241,6 +294,6 @@ inline std::unique_ptr<Basis> make_basis(const Problem& problem, Form form,
   return basis;
 }
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_BASIS_H_

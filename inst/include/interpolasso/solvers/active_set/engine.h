@@ -1,54 +1,30 @@
-// Runs the exact solver over a grid of lambda.
+// The exact solver as an engine, for the elastic net on any quadratic. Its time grows with the cube
+// of the support and its memory with the square, but hardly with the condition number.
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_ENGINE_H_
 #define INTERPOLASSO_SOLVERS_ACTIVE_SET_ENGINE_H_
 
-#include <algorithm>
-#include <cmath>
+#include <limits>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "interpolasso/solvers/active_set/rounds.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
-// The certified solutions so far, and what is left to do.
-struct PathProgress {
-  // Positive and not increasing.
-  std::vector<double> lambda;
-  Index dfmax;
-  bool ends_at_zero;
-  // Solutions for the first values of lambda.
-  std::vector<Solution> solutions;
-  // How many of them came from coordinate descent.
-  Index swept = 0;
-
-  bool is_cut_short() const {
-    return !solutions.empty() && size_of(solutions.back().beta.index) > dfmax;
-  }
-  bool is_done() const { return solutions.size() == lambda.size() || is_cut_short(); }
-  double next_lambda() const { return lambda[solutions.size()]; }
-
-  // Shows how far lambda has fallen from `highest`, on a log scale.
-  void report(Runtime& runtime, double highest, double current) const {
-    const double lowest =
-        std::min(lambda.empty() ? highest : lambda.back(), ends_at_zero ? 1e-5 * highest : highest);
-    const double fraction = std::log(highest / current) / std::log(highest / lowest);
-    runtime.report(fraction > 0 ? std::min(fraction, 0.99) : 0);
-  }
-};
-
-// A bound on rounds that only a fault could reach.
 inline void count_round(Index& count, const Problem& problem) {
-  if (++count > 2000 + problem.design.cols()) refuse_uncertified();
+  if (++count > rounding::kSpareRounds + problem.design.cols()) refuse_uncertified();
 }
 
-inline void follow_grid(Rounds& rounds, PathProgress& path) {
-  const Design& design = rounds.basis().problem.design;
-  const Index batch = std::clamp<Index>(4'000'000 / (design.cols() + design.rows()), 7, 47);
+// Stops early, after a round, once more than `most_active` coefficients are active.
+inline void follow_grid(Rounds& rounds, PathProgress& path, Index most_active) {
+  const Problem& problem = rounds.basis().problem;
+  const Index batch = batch_size(problem);
   const double highest = rounds.basis().lambda;
   std::vector<std::optional<Solution>> solved(path.lambda.size());
-  for (Index count = 0; !path.is_done(); count_round(count, rounds.basis().problem)) {
+  for (Index count = 0; !path.is_done() && rounds.basis().active_count() <= most_active;
+       count_round(count, problem)) {
     Indices points;
     for (Index k = size_of(path.solutions); k < size_of(solved) && size_of(points) < batch; ++k) {
       if (!solved[k]) points.push_back(k);
@@ -69,10 +45,36 @@ inline void follow_grid(Rounds& rounds, PathProgress& path) {
       path.solutions.push_back(std::move(*solved[path.solutions.size()]));
       count = 0;
     }
-    path.report(design.runtime(), highest, rounds.basis().lambda);
+    path.report(problem.runtime(), highest, rounds.basis().lambda);
   }
 }
 
-}  // namespace interpolasso::lasso
+class ActiveSet final : public Engine {
+ public:
+  Status advance(const Problem& problem, Start& start, PathProgress& path) override {
+    const std::size_t before = path.solutions.size();
+    try {
+      const double last = path.lambda.empty() ? 0 : path.lambda.back();
+      rounds.emplace(problem, start, last, std::move(resumed));
+      follow_grid(*rounds, path, most_active);
+      if (path.is_done()) return Status::kDone;
+      start.iterate = evaluate(problem, rounds->basis().solution());
+    } catch (const ConvergenceError&) {
+      start.iterate = evaluate(
+          problem, path.solutions.size() > before ? path.solutions.back() : start.iterate.solution);
+    }
+    rounds.reset();
+    return Status::kGaveUp;
+  }
+
+  // The engine gives up on a larger support than this.
+  Index most_active = std::numeric_limits<Index>::max();
+  // Optional: a basis at the start, from a snapshot.
+  std::unique_ptr<Basis> resumed;
+  // Where the engine stands once it is done, to go on to the endpoint or to take a snapshot.
+  std::optional<Rounds> rounds;
+};
+
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_ENGINE_H_

@@ -8,9 +8,10 @@
 #include <iterator>
 #include <vector>
 
+#include "interpolasso/model/knot.h"
 #include "interpolasso/solvers/active_set/engine.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 struct Breakpoint {
   // Where the basis stops being optimal, and a lambda just far enough below to show it.
@@ -35,7 +36,7 @@ inline Breakpoint next_breakpoint(const Basis& b, const Slack& slack) {
       consider(b.value[s] - b.lambda * b.down[s], b.slope[s] - b.down[s], overshoot);
     }
   }
-  next.probe = std::min(next.probe, b.lambda) * (1 - 1e-11);
+  next.probe = std::min(next.probe, b.lambda) * (1 - rounding::kKnotProbe);
   return next;
 }
 
@@ -53,14 +54,14 @@ inline void record_changes(const Indices& before, const Indices& after, double l
 // The knots from the solver's lambda, which is above them all, down to `lowest`.
 inline std::vector<Knot> trace_knots(Rounds& rounds, double lowest) {
   const Problem& problem = rounds.basis().problem;
-  const Index batch = std::clamp<Index>(4'000'000 / problem.design.cols(), 8, 94);
+  const Index batch = 2 * batch_size(problem);
   PathProgress path{{rounds.basis().lambda}, problem.design.cols(), false, {}};
-  follow_grid(rounds, path);
+  follow_grid(rounds, path, problem.design.cols());
   path.lambda.push_back(lowest);
   Solution last = path.solutions.back();
   std::vector<Knot> knots;
   for (Index count = 0; last.lambda > lowest; count_round(count, problem)) {
-    const double reach = std::min(rounds.plan(lowest), last.lambda * (1 - 1e-3));
+    const double reach = std::min(rounds.plan(lowest), last.lambda * (1 - tuning::kLeastKnotRound));
     rounds.pass_through(last.lambda);
     std::vector<Solution> solutions;
     std::vector<double> exact;
@@ -74,16 +75,16 @@ inline std::vector<Knot> trace_knots(Rounds& rounds, double lowest) {
     const std::vector<char> certified = rounds.checkpoint(solutions);
     for (Index k = 0; k < size_of(solutions) && certified[k] != 0; ++k) {
       record_changes(last.beta.index, solutions[k].beta.index, exact[k], knots);
-      if (solutions[k].lambda < (1 - 1e-7) * last.lambda) count = 0;
+      if (solutions[k].lambda < (1 - rounding::kKnotProgress) * last.lambda) count = 0;
       last = std::move(solutions[k]);
     }
-    path.report(problem.design.runtime(), path.lambda.front(), last.lambda);
+    path.report(problem.runtime(), path.lambda.front(), last.lambda);
   }
   std::stable_sort(knots.begin(), knots.end(),
                    [](const Knot& a, const Knot& b) { return a.lambda > b.lambda; });
   return knots;
 }
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_KNOTS_H_

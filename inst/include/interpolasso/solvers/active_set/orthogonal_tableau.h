@@ -7,11 +7,12 @@
 #include <cmath>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/design/design.h"
 #include "interpolasso/linalg/updated_qr.h"
 #include "interpolasso/solvers/active_set/tableau.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 class OrthogonalTableau final : public Tableau {
  public:
@@ -64,10 +65,10 @@ class OrthogonalTableau final : public Tableau {
     double magnitude = design_.magnitude(slots_.column[slot]);
     for (const Index s : order_)
       magnitude += std::abs(column[s]) * design_.magnitude(slots_.column[s]);
-    return std::pow(16 * kEpsilon * magnitude, 2);
+    return std::pow(rounding::kLeastOrthogonalLength * magnitude, 2);
   }
 
-  double resolution() const override { return 1e-11; }
+  double resolution() const override { return rounding::kOrthogonalResolution; }
 
  private:
   Index rank() const { return size_of(order_); }
@@ -112,6 +113,6 @@ class OrthogonalTableau final : public Tableau {
   Vector projection_, residual_;
 };
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_ORTHOGONAL_TABLEAU_H_

@@ -10,14 +10,15 @@
 
 #include "interpolasso/solvers/active_set/basis.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 // Violations that pivoting leaves alone: a small share of the tolerance, and the noise in A_j'r.
 struct Slack {
   double relative, noise;
 
-  Slack(const Problem& problem, double residual_norm)
-      : relative(0.02 * std::min(problem.tol, 1e-8)), noise(2 * kEpsilon * residual_norm) {}
+  Slack(const Problem& problem, const VectorView& residual)
+      : relative(rounding::kSlackShare * std::min(problem.tol, rounding::kLoosestPivotingTol)),
+        noise(rounding::kSlackNoise * problem.quadratic->size_of_residual(residual)) {}
 
   double of(double lambda, const Basis& basis, Index slot) const {
     return relative * lambda * basis.yardstick[slot] + noise * basis.norm[slot];
@@ -36,7 +37,8 @@ class Pivoting {
   Pivoting(Basis& basis, Slack slack) : b_(basis), slack_(slack) {}
 
   Outcome run() {
-    const Index budget = b_.pivots() + 30 * b_.size() + 100;
+    const Index budget =
+        b_.pivots() + rounding::kPivotsPerSlot * b_.size() + rounding::kSparePivots;
     restore();
     for (Index steps = b_.pivots(); std::max(steps, b_.pivots()) < budget; ++steps) {
       const Index slot = steepest();
@@ -99,11 +101,11 @@ class Pivoting {
     return best;
   }
 
-  // The first active coefficient to leave its piece within `limit` along -sign * column.
-  Blocker first_blocker(const double* column, double sign, double limit, double ignored) const {
+  // The first active coefficient to leave its piece within `longest` along -sign * column.
+  Blocker first_blocker(const double* column, double sign, double longest, double ignored) const {
     const Index size = b_.size();
     const double *value = b_.value.data(), *low = b_.low.data(), *high = b_.high.data();
-    Blocker first{-1, limit, 0};
+    Blocker first{-1, longest, 0};
     for (Index s = 0; s < size; ++s) {
       const double reached = value[s] - sign * first.step * column[s];
       if (!(reached < low[s] || reached > high[s])) continue;
@@ -119,7 +121,7 @@ class Pivoting {
     const bool rising = b_.value[slot] > b_.lambda * b_.up[slot];
     const double sign = rising ? 1 : -1;
     const double target = b_.lambda * (rising ? b_.up[slot] : b_.down[slot]);
-    const Interval piece = b_.problem.piece(b_.slots.column[slot], b_.beta[slot], rising);
+    const Interval piece = b_.problem.net().piece(b_.slots.column[slot], b_.beta[slot], rising);
     const double end = rising ? piece.high : piece.low;
     for (;;) {
       const double* column = b_.column(slot);
@@ -170,6 +172,6 @@ class Pivoting {
   Indices muted_;
 };
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_PIVOTING_H_

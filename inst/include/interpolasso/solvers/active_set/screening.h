@@ -11,7 +11,7 @@
 
 #include "interpolasso/solvers/active_set/basis.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 class Screening {
  public:
@@ -24,15 +24,16 @@ class Screening {
       const Index slot = b_.slot_of(j);
       const bool used =
           slot >= 0 && (b_.is_active(slot) || b_.beta[slot] != 0 || b_.anchored[slot] != 0);
-      if (!used && skipped[j] == 0 && !problem.is_excluded(j)) open_.push_back(j);
+      if (!used && skipped[j] == 0 && !problem.net().is_excluded(j)) open_.push_back(j);
     }
-    // A slot costs a product with the working set. The pool balances that against one pass,
-    // with constants from timings. Their optimum is flat.
+    // A slot costs a product with the working set, and the pool balances that against one pass.
     const auto active = static_cast<double>(b_.active_count());
-    const double per_slot = static_cast<double>(problem.design.rows()) + active;
-    const double pass = 24 * (problem.design.stored() + 1e5) / per_slot;
+    const double per_slot = static_cast<double>(problem.y.size()) + active;
+    const double pass =
+        tuning::kPassCost * (problem.quadratic->stored() + tuning::kPassOverhead) / per_slot;
     const double balance = std::sqrt(active * active + 4 * pass) - active;
-    pool_ = static_cast<Index>(40 + 0.175 * balance + 0.12 * active);
+    pool_ = static_cast<Index>(tuning::kLeastPool + tuning::kPoolPerBalance * balance +
+                               tuning::kPoolPerActive * active);
   }
 
   Index pool() const { return pool_; }
@@ -46,11 +47,11 @@ class Screening {
       if (clearance(j, lowest) >= 0) continue;
       const double now = clearance(j, b_.lambda);
       const double at_zero = correlation_[j] - b_.lambda * slope_[j];
-      const double entry = at_zero > 0 ? at_zero / (b_.problem.rise[j] - slope_[j])
-                                       : at_zero / (b_.problem.fall[j] - slope_[j]);
+      const double entry = at_zero > 0 ? at_zero / (b_.problem.net().rise[j] - slope_[j])
+                                       : at_zero / (b_.problem.net().fall[j] - slope_[j]);
       entries.push_back(now <= 0 || !(entry > lowest) ? b_.lambda : std::min(entry, b_.lambda));
     }
-    const auto entrants = static_cast<Index>(0.7 * static_cast<double>(pool_));
+    const auto entrants = share_of_pool(tuning::kEnteringShare);
     if (size_of(entries) <= entrants) return lowest;
     std::nth_element(entries.begin(), entries.begin() + entrants, entries.end(), std::greater<>());
     return entries[entrants];
@@ -69,7 +70,7 @@ class Screening {
       const double nearest = std::min(clearance(j, lambda), clearance(j, b_.lambda));
       ranked.emplace_back(nearest / b_.problem.design.norm()[j], j);
     }
-    const auto kept = ranked.begin() + std::min(size_of(ranked), pool_ * 3 / 2);
+    const auto kept = ranked.begin() + std::min(size_of(ranked), share_of_pool(tuning::kKeptPools));
     const auto wanted = ranked.begin() + std::min(size_of(ranked), pool_);
     std::nth_element(ranked.begin(), kept, ranked.end());
     std::nth_element(ranked.begin(), wanted, kept);
@@ -84,11 +85,15 @@ class Screening {
   }
 
  private:
+  Index share_of_pool(double share) const {
+    return static_cast<Index>(share * static_cast<double>(pool_));
+  }
+
   // How far column j should be from entering at `lambda`.
   double clearance(Index j, double lambda) const {
     const double predicted = correlation_[j] + (lambda - b_.lambda) * slope_[j];
-    return std::min(lambda * b_.problem.rise[j] - predicted,
-                    predicted - lambda * b_.problem.fall[j]);
+    return std::min(lambda * b_.problem.net().rise[j] - predicted,
+                    predicted - lambda * b_.problem.net().fall[j]);
   }
 
   const Basis& b_;
@@ -98,6 +103,6 @@ class Screening {
   Index pool_;
 };
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_SCREENING_H_

@@ -10,26 +10,26 @@
 #include <memory>
 #include <utility>
 
-#include "interpolasso/solvers/active_set/rounds.h"
+#include "interpolasso/solvers/active_set/basis.h"
+#include "interpolasso/solvers/warm_start.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 inline Vector weighted_scale(const Design& design, const Indices& columns) {
   return pick(design.factor(), columns) / std::sqrt(design.total_weight());
 }
 
-// The basis is of no more use afterwards.
 inline Snapshot take_snapshot(Basis& basis) {
-  constexpr Index kMostSlots = 4000;
-  if (basis.form != Form::kSwept || basis.size() == 0 || basis.size() > kMostSlots) return {};
+  if (basis.size() == 0 || basis.size() > tuning::kMostSnapshotSlots) return {};
+  const SymmetricMatrix* table = basis.tableau->matrix();
+  if (table == nullptr) return {};
+  const auto saved = std::make_shared<Scratch>(SymmetricMatrix::entries(basis.size()));
+  table->save(saved->data());
   const Design& design = basis.problem.design;
   const Indices& columns = basis.slots.column;
-  const auto storage =
-      std::make_shared<AlignedBlock>(static_cast<SweptTableau&>(*basis.tableau).release());
   return {columns,
           basis.slots.active,
-          {storage, storage->col(0)},
-          storage->stride(),
+          {saved, saved->data()},
           pick(design.centre(), columns),
           weighted_scale(design, columns)};
 }
@@ -40,13 +40,14 @@ inline bool snapshot_applies(const Problem& problem, const WarmStart& start) {
   const Index cols = problem.design.cols();
   Indices sorted = old.column;
   std::sort(sorted.begin(), sorted.end());
-  const auto is_usable = [&](Index j) { return j >= 0 && j < cols && !problem.is_excluded(j); };
+  const auto is_usable = [&](Index j) {
+    return j >= 0 && j < cols && !problem.net().is_excluded(j);
+  };
   return !problem.has_ridge() && size > 0 && size_of(old.active) == size && old.table != nullptr &&
-         old.stride >= size && old.centre.size() == size && old.scale.size() == size &&
+         old.centre.size() == size && old.scale.size() == size &&
          std::all_of(sorted.begin(), sorted.end(), is_usable) &&
          std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end() &&
-         // With more changes than this, a new tableau is cheaper.
-         changes <= std::min<Index>(256, 8 + size / 4) &&
+         changes <= std::min(tuning::kMostChangedRows, tuning::kFewChangedRows + size / 4) &&
          (changes == 0 ||
           (start.changed_rows->rows() == changes && start.changed_rows->cols() == cols));
 }
@@ -69,7 +70,7 @@ inline Block changed_terms(const Design& design, const WarmStart& start) {
 }
 
 // Returns false if the active columns would lose their rank.
-inline bool update_tableau(Basis& basis, const WarmStart& start, AlignedBlock::View table) {
+inline bool update_table(const Basis& basis, const WarmStart& start, SymmetricMatrix& table) {
   const Indices active = basis.slots.where(true);
   Block swept = changed_terms(basis.problem.design, start);
   const Index count = swept.cols();
@@ -80,14 +81,14 @@ inline bool update_tableau(Basis& basis, const WarmStart& start, AlignedBlock::V
   }
   Block scattered = Block::Zero(swept.rows(), count);
   for (Index i = 0; i < size_of(active); ++i) scattered.row(active[i]) = on_active.row(i);
-  swept -= basis.tableau->apply(active, on_active);
-  Runtime& runtime = basis.problem.design.runtime();
+  Runtime& runtime = basis.problem.runtime();
+  table.add_product(active, on_active, -1, swept, runtime);
   add_cross(columns_of(swept), scattered, 1, products, runtime);
   Vector signs(count);
   for (Index k = 0; k < count; ++k) {
     signs[k] = k + 1 < count && start.changed_weights[k] >= 0 ? 1 : -1;
     const double pivot = signs[k] + products(k, k);
-    if (!(signs[k] * pivot > 1e-5)) return false;
+    if (!(signs[k] * pivot > rounding::kLeastUpdatePivot)) return false;
     for (Index later = k + 1; later < count; ++later) {
       const double multiple = products(later, k) / pivot;
       swept.col(later) -= multiple * swept.col(k);
@@ -95,13 +96,13 @@ inline bool update_tableau(Basis& basis, const WarmStart& start, AlignedBlock::V
     }
     swept.col(k) /= std::sqrt(std::abs(pivot));
   }
-  const Block signed_swept = swept * signs.asDiagonal();
-  add_product(columns_of(swept), transposed(signed_swept), 1, table, runtime);
+  table.add_outer(transposed(swept), signs, runtime);
   return true;
 }
 
-// A start with no basis if the snapshot is missing or does not fit.
-inline Start resume(const Problem& problem, const WarmStart& start, const Solution& solution) {
+// The basis at `solution`, or none if the snapshot is missing or does not fit.
+inline std::unique_ptr<Basis> resume(const Problem& problem, const WarmStart& start,
+                                     const Solution& solution) {
   if (!snapshot_applies(problem, start)) return {};
   const Design& design = problem.design;
   const Snapshot& old = start.snapshot;
@@ -119,22 +120,27 @@ inline Start resume(const Problem& problem, const WarmStart& start, const Soluti
     basis->mark_active(s, true);
     rescale[s] = 1 / rescale[s];
   }
-  AlignedBlock::View table = static_cast<SweptTableau&>(*basis->tableau).matrix();
-  for (Index s = 0; s < basis->size(); ++s) {
-    table.col(s) = Eigen::Map<const Vector>(old.table.get() + s * old.stride, basis->size())
-                       .cwiseProduct(rescale[s] * rescale);
-  }
-  if (start.changed_weights.size() > 0 && !update_tableau(*basis, start, table)) return {};
-
-  Iterate iterate{solution, Vector(design.rows()), Vector::Zero(design.cols())};
-  compute_residuals(problem, {solution}, iterate.residual);
-  Vector products(basis->size());
-  design.cross(old.column, iterate.residual, products);
-  for (Index s = 0; s < basis->size(); ++s) iterate.correlation[old.column[s]] = products[s];
-  design.runtime().log().note("snapshot");
-  return {std::move(iterate), {}, std::move(basis)};
+  SymmetricMatrix table;
+  table.resize(basis->size(), "The snapshot");
+  table.load(old.table.get());
+  table.scale(rescale);
+  if (start.changed_weights.size() > 0 && !update_table(*basis, start, table)) return {};
+  basis->set_swept(std::make_unique<SweptTableau>(problem, basis->slots, std::move(table)));
+  problem.runtime().log().note("snapshot");
+  return basis;
 }
 
-}  // namespace interpolasso::lasso
+// Only the correlations in the working set are computed, which saves a pass.
+inline Iterate evaluate_on(const Basis& basis, const Solution& solution) {
+  const Problem& problem = basis.problem;
+  Iterate iterate{solution, Vector(problem.y.size()), Vector::Zero(problem.design.cols())};
+  compute_residuals(problem, {solution}, iterate.residual);
+  Vector products(basis.size());
+  problem.quadratic->cross(basis.slots.column, iterate.residual, products);
+  for (Index s = 0; s < basis.size(); ++s) iterate.correlation[basis.slots.column[s]] = products[s];
+  return iterate;
+}
+
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_SNAPSHOT_H_

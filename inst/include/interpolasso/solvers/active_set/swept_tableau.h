@@ -1,5 +1,5 @@
-// The tableau held as a matrix: fast, but with the Gram matrix's squared condition number.
-// A pivot is a rank-one update. They are queued, and applied together as one matrix product:
+// The tableau held as a matrix: fast, but with the Hessian's condition number, the square of the
+// design's. A pivot is a rank-one update. They are queued, and applied together as one product:
 //
 //   T = (stored matrix, with the queued slots' rows and columns zeroed) - V diag(sign) V'.
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_SWEPT_TABLEAU_H_
@@ -7,72 +7,72 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "interpolasso/base/aligned_block.h"
-#include "interpolasso/design/design.h"
-#include "interpolasso/linalg/products.h"
+#include "interpolasso/base/tuning.h"
+#include "interpolasso/model/problem.h"
 #include "interpolasso/solvers/active_set/tableau.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 class SweptTableau final : public Tableau {
  public:
-  SweptTableau(const Design& design, const Slots& slots) : design_(design), slots_(slots) {}
+  // G is the quadratic's Hessian and that of the ridge term at `ridge_lambda`.
+  SweptTableau(const Problem& problem, const Slots& slots, double ridge_lambda)
+      : problem_(problem),
+        quadratic_(*problem.quadratic),
+        slots_(slots),
+        ridge_lambda_(ridge_lambda) {}
+
+  // Takes a matrix that is already swept on the active slots.
+  SweptTableau(const Problem& problem, const Slots& slots, SymmetricMatrix table)
+      : SweptTableau(problem, slots, 0) {
+    table_ = std::move(table);
+    set_size(slots.size());
+  }
 
   void grow(Index first) override {
     flush();
-    // Room that is never touched costs nothing, and a copy is dear.
-    reserve(std::max(slots_.size() * 3 / 2,
-                     std::min<Index>(design_.rows() * 3 / 2 + 400, 2 * slots_.size() + 1500)));
     const Indices active = slots_.where(true);
     const bool refine = is_ill_conditioned(active);
-    const Index most = std::clamp<Index>(kBlockEntries / design_.rows(), 8, 72);
+    const Index most = std::clamp(tuning::kAdmittedEntries / problem_.y.size(),
+                                  tuning::kFewestAdmitted, tuning::kMostAdmitted);
     const Index count = slots_.size() - first;
-    const Index width = round_up(ceil_divide(count, ceil_divide(count, most)), 8);
+    const Index width = round_up(ceil_divide(count, ceil_divide(count, most)), Scratch::kLine);
     for (Index begin = first; begin < slots_.size(); begin += width) {
       append(begin, std::min(slots_.size(), begin + width), active, refine);
     }
   }
 
-  // The whole of T. A new tableau may be filled through it.
-  AlignedBlock::View matrix() {
+  const SymmetricMatrix* matrix() override {
     flush();
-    reserve(slots_.size() + 200);
-    set_size(slots_.size());
-    return table_.view(size_, size_);
-  }
-
-  AlignedBlock release() {
-    flush();
-    return std::move(table_);
+    return &table_;
   }
 
   void shrink(const std::vector<SlotMove>& moves) override {
-    const Index before = size_;
     flush();
-    size_ = slots_.size();
-    for (const SlotMove& move : moves)
-      std::copy_n(table_.col(move.from), before, table_.col(move.to));
-    for (Index slot = 0; slot < size_; ++slot) {
-      double* entries = table_.col(slot);
-      for (const SlotMove& move : moves) entries[move.to] = entries[move.from];
+    Vector entries(size());
+    for (const SlotMove& move : moves) {
+      table_.copy_column(move.from, entries.data());
+      entries[move.to] = entries[move.from];
+      table_.set_column(move.to, entries.data());
+      square_norm_[move.to] = square_norm_[move.from];
     }
-    for (const SlotMove& move : moves) square_norm_[move.to] = square_norm_[move.from];
+    set_size(slots_.size());
   }
 
   void column(Index slot, double* out) override {
     if (std::find(queued_.begin(), queued_.end(), slot) != queued_.end()) {
-      std::fill_n(out, size_, 0.0);
+      std::fill_n(out, size(), 0.0);
     } else {
-      std::copy_n(table_.col(slot), size_, out);
+      table_.copy_column(slot, out);
       for (const Index cleared : queued_) out[cleared] = 0;
     }
     double factors[kQueueLength];
-    const Index count = size_of(queued_);
-    for (Index k = 0; k < count; ++k) factors[k] = sign_[k] * queue_.col(k)[slot];
-    kernels::active().combine(size_, {queue_.col(0), queue_.stride(), count},
-                              {factors, 1, count, 1}, -1, out, size_);
+    for (Index k = 0; k < size_of(queued_); ++k) factors[k] = queue_.col(k)[slot];
+    subtract_queue(factors, out);
   }
 
   void pivot(Index slot, const double* column) override {
@@ -81,135 +81,158 @@ class SweptTableau final : public Tableau {
     // Scaling both sides by the root keeps T exactly symmetric.
     const double scale = 1 / std::sqrt(std::abs(column[slot]));
     sign_[count] = slots_.active[slot] != 0 ? -1 : 1;
-    Eigen::Map<Vector>(queue_.col(count), size_) = scale * Eigen::Map<const Vector>(column, size_);
+    Vector::Map(queue_.col(count), size()) = scale * Vector::Map(column, size());
     queue_.col(count)[slot] = -sign_[count] * scale;
     queued_.push_back(slot);
     if (count + 1 == kQueueLength) flush();
   }
 
   Block apply(const Indices& active, const Block& e) override {
-    flush();
-    Block result = Block::Zero(size_, e.cols());
-    add_product(columns_at(active), as_is(e), 1, result, design_.runtime());
+    Block result = Block::Zero(size(), e.cols());
+    if (e.cols() > tuning::kMostSingleProducts) {
+      flush();
+      table_.add_product(active, e, 1, result, problem_.runtime());
+      return result;
+    }
+    Vector spread = Vector::Zero(size());
+    for (Index k = 0; k < e.cols(); ++k) {
+      for (Index i = 0; i < size_of(active); ++i) spread[active[i]] = e(i, k);
+      multiply(spread.data(), result.col(k).data());
+    }
     return result;
+  }
+
+  // out = T x, for an x with an entry for each slot.
+  void multiply(const double* x, double* out) {
+    double *padded = vectors_.col(0), *product = vectors_.col(1);
+    std::fill(std::copy_n(x, size(), padded), padded + table_.padded_size(), 0.0);
+    double factors[kQueueLength] = {};
+    kernels::active().cross(size(), queue_columns(), {padded, 0, 1}, 1, factors, 0);
+    for (const Index cleared : queued_) padded[cleared] = 0;
+    table_.multiply(padded, product);
+    std::copy_n(product, size(), out);
+    for (const Index cleared : queued_) out[cleared] = 0;
+    subtract_queue(factors, out);
   }
 
   void shift_residuals(const Indices& active, const Block& /*e*/, const Block& step,
                        BlockSpan residuals) override {
-    design_.add_product(slots_.columns_of(active), step, -1, residuals);
+    quadratic_.add_product(slots_.columns_of(active), step, -1, residuals);
   }
 
   // The pivot over the squared length of its null vector is about the eigenvalue that it adds.
   double pivot_floor(Index slot, const double* column) const override {
     double length = square_norm_[slot];
-    for (Index s = 0; s < size_; ++s) {
+    for (Index s = 0; s < size(); ++s) {
       length += slots_.active[s] * square_norm_[s] * column[s] * column[s];
     }
-    return 1e-12 * length;
+    return rounding::kLeastSweptEigenvalue * length;
   }
 
-  double resolution() const override { return 1e-7; }
+  double resolution() const override { return rounding::kSweptResolution; }
 
  private:
-  static constexpr Index kQueueLength = 48;
-  static constexpr Index kBlockEntries = 1 << 20;
+  static constexpr Index kQueueLength = tuning::kQueueLength;
+  static constexpr const char* kName = "The exact solver's working set";
 
-  kernels::Columns columns_at(const Indices& slots) const {
-    return {table_.col(0), table_.stride(), size_of(slots), slots.data()};
+  Index size() const { return table_.size(); }
+  double shift(Index slot) const {
+    return ridge_lambda_ * problem_.net().ridge[slots_.column[slot]];
+  }
+  kernels::Columns queue_columns() const {
+    return {queue_.col(0), queue_.stride(), size_of(queued_)};
   }
 
-  // `room` is the capacity to take if the slots no longer fit.
-  void reserve(Index room) {
-    if (slots_.size() <= table_.cols()) return;
-    const Index capacity = std::min(design_.cols(), room);
-    AlignedBlock larger(capacity, capacity, "The exact solver's working set");
-    larger.view(size_, size_) = table_.view(size_, size_);
-    table_ = std::move(larger);
-    queue_ = AlignedBlock(capacity, kQueueLength, "The exact solver's working set");
+  // out -= V diag(sign) factors.
+  void subtract_queue(double* factors, double* out) const {
+    const Index count = size_of(queued_);
+    for (Index k = 0; k < count; ++k) factors[k] *= sign_[k];
+    kernels::active().combine(size(), queue_columns(), {factors, 1, count, 1}, -1, out, size());
+  }
+
+  // The queue must be empty.
+  void set_size(Index size) {
+    table_.resize(size, kName);
+    const Index known = std::min(size, size_of(square_norm_));
+    square_norm_.resize(size);
+    for (Index s = known; s < size; ++s) {
+      square_norm_[s] = std::pow(problem_.design.norm()[slots_.column[s]], 2) + shift(s);
+    }
+    if (table_.padded_size() <= queue_.stride()) return;
+    queue_ = AlignedBlock(table_.padded_size() * 3 / 2, kQueueLength, kName);
+    vectors_ = AlignedBlock(queue_.stride(), 2, kName);
   }
 
   void flush() {
-    const Index size = size_, count = size_of(queued_);
+    const Index count = size_of(queued_);
     if (count == 0) return;
-    for (const Index slot : queued_) std::fill_n(table_.col(slot), size, 0.0);
-    for (Index slot = 0; slot < size; ++slot) {
-      double* entries = table_.col(slot);
-      for (const Index cleared : queued_) entries[cleared] = 0;
-    }
-    Block signed_queue(size, count);
-    for (Index k = 0; k < count; ++k)
-      signed_queue.col(k) = sign_[k] * Eigen::Map<Vector>(queue_.col(k), size);
-    add_product(columns_of(queue_.view(size, count)), transposed(signed_queue), -1,
-                table_.view(size, size), design_.runtime());
+    table_.add_outer(transposed(queue_.view(size(), count)), -Vector::Map(sign_, count),
+                     problem_.runtime(), queued_);
     queued_.clear();
   }
 
   bool is_ill_conditioned(const Indices& active) const {
     return std::any_of(active.begin(), active.end(), [this](Index slot) {
-      return -table_.col(slot)[slot] * square_norm_[slot] > 1e4;
+      return -table_.diagonal(slot) * square_norm_[slot] > rounding::kLargestPlainInflation;
     });
   }
 
   // Fills in the slots [begin, end). Multiplying by an explicit inverse loses the digits that
   // later pivots need, so `refine` regresses the columns' residuals a second time.
   void append(Index begin, Index end, const Indices& active, bool refine) {
-    const Index count = end - begin;
+    const Index count = end - begin, rows = problem_.y.size();
     const Indices columns(slots_.column.begin(), slots_.column.begin() + end);
-    const Indices added(columns.begin() + begin, columns.end());
-    if (scratch_.cols() < count) scratch_ = AlignedBlock(design_.rows(), count, "A block of `x`");
-    auto residuals = scratch_.view(design_.rows(), count);
-    design_.copy_columns(added, residuals);
-    auto panel = table_.view(end, end).rightCols(count);
+    if (scratch_.cols() < count) scratch_ = AlignedBlock(rows, count, "A block of `x`");
+    auto residuals = scratch_.view(rows, count);
+    quadratic_.copy_columns({columns.begin() + begin, columns.end()}, residuals);
+    Block panel(end, count);
     const Block first = regress(columns, residuals, active, panel);
     if (refine) {
-      design_.add_product(slots_.columns_of(active), first, -1, residuals);
+      quadratic_.add_product(slots_.columns_of(active), first, -1, residuals);
       regress(columns, residuals, active, panel, &first);
     }
+    set_size(end);
     for (Index k = 0; k < count; ++k) {
+      panel(begin + k, k) += shift(begin + k);
       for (Index i = 0; i < k; ++i) panel(begin + k, i) = panel(begin + i, k);
     }
-    if (begin > 0) table_.view(end, begin).bottomRows(count) = panel.topRows(begin).transpose();
-    set_size(end);
-  }
-
-  void set_size(Index size) {
-    square_norm_.resize(size);
-    for (; size_ < size; ++size_)
-      square_norm_[size_] = std::pow(design_.norm()[slots_.column[size_]], 2);
+    table_.set_last_rows(panel);
   }
 
   // Sets `panel` to the swept columns of the new slots, given their residuals after the
   // coefficients `earlier` on the active columns. Returns their coefficients.
   Block regress(const Indices& columns, const BlockView& residuals, const Indices& active,
                 BlockSpan panel, const Block* earlier = nullptr) {
-    Runtime& runtime = design_.runtime();
-    const Index count = panel.cols(), old = panel.rows() - count;
-    design_.cross(columns, residuals, panel);
+    const Index count = panel.cols();
+    quadratic_.cross(columns, residuals, panel);
     if (active.empty()) return {};
     Block products(size_of(active), count), coefficients(size_of(active), count);
     for (Index k = 0; k < count; ++k) {
       for (Index i = 0; i < size_of(active); ++i) {
-        products(i, k) = panel(active[i], k);
-        panel(active[i], k) = earlier != nullptr ? (*earlier)(i, k) : 0;
+        double& entry = panel(active[i], k);
+        products(i, k) = earlier != nullptr ? entry - shift(active[i]) * (*earlier)(i, k) : entry;
+        entry = earlier != nullptr ? (*earlier)(i, k) : 0;
       }
     }
-    add_product(columns_at(active), as_is(products), -1, panel.topRows(old), runtime);
+    table_.add_product(active, products, -1, panel.topRows(size()), problem_.runtime());
     for (Index k = 0; k < count; ++k) {
       for (Index i = 0; i < size_of(active); ++i) coefficients(i, k) = panel(active[i], k);
     }
-    add_cross(columns_of(coefficients), products, -1, panel.bottomRows(count), runtime);
+    add_cross(columns_of(coefficients), products, -1, panel.bottomRows(count), problem_.runtime());
     return coefficients;
   }
 
-  const Design& design_;
+  const Problem& problem_;
+  const Quadratic& quadratic_;
   const Slots& slots_;
-  Index size_ = 0;
-  AlignedBlock table_, queue_, scratch_;
+  double ridge_lambda_;
+  SymmetricMatrix table_;
+  AlignedBlock queue_, vectors_, scratch_;
   Indices queued_;
   double sign_[kQueueLength] = {};
   std::vector<double> square_norm_;
 };
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_SWEPT_TABLEAU_H_

@@ -1,4 +1,4 @@
-// The Gram matrix G of the working set, swept on its active columns A. With N the others,
+// The Hessian G of the working set, swept on its active columns A. With N the others,
 //
 //   T_AA = -inverse(G_AA),   T_AN = inverse(G_AA) G_AN,   T_NN = G_NN - G_NA T_AN.
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_TABLEAU_H_
@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/base/types.h"
+#include "interpolasso/linalg/symmetric.h"
 
-namespace interpolasso::lasso {
+namespace interpolasso::lasso::active_set {
 
 // The working set. Each of its columns has a slot.
 struct Slots {
@@ -63,8 +63,10 @@ class Tableau {
   virtual double pivot_floor(Index slot, const double* column) const = 0;
   // Entries of T_AN below this share of their column's scale may be rounding alone.
   virtual double resolution() const = 0;
+  // The whole of T, from a form that holds it.
+  virtual const SymmetricMatrix* matrix() { return nullptr; }
 };
 
-}  // namespace interpolasso::lasso
+}  // namespace interpolasso::lasso::active_set
 
 #endif  // INTERPOLASSO_SOLVERS_ACTIVE_SET_TABLEAU_H_

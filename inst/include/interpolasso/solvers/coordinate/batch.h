@@ -20,11 +20,11 @@ struct Stop {
   bool wanted;
 };
 
-class Engine {
+class Batch {
  public:
   // `skipped` flags the columns that must stay at 0, and may be empty.
-  Engine(const Problem& problem, const Iterate& start, const std::vector<char>& skipped)
-      : problem_(problem), design_(problem.design), skipped_(skipped), set_(design_) {
+  Batch(const Problem& problem, const Iterate& start, const std::vector<char>& skipped)
+      : problem_(problem), design_(problem.design), skipped_(skipped), set_(*problem.quadratic) {
     restart(start);
   }
 
@@ -108,7 +108,8 @@ class Engine {
 
   // How far a zero coefficient would be from optimal if lambda were `level`.
   double excess(Index j, double correlation, double level) const {
-    return std::max(correlation - level * problem_.rise[j], level * problem_.fall[j] - correlation);
+    return std::max(correlation - level * problem_.net().rise[j],
+                    level * problem_.net().fall[j] - correlation);
   }
   bool is_open(Index j) const {
     return set_.position(j) < 0 && (skipped_.empty() || skipped_[j] == 0);
@@ -143,7 +144,7 @@ class Engine {
       const double beta = latest_.beta[j];
       x_.base[k].setConstant(beta);
       x_.base_correlation[k].setConstant(latest_.correlation[j]);
-      const Interval piece = beta == 0 ? Interval{0, 0} : problem_.piece(j, beta, true);
+      const Interval piece = beta == 0 ? Interval{0, 0} : problem_.net().piece(j, beta, true);
       x_.beta[k] = (beta + reach * (beta - earlier_.beta[j])).max(piece.low).min(piece.high);
     }
     return complete;
@@ -183,7 +184,7 @@ class Engine {
     for (Index j = 0; j < design_.cols(); ++j) {
       const double size = excess(j, correlation[j], level);
       if (!(size > 0) || !is_open(j)) continue;
-      if (problem_.weight[j] == 0) {
+      if (problem_.net().weight[j] == 0) {
         added.push_back(j);
       } else {
         candidates.emplace_back(-size / design_.norm()[j], j);
@@ -197,9 +198,9 @@ class Engine {
     set_.revise(kept, added);
     x_.column.clear();
     for (const Index j : set_.columns()) {
-      x_.column.push_back({design_.norm()[j], problem_.weight[j],
-                           problem_.has_ridge() ? problem_.ridge[j] : 0, problem_.lower[j],
-                           problem_.upper[j], 1 / problem_.yardstick[j]});
+      x_.column.push_back({design_.norm()[j], problem_.net().weight[j], problem_.net().ridge[j],
+                           problem_.net().lower[j], problem_.net().upper[j],
+                           1 / problem_.penalty->yardstick[j]});
     }
     for (Panel* panel : {&x_.beta, &x_.base, &x_.base_correlation}) panel->resize(set_.size());
     return room == size_of(candidates);
@@ -209,8 +210,7 @@ class Engine {
   // it starts afresh at each lambda.
   double affordable_steps() const {
     const auto m = static_cast<double>(set_.size());
-    const double exact = m * m * (static_cast<double>(design_.rows()) + 4 * m) *
-                         (problem_.has_ridge() ? kPanelWidth : 0.25);
+    const double exact = m * m * (static_cast<double>(design_.rows()) + 4 * m) * 0.25;
     return 100 + exact / (set_.sweeper().cost() + 1);
   }
 
@@ -240,10 +240,10 @@ class Engine {
         solutions_[lane].beta.value.push_back(x_.beta[k][lane]);
       }
     }
-    residual_.resize(design_.rows(), kPanelWidth);
+    residual_.resize(problem_.y.size(), kPanelWidth);
     correlation_.resize(design_.cols(), kPanelWidth);
     compute_residuals(problem_, solutions_, residual_);
-    design_.cross(design_.all_columns(), residual_, correlation_);
+    problem_.quadratic->cross(design_.all_columns(), residual_, correlation_);
     Verdict verdict;
     for (Index lane = 0; lane < kPanelWidth; ++lane) {
       Solution& solution = solutions_[lane];

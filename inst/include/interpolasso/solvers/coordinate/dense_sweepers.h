@@ -32,7 +32,8 @@ inline Indices slice(const Indices& values, Index first, Index count) {
 class GramSweeper final : public Sweeper {
  public:
   // The working set will never have more than `most` columns.
-  GramSweeper(const Design& design, Index most) : design_(design), most_(most) {}
+  GramSweeper(const Quadratic& quadratic, Index most)
+      : quadratic_(quadratic), design_(quadratic.design), most_(most) {}
 
   void revise(const Indices& kept, const Indices& columns) override {
     const Index old = size_of(kept);
@@ -42,13 +43,13 @@ class GramSweeper final : public Sweeper {
     size_ = size_of(columns);
     reserve(old);
     constexpr Index kHeldEntries = 1 << 21;
-    const Index width = std::clamp<Index>(kHeldEntries / design_.rows(), kPanelWidth, 96);
-    Block fresh(design_.rows(), std::min(width, size_ - old));
+    const Index width = std::clamp<Index>(kHeldEntries / quadratic_.y.size(), kPanelWidth, 96);
+    Block fresh(quadratic_.y.size(), std::min(width, size_ - old));
     for (Index first = old; first < size_; first += width) {
       const Index count = std::min(width, size_ - first);
-      design_.copy_columns(slice(columns, first, count), fresh.leftCols(count));
-      design_.cross(slice(columns, 0, first + count), fresh.leftCols(count),
-                    gram_.block(0, first, first + count, count));
+      quadratic_.copy_columns(slice(columns, first, count), fresh.leftCols(count));
+      quadratic_.cross(slice(columns, 0, first + count), fresh.leftCols(count),
+                       gram_.block(0, first, first + count, count));
       if (first > 0) {
         gram_.block(first, 0, count, first) = gram_.block(0, first, first, count).transpose();
       }
@@ -91,6 +92,7 @@ class GramSweeper final : public Sweeper {
     gram_.swap(larger);
   }
 
+  const Quadratic& quadratic_;
   const Design& design_;
   Index most_, size_ = 0;
   Block gram_;

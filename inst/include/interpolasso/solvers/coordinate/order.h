@@ -61,18 +61,18 @@ inline bool are_coupled(const Problem& problem, const Indices& columns, double l
   constexpr double kIndependent = 3.5;
   const Design& design = problem.design;
   const Index count = size_of(columns);
-  Vector square(count), scale(count), product(count), image(design.rows());
+  Vector square(count), scale(count), product(count), image(problem.y.size());
   for (Index k = 0; k < count; ++k) {
     const Index j = columns[k];
     square[k] = design.norm()[j] * design.norm()[j];
-    scale[k] = 1 / std::sqrt(square[k] + (problem.has_ridge() ? lambda * problem.ridge[j] : 0));
+    scale[k] = 1 / std::sqrt(square[k] + lambda * problem.net().ridge[j]);
   }
   Vector vector = fingerprint_probe(count);
   for (int step = 0; step < 2; ++step) {
     vector = scale.cwiseProduct(vector.normalized());
     image.setZero();
-    design.add_product(columns, vector, 1, image);
-    design.cross(columns, image, product);
+    problem.quadratic->add_product(columns, vector, 1, image);
+    problem.quadratic->cross(columns, image, product);
     vector = scale.cwiseProduct(product - square.cwiseProduct(vector));
   }
   return vector.norm() > kIndependent;

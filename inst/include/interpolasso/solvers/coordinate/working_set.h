@@ -18,12 +18,15 @@ inline bool is_sparse(const Design& design) {
 
 class WorkingSet {
  public:
-  explicit WorkingSet(const Design& design) : design_(design), position_(design.cols(), -1) {
+  explicit WorkingSet(const Quadratic& quadratic)
+      : design_(quadratic.design), position_(design_.cols(), -1) {
+    const Design& design = design_;
     // Up to here a Gram matrix is cheaper to sweep than the columns, and about as small.
     const double entries = design.stored() / static_cast<double>(design.cols());
     gram_limit_ = std::min(design.cols(), static_cast<Index>(2 * entries));
     gram_limit_ = std::min(gram_limit_, static_cast<Index>(std::sqrt(memory_ceiling() / 32)));
-    sweeper_ = std::make_unique<GramSweeper>(design, gram_limit_);
+    if (!quadratic.is_least_squares()) gram_limit_ = design.cols();
+    sweeper_ = std::make_unique<GramSweeper>(quadratic, gram_limit_);
   }
 
   const Indices& columns() const { return columns_; }

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/path/start.h"
-#include "interpolasso/solvers/active_set/endpoint_test.h"
+#include "interpolasso/model/endpoint.h"
+#include "interpolasso/solvers/engine.h"
 #include "interpolasso/solvers/row_space/reduced_problem.h"
 
 namespace interpolasso::lasso::row_space {
@@ -25,7 +25,7 @@ class ReducedPath {
  public:
   ReducedPath(const Problem& problem, RowSpace space)
       : problem_(problem), space_(std::move(space)), skipped_(make_start(problem, {}).duplicate) {
-    problem.design.runtime().log().note("row_space");
+    problem.runtime().log().note("row_space");
   }
 
   std::optional<Solution> solve(double lambda) {
@@ -58,7 +58,7 @@ class ReducedPath {
     if (is_trivial()) {
       return as_endpoint(null_fit(0), Vector::Zero(problem_.design.rows()), space_.rank());
     }
-    WorkLog& log = problem_.design.runtime().log();
+    WorkLog& log = problem_.runtime().log();
     if (!log.chooses("vanishing_lambda", false)) {
       if (std::optional<Endpoint> end = exact_endpoint(may_fall_back)) return end;
     }
@@ -82,7 +82,7 @@ class ReducedPath {
     constexpr double kWeakest = 1e-7;
     const double squares = problem_.y_norm * problem_.y_norm;
     const double needed = squares - space_.allowed_squares(squares);
-    WorkLog& log = problem_.design.runtime().log();
+    WorkLog& log = problem_.runtime().log();
     Index rank = space_.rank() - (log.chooses("lower_rank", false) ? 1 : 0);
     for (; rank > 0 && space_.rotated.head(rank).squaredNorm() >= needed; --rank) {
       if (rank < space_.rank() && space_.singular[rank] > kWeakest * space_.singular[0]) break;
@@ -102,7 +102,8 @@ class ReducedPath {
   // Whether lambda is so small that no digit of the solution depends on it.
   bool is_negligible(double lambda) const {
     constexpr double kNegligible = 1e-80;
-    const Vector weight = pick(problem_.yardstick, space_.columns).cwiseQuotient(space_.unit);
+    const Vector weight =
+        pick(problem_.penalty->yardstick, space_.columns).cwiseQuotient(space_.unit);
     return lambda * weight.maxCoeff() <= kNegligible * problem_.y_norm;
   }
 

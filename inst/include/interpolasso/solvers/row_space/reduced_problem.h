@@ -35,15 +35,16 @@ class ReducedProblem {
         count_(size_of(space.columns)),
         singular_(space.singular.head(rank)),
         program_(constraints(), space.rotated.head(rank).cwiseQuotient(singular_),
-                 problem.y_norm / singular_[0], problem.tol, problem.design.runtime()),
+                 problem.y_norm / singular_[0], problem.tol, problem.runtime()),
         limits_(count_ + rank) {
     Indices unlimited;
     for (Index k = 0; k < count_; ++k) {
       const Index j = space.columns[k];
       const bool used = skipped.empty() || skipped[j] == 0;
-      limits_[k].lower = used ? problem.lower[j] * space.unit[k] : 0;
-      limits_[k].upper = used ? problem.upper[j] * space.unit[k] : 0;
-      const bool limited = std::isfinite(problem.lower[j]) || std::isfinite(problem.upper[j]);
+      limits_[k].lower = used ? problem.net().lower[j] * space.unit[k] : 0;
+      limits_[k].upper = used ? problem.net().upper[j] * space.unit[k] : 0;
+      const bool limited =
+          std::isfinite(problem.net().lower[j]) || std::isfinite(problem.net().upper[j]);
       if (used && !limited) unlimited.push_back(k);
       has_limits_ = has_limits_ || limited;
     }
@@ -147,7 +148,7 @@ class ReducedProblem {
   // Whether the rounding error of one coefficient could outweigh the penalty of another.
   bool has_steep_penalty() const {
     constexpr double kSteepFactors = 1e5, kSteepUnits = 1e12;
-    const Vector factors = pick(problem_.yardstick, space_.columns);
+    const Vector factors = pick(problem_.penalty->yardstick, space_.columns);
     const Vector per_unit = factors.cwiseQuotient(space_.unit);
     // Where weak directions need huge coefficients, the charges see to unequal units.
     const bool is_regular = singular_[rank_ - 1] > kRegular * singular_[0];
@@ -214,7 +215,7 @@ class ReducedProblem {
     for (Index k = 0; k < count_; ++k) {
       const Index j = space_.columns[k];
       const double push = on_data.correlation[j];
-      const bool pinned = beta[j] == (push > 0 ? problem_.upper[j] : problem_.lower[j]);
+      const bool pinned = beta[j] == (push > 0 ? problem_.net().upper[j] : problem_.net().lower[j]);
       const double excused =
           feels_charge && charges_mean_ ? excused_push(problem_.design, j, residual_norm) : 0;
       if (!pinned && !(std::abs(push) <= allowed * space_.unit[k] + excused)) return false;
@@ -234,9 +235,9 @@ class ReducedProblem {
       Term& term = terms[k];
       const double least =
           least_weight_ * (charges_mean_ ? problem_.design.magnitude(j) / unit : 1);
-      term.weight = std::max(problem_.weight[j] / unit, least);
-      term.yardstick = std::max(problem_.yardstick[j] / unit, least);
-      if (problem_.has_ridge()) term.ridge = problem_.ridge[j] / unit / unit;
+      term.weight = std::max(problem_.net().weight[j] / unit, least);
+      term.yardstick = std::max(problem_.penalty->yardstick[j] / unit, least);
+      if (problem_.has_ridge()) term.ridge = problem_.net().ridge[j] / unit / unit;
       if (push_[k] != 0) term.tilt = -push_[k] / lambda;
     }
     for (Index i = 0; i < rank_; ++i) {
@@ -259,7 +260,7 @@ class ReducedProblem {
     const double noise =
         kEpsilon * residual_scale(problem_, nonzeros(beta)) / std::sqrt(static_cast<double>(rank_));
     for (const Index j : space_.columns) {
-      const double limit = beta[j] > 0 ? problem_.upper[j] : problem_.lower[j];
+      const double limit = beta[j] > 0 ? problem_.net().upper[j] : problem_.net().lower[j];
       const double corner = std::abs(limit - beta[j]) < std::abs(beta[j]) ? limit : 0;
       const bool beyond = std::abs(beta[j]) > std::abs(limit);
       if (beyond || std::abs(corner - beta[j]) * design.norm()[j] <= noise) beta[j] = corner;

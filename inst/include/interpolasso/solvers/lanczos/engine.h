@@ -1,0 +1,59 @@
+// The engine for ridge regression: a penalty that is quadratic in every column, with no limits.
+#ifndef INTERPOLASSO_SOLVERS_LANCZOS_ENGINE_H_
+#define INTERPOLASSO_SOLVERS_LANCZOS_ENGINE_H_
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "interpolasso/solvers/engine.h"
+#include "interpolasso/solvers/lanczos/krylov_space.h"
+
+namespace interpolasso::lasso::lanczos {
+
+inline bool applies(const Problem& problem) {
+  const ElasticNet& net = problem.net();
+  const Indices& all = problem.design.all_columns();
+  return problem.has_ridge() && std::all_of(all.begin(), all.end(), [&](Index j) {
+           return net.is_excluded(j) || (net.weight[j] == 0 && net.ridge[j] > 0 &&
+                                         std::isinf(net.lower[j]) && std::isinf(net.upper[j]));
+         });
+}
+
+class Lanczos final : public Engine {
+ public:
+  Status advance(const Problem& problem, Start& start, PathProgress& path) override {
+    ShortSide system(problem);
+    KrylovSpace space(system, problem.runtime());
+    const double aim = rounding::kLanczosShare *
+                       std::min(problem.tol, rounding::kLoosestPivotingTol) /
+                       system.violation_per_residual();
+    // The vectors must not dwarf a sparse design.
+    const auto most =
+        static_cast<Index>((problem.quadratic->stored() + tuning::kSpareKrylovEntries) /
+                           static_cast<double>(system.size()));
+    while (!path.is_done()) {
+      const double* lambda = &path.lambda[path.solutions.size()];
+      const Index count =
+          std::min(batch_size(problem) + 1, size_of(path.lambda) - size_of(path.solutions));
+      space.grow(lambda[count - 1], aim * lambda[count - 1], most);
+      const Block beta = system.coefficients(space.solve(lambda, count));
+      std::vector<Solution> solutions(count);
+      for (Index k = 0; k < count; ++k) solutions[k] = {lambda[k], nonzeros(beta.col(k))};
+      const std::vector<Violations> violations = judge_all(problem, solutions);
+      for (Index k = 0; k < count && !path.is_done(); ++k) {
+        if (!violations[k].empty()) {
+          if (solutions[k].kkt < 1) start.iterate = evaluate(problem, solutions[k]);
+          return Status::kGaveUp;
+        }
+        path.solutions.push_back(std::move(solutions[k]));
+      }
+      path.report(problem.runtime(), path.lambda.front(), lambda[count - 1]);
+    }
+    return Status::kDone;
+  }
+};
+
+}  // namespace interpolasso::lasso::lanczos
+
+#endif  // INTERPOLASSO_SOLVERS_LANCZOS_ENGINE_H_
