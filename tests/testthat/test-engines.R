@@ -8,7 +8,8 @@ test_that("each engine runs where it should, and only there", {
   expect_identical(engines(wide, lambda = 0), "swept_tableau")
   repeated <- lapply(wide, function(values) as.matrix(values)[c(1:40, 1), ])
   expect_identical(engines(repeated, 0), "swept_tableau")
-  expect_identical(engines(wide, alpha = 0.5), "coordinate_descent")
+  expect_identical(engines(wide, alpha = 0.5), "swept_tableau")
+  expect_identical(engines(wide, alpha = 0), "lanczos")
   expect_identical(engines(regression_data(600, 10)), c("condensed", "swept_tableau"))
   powers <- list(x = outer(0:20, 1:10, "^"), y = rnorm(21))
   expect_identical(engines(powers, 0), c("swept_tableau", "numerical_rank", "orthogonal_tableau"))
@@ -36,7 +37,9 @@ test_that("every engine can be forced, and passes the audit", {
   forced <- list(
     orthogonal_tableau = list(), row_space = list(), row_space = list(alpha = 0.5),
     coordinate_descent = list(lambda.min.ratio = 0.05), condensed = list(lambda.min.ratio = 0.05),
-    multipliers = list(alpha = 0.5), stacked_ridge = list(alpha = 0.5)
+    multipliers = list(alpha = 0.5), swept_tableau = list(alpha = 0.5),
+    coordinate_descent = list(alpha = 0.5, lambda.min.ratio = 0.05),
+    condensed = list(alpha = 0.5, lambda.min.ratio = 0.05)
   )
   withr::local_seed(3)
   for (k in seq_along(forced)) {

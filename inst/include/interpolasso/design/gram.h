@@ -90,7 +90,7 @@ inline void fill_sparse_gram(const Design& design, BlockSpan gram) {
   });
 }
 
-// Its first p rows are A'[A y].
+// [A y]'[A y], of which the last row is not to be read but for its last entry.
 inline Block cross_products(const Design& design, const VectorView& y) {
   const Index p = design.cols();
   require_memory(static_cast<double>(p + 1) * static_cast<double>(p + 1), "The Gram matrix of `x`");
@@ -98,6 +98,7 @@ inline Block cross_products(const Design& design, const VectorView& y) {
   if (is_thinly_stored(design)) {
     fill_sparse_gram(design, products.topLeftCorner(p, p));
     design.cross(design.all_columns(), y, products.col(p).head(p));
+    products(p, p) = y.squaredNorm();
     return products;
   }
   products.setZero();

@@ -38,7 +38,7 @@ class GramQuadratic final : public Quadratic {
     for (Index k = 0; k < size_of(beta.index); ++k) {
       explained += beta.value[k] * (y[beta.index[k]] + r[beta.index[k]]);
     }
-    return y_norm * y_norm - explained;
+    return gram_(y.size(), y.size()) - explained;
   }
 
   double size_of_residual(const VectorView& r) const override {

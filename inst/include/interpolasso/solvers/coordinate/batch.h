@@ -210,7 +210,8 @@ class Batch {
   // it starts afresh at each lambda.
   double affordable_steps() const {
     const auto m = static_cast<double>(set_.size());
-    const double exact = m * m * (static_cast<double>(design_.rows()) + 4 * m) * 0.25;
+    const double exact = m * m * (static_cast<double>(design_.rows()) + 4 * m) *
+                         (problem_.has_ridge() ? kPanelWidth : 0.25);
     return 100 + exact / (set_.sweeper().cost() + 1);
   }
 

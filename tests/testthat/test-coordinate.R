@@ -16,6 +16,7 @@ net_excess <- function(path, x, y, ...) {
 }
 
 expect_swept <- function(x, y, ..., all = TRUE) {
+  local_engines(coordinate_descent = TRUE, lanczos = FALSE)
   path <- solved_path(x, y, ...)
   testthat::expect_lte(net_excess(path, x, y, ...), 1)
   if (all) testthat::expect_equal(path$swept, length(path$lambda))
