@@ -9,8 +9,8 @@ cv_lasso_cpp <- function(folds, x, y, membership, options, measure, keep, thread
     .Call(`_interpolasso_cv_lasso_cpp`, folds, x, y, membership, options, measure, keep, threads, progress)
 }
 
-summarised_path_cpp <- function(x, y, options, threads) {
-    .Call(`_interpolasso_summarised_path_cpp`, x, y, options, threads)
+summarised_path_cpp <- function(summary, n, p, options, threads) {
+    .Call(`_interpolasso_summarised_path_cpp`, summary, n, p, options, threads)
 }
 
 probe_design_cpp <- function(x, weights, standardize, intercept, columns, r, b, threads) {

@@ -1,5 +1,5 @@
 # The cross-validation of data in memory or on disk. `membership` gives each row's fold, from 1 up.
-# A fold is a list of that `number`, and of its own `penalty_factor` and `start` for the solver.
+# A fold is a list of that `number`, and of any `penalty_factor` of its own.
 
 # The draw of cv.glmnet().
 random_folds <- function(count, n) sample(rep_len(seq_len(min(count, n)), n))
@@ -30,41 +30,25 @@ new_folds <- function(membership, fit, x, exclude) {
   })
 }
 
-# Returns the `fit` on its final grid, its `errors`, the folds' `work`, and with `flags$keep` the
-# held-out `predictions`.
-cross_validate <- function(fit, folds, membership, measure, flags, may_grow, threads) {
+# As cross_validate(). With `flags$keep` the `predictions` are in the order of the rows.
+cross_validate_rows <- function(fit, folds, membership, measure, flags, may_grow, threads) {
   input <- stored_input(fit, "Cross-validation")
-  options <- solver_options(input, fit$settings, fit$standardize)
-  assess <- function(fit, lambda, known) {
+  options <- c(solver_options(input, fit$settings, fit$standardize), may_grow = may_grow)
+  score <- function(folds, lambda, fit) {
     # C++ and R each hold the predictions by fold, and then R by row.
     if (flags$keep) require_memory(3 * input$n * length(fit$lambda), "`keep = TRUE`")
-    solved <- solve_folds(
-      known$folds, input$x, input$target, membership, c(list(lambda = lambda), options), measure,
+    solve_folds(
+      folds, input$x, input$target, membership, c(list(lambda = lambda), options), measure,
       flags$keep, threads
     )
-    by_fold <- function(name) do.call(rbind, lapply(solved, `[[`, name))
-    mean <- cbind(known$mean, by_fold("mean"))
-    variance <- cbind(known$variance, by_fold("variance"))
-    weight <- drop(by_fold("weight"))
-    rows <- sum(by_fold("rows"))
-    # As in glmnet, folds of under 3 rows on average have means too rough to be the units.
-    grouped <- flags$grouped && rows >= 3 * sum(weight > 0)
-    errors <- if (grouped) fold_errors(mean, weight) else fold_errors(mean, weight, variance, rows)
-    list(
-      fit = fit, errors = errors, mean = mean, variance = variance,
-      predictions = if (flags$keep) cbind(known$predictions, row_predictions(solved, membership)),
-      work = total_work(c(list(known$work), lapply(solved, `[[`, "work"))),
-      folds = Map(function(fold, last) `[[<-`(fold, "start", last$start), known$folds, solved)
-    )
   }
-  found <- assess(fit, fit$lambda, list(folds = folds))
-  if (may_grow) {
-    summarised <- !"fold_rows" %in% found$work$engines
-    found <- grow_grid(found, function(known, lambda) {
-      assess(extend_path(known$fit, input, lambda, summarised, threads), lambda, known)
-    })
+  extend <- function(known, lambda) {
+    whole <- if (!"fold_rows" %in% known$work$engines) known$folds[[1]]$whole
+    extend_path(known$fit, input, lambda, whole, threads)
   }
+  found <- cross_validate(fit, folds, score, if (may_grow) extend, flags$grouped)
   if (flags$keep) {
+    found$predictions <- row_predictions(found$predictions, membership)
     if (!is.null(input$offset)) found$predictions <- found$predictions + input$offset
     dimnames(found$predictions) <- list(dimnames(input$x)[[1]], names(found$fit$a0))
   }
@@ -87,36 +71,20 @@ solve_fold_share <- function(folds, ..., progress = NULL) {
   call_core(cv_lasso_cpp(folds, ..., progress))
 }
 
-row_predictions <- function(solved, membership) {
+row_predictions <- function(by_fold, membership) {
   rows <- split(seq_along(membership), membership)
-  predictions <- matrix(0, length(membership), ncol(solved[[1]]$predictions))
-  for (k in seq_along(solved)) predictions[rows[[k]], ] <- solved[[k]]$predictions
+  predictions <- matrix(0, length(membership), ncol(by_fold[[1]]))
+  for (k in seq_along(by_fold)) predictions[rows[[k]], ] <- by_fold[[k]]
   predictions
 }
 
-total_work <- function(logs) {
-  all_of <- function(name) unlist(lapply(logs, `[[`, name))
-  list(
-    engines = unique(all_of("engines")), pivots = sum(all_of("pivots")),
-    passes = sum(all_of("passes"))
-  )
-}
-
-# `mean` has a row of mean losses for each fold. The standard error is that of the folds that have
-# weight or, given the `variance` within them, that of a number of single rows.
-fold_errors <- function(mean, weight, variance = 0, units = sum(weight > 0)) {
-  share <- proportions(weight)
-  cvm <- colSums(share * mean)
-  spread <- colSums(share * ((mean - rep(cvm, each = nrow(mean)))^2 + variance))
-  list(cvm = unname(cvm), cvsd = unname(sqrt(spread / (units - 1))))
-}
-
-# Where all folds were `summarised`, so can the whole be, which takes less time and memory.
-extend_path <- function(fit, input, lambda, summarised, threads) {
+# `whole` is NULL or the summary of all rows, on which the path takes less time and memory.
+extend_path <- function(fit, input, lambda, whole, threads) {
   grid <- list(lambda = lambda, dfmax = fit$settings$dfmax, start = warm_start(fit, lambda[1]))
-  more <- if (summarised) {
+  more <- if (!is.null(whole)) {
     options <- c(grid, solver_options(input, fit$settings, fit$standardize))
-    call_core(summarised_path_cpp(input$x, input$target, options, threads))
+    options$weights <- NULL
+    call_core(summarised_path_cpp(whole, input$n, input$p, options, threads))
   } else {
     solve_lasso(input, fit$settings, fit$standardize, grid, threads)
   }

@@ -71,7 +71,7 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
     lambda = lambda, exclude = exclude, threads = threads, ...
   )
   folds <- new_folds(membership, fit, input$given, exclude)
-  found <- cross_validate(fit, folds, membership, measure, flags, is.null(lambda), threads)
+  found <- cross_validate_rows(fit, folds, membership, measure, flags, is.null(lambda), threads)
 
   call <- input$call %||% match.call()
   call[[1]] <- quote(cv_lasso)

@@ -31,8 +31,12 @@ warm_start <- function(fit, lambda) {
     index <- unname(which(fit$beta != 0))
     return(list(index = index, value = unname(fit$beta[index]), lambda = 0))
   }
-  nearest <- select_solutions(stored_path(fit), max(1, sum(fit$lambda >= lambda)))
-  list(index = nearest$i + 1L, value = nearest$x, lambda = nearest$lambda)
+  start_at(stored_path(fit), max(1, sum(fit$lambda >= lambda)))
+}
+
+start_at <- function(path, at) {
+  solution <- select_solutions(path, at)
+  list(index = solution$i + 1L, value = solution$x, lambda = solution$lambda)
 }
 
 stored_path <- function(fit) {

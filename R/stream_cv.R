@@ -10,23 +10,17 @@ cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
   after <- Reduce(merge_streams, streams, row_stream(), accumulate = TRUE, right = TRUE)
   weights <- vapply(x, function(stream) stream$summary$weight, 0)
   folds <- lapply(which(weights > 0), function(k) {
-    list(train = merge_streams(before[[k]], after[[k + 1]]), test = streams[[k]])
+    list(others = merge_streams(before[[k]], after[[k + 1]]), held_out = streams[[k]])
   })
   fit_all <- function(lambda) {
     lasso_path(before[[count + 1]], ..., lambda = lambda, threads = threads)
   }
-  assess <- function(fit, lambda, known = NULL) {
+  score <- function(folds, lambda, fit) {
     own <- c(fit[c("settings", "standardize", "intercept")], threads = check_threads(threads))
-    mse <- cbind(known$mse, do.call(rbind, map_jobs(folds, stream_fold_error, lambda, own)))
-    list(fit = fit, mse = mse, errors = fold_errors(mse, weights[weights > 0]))
+    map_jobs(folds, score_stream_fold, lambda, own)
   }
-  fit <- fit_all(lambda)
-  found <- assess(fit, fit$lambda)
-  if (is.null(lambda)) {
-    found <- grow_grid(found, function(known, more) {
-      assess(fit_all(c(known$fit$lambda, more)), more, known)
-    })
-  }
+  extend <- function(known, more) fit_all(c(known$fit$lambda, more))
+  found <- cross_validate(fit_all(lambda), folds, score, if (is.null(lambda)) extend)
   call <- match.call()
   call[[1]] <- quote(cv_lasso)
   found$fit$call <- path_call(call)
@@ -53,13 +47,22 @@ check_fold_streams <- function(streams) {
   }
 }
 
-stream_fold_error <- function(fold, lambda, own) {
-  rows <- stand_in(fold$train, own$intercept)
+score_stream_fold <- function(fold, lambda, own) {
+  input <- fold[["training"]] %||% fold_stand_in(fold$others, own$intercept)
+  grid <- list(lambda = lambda, start = fold[["start"]])
+  solved <- solve_lasso(input, own$settings, own$standardize, grid, own$threads)
+  beta <- sparse_matrix(solved$i, solved$p, solved$x, input$p)
+  found <- list(a0 = stream_a0(fold$others, own$intercept, beta), beta = beta)
+  list(
+    mean = mean_squared_error(found, fold$held_out$summary), weight = fold$held_out$summary$weight,
+    # The losses of single rows are gone, so the folds are the units however few rows they have.
+    rows = Inf, training = input, start = start_at(solved, length(lambda))
+  )
+}
+
+fold_stand_in <- function(stream, intercept) {
+  rows <- stand_in(stream, intercept)
   # As for rows, a column that only a fold makes tiny counts as 0.
   rows$x[, colSums(abs(rows$x) >= 10 / largest_scale) == 0] <- 0
-  input <- fit_input(rows$x, rows$y, intercept = own$intercept)
-  solved <- solve_lasso(input, own$settings, own$standardize, list(lambda = lambda), own$threads)
-  beta <- sparse_matrix(solved$i, solved$p, solved$x, input$p)
-  found <- list(a0 = stream_a0(fold$train, own$intercept, beta), beta = beta)
-  mean_squared_error(found, fold$test$summary)
+  fit_input(rows$x, rows$y, intercept = intercept)
 }

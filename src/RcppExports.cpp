@@ -44,15 +44,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // summarised_path_cpp
-Rcpp::List summarised_path_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads);
-RcppExport SEXP _interpolasso_summarised_path_cpp(SEXP xSEXP, SEXP ySEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
+Rcpp::List summarised_path_cpp(const Rcpp::List& summary, double n, int p, const Rcpp::List& options, int threads);
+RcppExport SEXP _interpolasso_summarised_path_cpp(SEXP summarySEXP, SEXP nSEXP, SEXP pSEXP, SEXP optionsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< int >::type p(pSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(summarised_path_cpp(x, y, options, threads));
+    rcpp_result_gen = Rcpp::wrap(summarised_path_cpp(summary, n, p, options, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -557,7 +558,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_amp_cpp", (DL_FUNC) &_interpolasso_amp_cpp, 5},
     {"_interpolasso_cv_lasso_cpp", (DL_FUNC) &_interpolasso_cv_lasso_cpp, 9},
-    {"_interpolasso_summarised_path_cpp", (DL_FUNC) &_interpolasso_summarised_path_cpp, 4},
+    {"_interpolasso_summarised_path_cpp", (DL_FUNC) &_interpolasso_summarised_path_cpp, 5},
     {"_interpolasso_probe_design_cpp", (DL_FUNC) &_interpolasso_probe_design_cpp, 8},
     {"_interpolasso_row_fingerprints_cpp", (DL_FUNC) &_interpolasso_row_fingerprints_cpp, 1},
     {"_interpolasso_same_entries_cpp", (DL_FUNC) &_interpolasso_same_entries_cpp, 2},

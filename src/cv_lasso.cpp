@@ -1,196 +1,92 @@
-// Cross-validation of the Lasso. A fold gives its held-out rows weight 0, or is solved from a
-// summary of the others, so X is never copied.
+// Cross-validation of the Lasso, for R.
 #include "glue.h"
 
-#include <algorithm>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "interpolasso/design/fitted_values.h"
-#include "interpolasso/validation/fold_summaries.h"
-#include "interpolasso/validation/held_out_loss.h"
+#include "interpolasso/validation/cross_validation.h"
 #include "lasso.h"
+#include "stream.h"
 
-namespace interpolasso::glue {
+using namespace interpolasso;
+using Rcpp::Named;
+using validation::Fold;
+using validation::FoldScore;
+using validation::Measure;
+
 namespace {
 
-using validation::HeldOutLoss;
-using validation::Measure;
-using validation::row_values;
-
-// What all folds share.
-struct Task {
-  std::unique_ptr<Matrix> x;
-  Eigen::Map<const Vector> y;
-  // Without the weights, so that a copy is cheap.
-  LassoOptions options;
-  // Empty, or at most 1, since their sum as given may overflow.
-  Vector weights;
-  std::vector<Indices> held_out;
-  // One for each fold, or none.
-  std::vector<RowSummary> training;
-};
-
-struct Fold {
-  Index number;
-  // Only its penalty factors and its start are read.
-  LassoOptions own;
-  HeldOutLoss loss;
-  // Empty unless they are kept.
-  Block predictions{};
-  WarmStart last{};
-  WorkLog work{};
-};
-
-Task read_task(SEXP x, SEXP y, const Rcpp::List& options) {
-  Task task{as_matrix(x), as_vector(y), as_lasso_options(options), {}, {}, {}};
-  task.options.find_rank = false;
-  task.weights.swap(task.options.weights);
-  if (task.weights.size() > 0) task.weights /= task.weights.maxCoeff();
-  return task;
+Fold as_fold(SEXP list, Index columns) {
+  LassoOptions own = glue::as_lasso_options(list);
+  Fold fold{Rf_asInteger(glue::field(list, "number")) - 1, std::move(own.penalty_factor),
+            std::move(own.start)};
+  SEXP training = glue::field(list, "training");
+  if (training != R_NilValue) fold.training = glue::as_summary(training, columns);
+  return fold;
 }
 
-std::vector<Indices> rows_by_fold(const Rcpp::IntegerVector& membership) {
-  Indices counts(*std::max_element(membership.begin(), membership.end()));
-  for (const int number : membership) ++counts[number - 1];
-  std::vector<Indices> rows(counts.size());
-  for (Index k = 0; k < size_of(rows); ++k) rows[k].reserve(counts[k]);
-  for (Index i = 0; i < membership.size(); ++i) rows[membership[i] - 1].push_back(i);
-  return rows;
-}
-
-void require_training_weight(const Task& task) {
-  const auto has_weight = [&](const Indices& rows) {
-    return task.weights.size() == 0 || row_values(task.weights, rows).maxCoeff() > 0;
-  };
-  if (std::count_if(task.held_out.begin(), task.held_out.end(), has_weight) < 2) {
-    throw InputError("One fold holds all the rows whose `weights` are above 0.");
-  }
-}
-
-LassoPath solve_fold(const Task& task, const Fold& fold, Runtime& runtime) {
-  LassoOptions options = task.options;
-  if (fold.own.penalty_factor.size() > 0) options.penalty_factor = fold.own.penalty_factor;
-  options.start = fold.own.start;
-  if (!task.training.empty() && validation::is_well_conditioned(task.training[fold.number])) {
-    runtime.log().note("fold_summaries");
-    return validation::solve_summary(task.training[fold.number], task.x->rows(), options,
-                                     solve_lasso, runtime);
-  }
-  runtime.log().note("fold_rows");
-  options.weights = task.weights;
-  if (options.weights.size() == 0) options.weights.setOnes(task.x->rows());
-  for (const Index i : task.held_out[fold.number]) options.weights[i] = 0;
-  return solve_lasso(*task.x, task.y, options, runtime);
-}
-
-// Calls visit(part, first, scores) until each of `rows` has had its score from each solution.
-// The scores are those of the rows `part`, from the solution `first` on.
-template <typename Visit>
-void predict_rows(const Matrix& x, const Indices& rows, const LassoPath& path, Runtime& runtime,
-                  const Visit& visit) {
-  const Index solutions = size_of(path.beta);
-  const SparseVectors betas = addresses_of(path.beta);
-  Block scores;
-  if (x.stored() >= static_cast<double>(x.cols() * size_of(rows))) {
-    const Indices used = support_union(betas);
-    Indices place(x.cols());
-    for (Index k = 0; k < size_of(used); ++k) place[used[k]] = k;
-    const auto score = [&](const Indices& part, const Matrix& block) {
-      scores.resize(block.rows(), solutions);
-      predict(block, path.intercept.data(), betas, place, scores, runtime);
-      visit(part, 0, scores);
-    };
-    return validation::for_each_row_block(x, rows, used, solutions, runtime, score);
-  }
-  // X is so sparse that all its rows hold less than a dense copy of these would.
-  constexpr Index kRun = 8;
-  Block all(x.rows(), std::min(kRun, solutions));
-  for (Index first = 0; first < solutions; first += kRun) {
-    const Index end = std::min(first + kRun, solutions);
-    predict(x, &path.intercept[first], {betas.begin() + first, betas.begin() + end}, {},
-            all.leftCols(end - first), runtime);
-    scores.resize(size_of(rows), end - first);
-    for (Index k = 0; k < scores.cols(); ++k) scores.col(k) = row_values(all.col(k), rows);
-    visit(rows, first, scores);
-  }
-}
-
-void run_fold(const Task& task, bool keep, Fold& fold, Runtime& runtime) {
-  const Indices& rows = task.held_out[fold.number];
-  const LassoPath path = solve_fold(task, fold, runtime);
-  fold.last = {path.beta.back(), path.lambda.back()};
-  fold.work = runtime.log();
-  if (keep) fold.predictions.resize(size_of(rows), size_of(path.beta));
-  const auto score = [&](const Indices& part, Index first, const Block& scores) {
-    fold.loss.add(row_values(task.y, part), row_values(task.weights, part), scores, first);
-    if (!keep) return;
-    const Index top = std::lower_bound(rows.begin(), rows.end(), part.front()) - rows.begin();
-    fold.predictions.block(top, first, scores.rows(), scores.cols()) = scores;
-  };
-  predict_rows(*task.x, rows, path, runtime, score);
-}
-
-Rcpp::List fold_to_r(const Fold& fold) {
-  using Rcpp::Named;
-  const SparseVector& beta = fold.last.beta;
+Rcpp::List fold_to_r(const Fold& fold, const FoldScore& score) {
+  const SparseVector& beta = fold.start.beta;
   return Rcpp::List::create(
-      Named("mean") = to_r(fold.loss.mean()), Named("variance") = to_r(fold.loss.variance()),
-      Named("weight") = fold.loss.weight(), Named("rows") = static_cast<double>(fold.loss.rows()),
-      Named("predictions") = to_r_matrix(fold.predictions), Named("work") = to_r(fold.work),
+      Named("mean") = glue::to_r(score.loss.mean()),
+      Named("variance") = glue::to_r(score.loss.variance()), Named("weight") = score.loss.weight(),
+      Named("rows") = static_cast<double>(score.loss.rows()),
+      Named("predictions") = glue::to_r_matrix(score.predictions),
+      Named("work") = glue::to_r(score.work),
       Named("start") =
-          Rcpp::List::create(Named("index") = to_one_based(beta.index), Named("value") = beta.value,
-                             Named("lambda") = fold.last.lambda));
+          Rcpp::List::create(Named("index") = glue::to_one_based(beta.index),
+                             Named("value") = beta.value, Named("lambda") = fold.start.lambda),
+      Named("training") = R_NilValue, Named("whole") = R_NilValue);
 }
 
 }  // namespace
-}  // namespace interpolasso::glue
 
 // `membership` gives each row's fold, from 1, and leaves none empty. Each of `folds` is a list of
-// such a `number`, and optionally its own `penalty_factor` and `start`. Returns for each the parts
-// of its HeldOutLoss, with `keep` its `predictions`, its `work`, and a `start` for a longer grid.
+// such a `number`, and optionally its own `penalty_factor`, `start` and `training` summary. Returns
+// for each the parts of its HeldOutLoss, with `keep` its `predictions`, its `work`, and a `start`
+// for a longer grid. If `options` has `may_grow` and summaries were made, each fold also has its
+// `training` summary, and fold 1 has that of the `whole`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cv_lasso_cpp(const Rcpp::List& folds, SEXP x, SEXP y,
                         const Rcpp::IntegerVector& membership, const Rcpp::List& options,
                         const std::string& measure, bool keep, int threads, SEXP progress) {
-  using namespace interpolasso;
-  glue::Task task = glue::read_task(x, y, options);
-  task.held_out = glue::rows_by_fold(membership);
-  glue::require_training_weight(task);
-  const Index solutions = task.options.lambda.size();
-  const glue::HeldOutLoss loss(
-      measure == "mae" ? glue::Measure::kAbsoluteError : glue::Measure::kSquaredError, solutions);
-  std::vector<glue::Fold> work;
-  for (SEXP fold : folds) {
-    const Index number = Rf_asInteger(glue::field(fold, "number"));
-    work.push_back({number - 1, glue::as_lasso_options(fold), loss});
-  }
+  const std::unique_ptr<Matrix> matrix = glue::as_matrix(x);
+  const validation::CrossValidation task(
+      *matrix, glue::as_vector(y), glue::as_lasso_options(options),
+      validation::rows_by_fold(membership.begin(), membership.size(), 1), glue::solve_lasso);
+  std::vector<Fold> share;
+  for (SEXP fold : folds) share.push_back(as_fold(fold, matrix->cols()));
 
   Runtime runtime = glue::steered_runtime(threads, progress);
-  const bool tall = validation::is_worth_summarising(*task.x, size_of(task.held_out), solutions);
-  if (runtime.log().chooses("fold_summaries", tall)) {
-    task.training =
-        validation::training_summaries(*task.x, task.y, task.weights, task.held_out, runtime);
-  }
-  runtime.for_each_job(size_of(work), [&](Index k, Runtime& single) {
-    glue::run_fold(task, keep, work[k], single);
-  });
+  const std::optional<RowSummary> whole = task.summarise(share, runtime);
+  const std::vector<FoldScore> scores = task.score(
+      share, measure == "mae" ? Measure::kAbsoluteError : Measure::kSquaredError, keep, runtime);
 
-  Rcpp::List result(work.size());
-  for (Index k = 0; k < size_of(work); ++k) result[k] = glue::fold_to_r(work[k]);
+  const bool may_grow = Rf_asLogical(glue::field(options, "may_grow")) == 1;
+  Rcpp::List result(share.size());
+  for (Index k = 0; k < size_of(share); ++k) {
+    Rcpp::List fold = fold_to_r(share[k], scores[k]);
+    const std::optional<RowSummary> training = std::move(share[k].training);
+    if (may_grow && whole && training) {
+      fold["training"] = glue::to_r(*training);
+      if (share[k].number == 0) fold["whole"] = glue::to_r(*whole);
+    }
+    result[k] = fold;
+  }
   return result;
 }
 
-// As lasso_path_cpp() on a given grid, from a summary of the rows.
+// As lasso_path_cpp() on a given grid, from the summary of n rows of p columns. It holds the
+// weights, so `options` has none.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List summarised_path_cpp(SEXP x, SEXP y, const Rcpp::List& options, int threads) {
-  using namespace interpolasso;
-  const glue::Task task = glue::read_task(x, y, options);
+Rcpp::List summarised_path_cpp(const Rcpp::List& summary, double n, int p,
+                               const Rcpp::List& options, int threads) {
+  LassoOptions given = glue::as_lasso_options(options);
+  given.find_rank = false;
   Runtime runtime = glue::steered_runtime(threads, R_NilValue);
-  RowSummary summary = validation::empty_summary(task.x->cols());
-  add_rows(summary, *task.x, task.y, task.weights, 1, runtime);
-  return glue::to_r(
-      validation::solve_summary(summary, task.x->rows(), task.options, glue::solve_lasso, runtime));
+  return glue::to_r(validation::solve_summary(glue::as_summary(summary, p), static_cast<Index>(n),
+                                              given, glue::solve_lasso, runtime));
 }

@@ -104,6 +104,9 @@ inline constexpr double kBackedUpLambda = 1e-3;
 
 // ---- Cross-validation ----
 
+// Solutions that score all rows of a very sparse X at once: one panel's worth, to bound the memory.
+inline constexpr Index kSparseFoldRun = 8;
+
 }  // namespace interpolasso::tuning
 
 #endif  // INTERPOLASSO_BASE_TUNING_H_

@@ -36,8 +36,9 @@ inline RowSummary summarise_rows(const Matrix& x, const VectorView& y, const Vec
   return summary;
 }
 
-// For each of the folds, which share out the rows, the summary of all the others. Weights are at
-// most 1. Gives none where a summary would forget the lightest rows, or find a block out of scale.
+// For each of the folds, which share out the rows, the summary of all the others, and last that of
+// all rows. Weights are at most 1. Gives none where a summary would forget the lightest rows, or
+// find a block out of scale.
 inline std::vector<RowSummary> training_summaries(const Matrix& x, const VectorView& y,
                                                   const Vector& weights,
                                                   const std::vector<Indices>& folds,
@@ -45,7 +46,7 @@ inline std::vector<RowSummary> training_summaries(const Matrix& x, const VectorV
   constexpr double kLightest = 1e-30;
   if ((weights.array() > 0 && weights.array() < kLightest).any()) return {};
   const Index count = size_of(folds);
-  std::vector<RowSummary> own(count), training(count, empty_summary(x.cols()));
+  std::vector<RowSummary> own(count), training(count + 1, empty_summary(x.cols()));
   try {
     runtime.for_each_job(count, [&](Index k, Runtime& single) {
       own[k] = summarise_rows(x, y, weights, folds[k], single);
@@ -53,7 +54,7 @@ inline std::vector<RowSummary> training_summaries(const Matrix& x, const VectorV
   } catch (const LimitError&) {
     return {};
   }
-  for (Index k = 1; k < count; ++k) {
+  for (Index k = 1; k <= count; ++k) {
     training[k] = training[k - 1];
     merge(training[k], own[k - 1], runtime);
   }
