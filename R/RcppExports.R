@@ -129,8 +129,8 @@ singular_values_cpp <- function(problem, progress) {
     .Call(`_interpolasso_singular_values_cpp`, problem, progress)
 }
 
-spectral_path_cpp <- function(problem, plan, progress) {
-    .Call(`_interpolasso_spectral_path_cpp`, problem, plan, progress)
+spectral_path_cpp <- function(problem, plan, with_loo, keep_decomposition, progress) {
+    .Call(`_interpolasso_spectral_path_cpp`, problem, plan, with_loo, keep_decomposition, progress)
 }
 
 solve_spectral_cpp <- function(problem, decomposition, filter, progress) {

@@ -43,10 +43,11 @@ gd_path.default <- function(x, y, steps = NULL, rate = NULL, standardize = FALSE
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
 
-  found <- solve_spectral_path(input, standardize, threads, function(eigenvalues) {
+  plan <- function(eigenvalues) {
     rate <- descent_rate(rate, max(eigenvalues, 0))
     list(s = steps %||% descent_grid(rate * eigenvalues), rate = rate)
-  })
+  }
+  found <- solve_spectral_path(input, standardize, threads, plan, keep_data)
   own <- list(steps = found$s, rate = found$rate)
   new_spectral_path(found, own, "gd_path", input, match.call(), standardize, keep_data)
 }

@@ -35,6 +35,8 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   )
 }
 
+from_stream <- function(input) !is.null(input[["stream"]])
+
 new_layout <- function(x, model, y_units) {
   list(p = dim(x)[2], names = own_copy(dimnames(x)[[2]]), model = model, y_units = y_units)
 }

@@ -95,10 +95,12 @@ ridge_path.default <- function(x, y, lambda = NULL, standardize = TRUE, intercep
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
 
-  found <- solve_spectral_path(input, standardize, threads, function(eigenvalues) {
-    list(s = lambda %||% ridge_grid(eigenvalues, nlambda))
-  })
-  own <- list(lambda = found$s, loo = found$loo, lambda.min = found$s[which.min(found$loo)[1]])
+  plan <- if (is.null(lambda)) nlambda else list(s = lambda)
+  found <- solve_spectral_path(input, standardize, threads, plan, keep_data)
+  own <- list(lambda = found$s)
+  if (!from_stream(input)) {
+    own[c("loo", "lambda.min")] <- list(found$loo, found$s[which.min(found$loo)[1]])
+  }
   new_spectral_path(found, own, "ridge_path", input, match.call(), standardize, keep_data)
 }
 
@@ -106,12 +108,6 @@ ridge_path.default <- function(x, y, lambda = NULL, standardize = TRUE, intercep
 #' @export
 ridge_path.formula <- function(formula, data = NULL, ...) {
   fit_formula(ridge_path.default, formula, data, ...)
-}
-
-ridge_grid <- function(eigenvalues, count) {
-  if (length(eigenvalues) == 0) eigenvalues <- 1
-  ends <- log(c(1e2 * max(eigenvalues), 1e-3 * min(eigenvalues)))
-  c(exp(seq.int(ends[1], ends[2], length.out = count - 1)), 0)
 }
 
 #' @export

@@ -14,11 +14,13 @@ min_l2_norm <- function(input, standardize, threads) {
   c(found$solutions, found["interpolates"])
 }
 
-# `plan` takes the nonzero eigenvalues of X'X / n. It returns list(s) for ridge at each lambda in
-# `s`, or list(s, rate) for gradient descent after each number of steps.
-solve_spectral_path <- function(input, standardize, threads, plan) {
+# `plan` is list(s) for ridge at each lambda in `s`, or the integer length of its default grid. For
+# gradient descent it is a function, which takes the nonzero eigenvalues of X'X / n and returns the
+# numbers of steps and their rate as list(s, rate).
+solve_spectral_path <- function(input, standardize, threads, plan, keep_data) {
+  problem <- spectral_problem(input, standardize, threads)
   progress <- progress_reporter("Path")
-  call_core(spectral_path_cpp(spectral_problem(input, standardize, threads), plan, progress))
+  call_core(spectral_path_cpp(problem, plan, !from_stream(input), keep_data, progress))
 }
 
 # Where huge coefficients cancel, the residuals depend on the order of the sums. The deviance is
@@ -29,7 +31,7 @@ spectral_mean_squares <- function(found, input) {
   }
   weights <- relative_weights(input$weights) %||% rep(1, input$n)
   solutions <- found$solutions
-  # The runs are those of scores_cpp(), which keeps its sums, and they bound the memory.
+  # The runs are those of scores_cpp() (kPredictedTogether), so its sums are the same.
   runs <- split(seq_along(found$s), (seq_along(found$s) - 1) %/% 24)
   unlist(use.names = FALSE, lapply(runs, function(run) {
     fitted <- scores_cpp(input$x, solutions$a0[run], solutions$beta[, run, drop = FALSE], NULL)
@@ -43,7 +45,7 @@ new_spectral_path <- function(found, own, class, input, call, standardize, keep_
   fields <- c(own, list(
     a0 = `names<-`(found$solutions$a0, labels),
     beta = `dimnames<-`(found$solutions$beta, list(column_names(input$layout), labels)),
-    df = found$df, decomposition = if (keep_data) found$decomposition
+    df = found$df, decomposition = found$decomposition
   ), found$solutions[c("kkt", "rank", "work")])
   deviance <- deviance_fields(call_core(spectral_mean_squares(found, input)), found$null, input)
   new_fit(c(fields, deviance), c(class, "interpolasso_path"), input, call, standardize, keep_data)

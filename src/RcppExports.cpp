@@ -395,14 +395,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // spectral_path_cpp
-Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, SEXP progress);
-RcppExport SEXP _interpolasso_spectral_path_cpp(SEXP problemSEXP, SEXP planSEXP, SEXP progressSEXP) {
+Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, bool with_loo, bool keep_decomposition, SEXP progress);
+RcppExport SEXP _interpolasso_spectral_path_cpp(SEXP problemSEXP, SEXP planSEXP, SEXP with_looSEXP, SEXP keep_decompositionSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_loo(with_looSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_decomposition(keep_decompositionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(spectral_path_cpp(problem, plan, progress));
+    rcpp_result_gen = Rcpp::wrap(spectral_path_cpp(problem, plan, with_loo, keep_decomposition, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -588,7 +590,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},
     {"_interpolasso_holdout_risk_cpp", (DL_FUNC) &_interpolasso_holdout_risk_cpp, 3},
     {"_interpolasso_singular_values_cpp", (DL_FUNC) &_interpolasso_singular_values_cpp, 2},
-    {"_interpolasso_spectral_path_cpp", (DL_FUNC) &_interpolasso_spectral_path_cpp, 3},
+    {"_interpolasso_spectral_path_cpp", (DL_FUNC) &_interpolasso_spectral_path_cpp, 5},
     {"_interpolasso_solve_spectral_cpp", (DL_FUNC) &_interpolasso_solve_spectral_cpp, 4},
     {"_interpolasso_min_l2_norm_cpp", (DL_FUNC) &_interpolasso_min_l2_norm_cpp, 2},
     {"_interpolasso_stream_add_cpp", (DL_FUNC) &_interpolasso_stream_add_cpp, 7},

@@ -8,9 +8,9 @@ Decomposition decompose(const Design& design, const VectorView& b) {
 
 Vector singular_values(const Design& design) { return glue::decompose(design, Vector()).singular; }
 
-SpectralFits filtered_fits(const Design& design, const VectorView& b, const Decomposition& svd,
-                           const Filter& filter) {
-  return interpolasso::filtered_fits(design, b, svd, filter);
+SpectralFits fits_from_stored(const Design& design, const VectorView& b,
+                              const std::optional<Decomposition>& svd, const Filter& filter) {
+  return interpolasso::fits_from_stored(design, b, svd, filter);
 }
 
 SpectralPath spectral_path(const Design& design, const VectorView& b, const FilterPlan& plan) {

@@ -1,9 +1,11 @@
 // The spectral solvers, compiled once. They touch no R object, so any thread may call them. Each is
-// the function of that name in ridge/decompose.h or ridge/fits.h.
+// the function of that name in ridge/.
 #ifndef INTERPOLASSO_SRC_DECOMPOSITION_H_
 #define INTERPOLASSO_SRC_DECOMPOSITION_H_
 
-#include "interpolasso/ridge/fits.h"
+#include <optional>
+
+#include "interpolasso/ridge/path.h"
 
 namespace interpolasso::glue {
 
@@ -12,8 +14,8 @@ Decomposition decompose(const Design& design, const VectorView& b);
 // The nonzero singular values of A, falling. Faster than the whole decomposition.
 Vector singular_values(const Design& design);
 
-SpectralFits filtered_fits(const Design& design, const VectorView& b, const Decomposition& svd,
-                           const Filter& filter);
+SpectralFits fits_from_stored(const Design& design, const VectorView& b,
+                              const std::optional<Decomposition>& svd, const Filter& filter);
 SpectralPath spectral_path(const Design& design, const VectorView& b, const FilterPlan& plan);
 SpectralFits ridge_fits(const Design& design, const VectorView& b, const Vector& lambda);
 

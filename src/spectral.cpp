@@ -1,13 +1,10 @@
 // Ridge, minimum l2-norm and gradient descent fits. A `problem` is a list from spectral_problem().
 #include "glue.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "decomposition.h"
 #include "interpolasso/base/memory.h"
-#include "interpolasso/ridge/leave_one_out.h"
-#include "interpolasso/ridge/problem.h"
 
 using namespace interpolasso;
 using Rcpp::Named;
@@ -53,6 +50,17 @@ Filter as_filter(SEXP list) {
   return {glue::as_vector(glue::field(list, "s")), number(list, "rate")};
 }
 
+// The grid's length for ridge's default, a list for as_filter(), or an R function that takes the
+// eigenvalues and returns such a list.
+FilterPlan as_plan(SEXP plan) {
+  return [plan](const Vector& singular) -> Filter {
+    if (Rf_isInteger(plan)) return {default_ridge_grid(singular, Rf_asInteger(plan))};
+    if (!Rf_isFunction(plan)) return as_filter(plan);
+    const Rcpp::List filter = Rcpp::Function{plan}(glue::to_r(singular.cwiseAbs2()));
+    return as_filter(filter);
+  };
+}
+
 Rcpp::List to_stored(const Decomposition& svd) {
   return Rcpp::List::create(Named("singular") = glue::to_r(svd.singular),
                             Named("vectors") = glue::to_r_matrix(svd.vectors),
@@ -88,46 +96,29 @@ Rcpp::List singular_values_cpp(const Rcpp::List& problem, SEXP progress) {
                             Named("work") = glue::to_r(call.runtime.log()));
 }
 
-// `plan` takes the eigenvalues, and returns list(s, rate).
+// `plan` is for as_plan().
 // [[Rcpp::export(rng = false)]]
-Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, SEXP progress) {
+Rcpp::List spectral_path_cpp(const Rcpp::List& problem, SEXP plan, bool with_loo,
+                             bool keep_decomposition, SEXP progress) {
   Call call(problem, progress);
-  const SpectralPath path = glue::spectral_path(call.design, call.b, [&](const Vector& singular) {
-    const Rcpp::List filter = Rcpp::Function{plan}(glue::to_r(singular.cwiseAbs2()));
-    return as_filter(filter);
-  });
-  Vector loo;
-  if (path.filter.is_ridge()) {
-    const Vector residual = unexplained(call.design, path.svd, call.b);
-    loo = leave_one_out_error(call.design, path.svd, residual, path.filter.grid);
-  }
-  double magnitude = 0;
-  for (Index k = 0; k < path.fits.beta.cols(); ++k) {
-    magnitude = std::max(magnitude, call.problem.magnitude(path.fits.beta.col(k)));
-  }
-  return Rcpp::List::create(
+  const SpectralPath path = glue::spectral_path(call.design, call.b, as_plan(plan));
+  const PathStatistics statistics = path_statistics(call.problem, path, with_loo);
+  Rcpp::List result = Rcpp::List::create(
       Named("solutions") = call.solutions(path.fits), Named("s") = glue::to_r(path.filter.grid),
-      Named("rate") = path.filter.rate,
-      Named("df") =
-          glue::to_r(degrees_of_freedom(path.svd, gains_of(path.filter, path.svd.singular))),
+      Named("rate") = path.filter.rate, Named("df") = glue::to_r(statistics.df),
       Named("mse") = glue::to_r(path.fits.squares), Named("null") = call.b.squaredNorm(),
-      Named("rounding") = kEpsilon * magnitude, Named("loo") = glue::to_r(loo),
-      Named("decomposition") = to_stored(path.svd));
+      Named("rounding") = statistics.rounding, Named("loo") = glue::to_r(statistics.leave_one_out),
+      Named("decomposition") = R_NilValue);
+  if (keep_decomposition) result["decomposition"] = to_stored(path.svd);
+  return result;
 }
 
-// Solves from a fit's stored decomposition, or afresh if that fails the certificate.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List solve_spectral_cpp(const Rcpp::List& problem, SEXP decomposition, SEXP filter,
                               SEXP progress) {
   Call call(problem, progress);
-  Filter wanted = as_filter(filter);
-  const std::optional<Decomposition> svd = from_stored(decomposition, call.design);
-  if (svd && call.runtime.log().chooses("stored_decomposition")) {
-    const SpectralFits fits = glue::filtered_fits(call.design, call.b, *svd, wanted);
-    if (fits.is_certified()) return call.solutions(fits);
-  }
-  return call.solutions(
-      glue::spectral_path(call.design, call.b, [&](const Vector&) { return wanted; }).fits);
+  return call.solutions(glue::fits_from_stored(
+      call.design, call.b, from_stored(decomposition, call.design), as_filter(filter)));
 }
 
 // [[Rcpp::export(rng = false)]]
