@@ -8,26 +8,39 @@ new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
   call <- input$call %||% call
   call[[1]] <- as.name(class[1])
   if (!is.null(fields$beta)) fields$beta <- name_beta(fields$beta, input$layout)
-  fit <- c(fields, list(
-    nobs = input$n, intercept = input$intercept, standardize = standardize,
-    offset = !is.null(input$offset), call = call, na.action = input$na.action,
-    weightless = sum(input$weights == 0), layout = input$layout,
-    solved_ratio = fields[["dev.ratio"]],
-    data = if (!is.null(input$x)) input[c("x", "y", "weights", "offset")],
-    format_version = format_version
+  streamed <- from_stream(input)
+  # The stand-in rows are centred, so the solver's intercept is not the stream's.
+  if (streamed) fields$a0[] <- stream_a0(input$stream, input$intercept, fields$beta)
+  source <- if (streamed) stream_fields(input, keep_data) else row_fields(input, keep_data)
+  fit <- c(fields, source, list(
+    intercept = input$intercept, standardize = standardize, call = call, layout = input$layout,
+    solved_ratio = fields[["dev.ratio"]], format_version = format_version
   ))
-  if (keep_data && is.list(input$x)) fit$data$x <- secured(input$x)
-  class(fit) <- c(class, "interpolasso_fit")
-  if (keep_data) fit else without_data(fit)
+  if (!keep_data) fit$spreads <- used_spreads(fit, input)
+  `class<-`(fit, c(if (streamed) "stream_fit", class, "interpolasso_fit"))
 }
 
-# summary() still needs the spread of each column that has a coefficient.
+# What a fit knows of its rows.
+row_fields <- function(input, keep_data) {
+  data <- if (keep_data && !is.null(input$x)) input[c("x", "y", "weights", "offset")]
+  if (is.list(data$x)) data$x <- secured(data$x)
+  list(
+    nobs = input$n, offset = !is.null(input$offset), na.action = input$na.action,
+    weightless = sum(input$weights == 0), data = data
+  )
+}
+
 without_data <- function(fit) {
-  beta <- fit$beta
-  used <- if (isS4(beta)) unique.default(beta@i) + 1L else seq_len(fit$layout$p)
-  fit$spreads <- list(column = used, value = column_spreads(fit$data, used))
+  fit$spreads <- used_spreads(fit, fit$data)
   fit["data"] <- list(NULL)
   fit
+}
+
+# Without the rows, summary() still needs the spread of each column that has a coefficient.
+used_spreads <- function(fit, rows) {
+  beta <- fit$beta
+  used <- if (isS4(beta)) unique.default(beta@i) + 1L else seq_len(fit$layout$p)
+  list(column = used, value = column_spreads(rows, used))
 }
 
 column_spreads <- function(rows, columns) {
@@ -39,9 +52,10 @@ weighted_rows <- function(fit) fit$nobs - (fit[["weightless"]] %||% sum(fit[["da
 
 # glmnet's measures of fit, from the weighted mean squared residuals of a path and of the null fit.
 deviance_fields <- function(mean_square, null, input) {
+  weights <- input[["stream"]]$summary$weight %||% input$weights %||% input$n
   list(
     dev.ratio = if (null > 0) 1 - mean_square / null else double(length(mean_square)),
-    nulldev = if (is.null(input$weights)) null * input$n else sum(null * input$weights)
+    nulldev = sum(null * weights)
   )
 }
 

@@ -11,6 +11,7 @@
 #   weights, offset   double vectors or NULL
 #   n, p, intercept
 #   layout   how to read more data in the same way: see new_columns() and more_rows()
+#   stream   NULL, or the stream for whose rows x and y stand in
 fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, classes = FALSE) {
   if (missing(x)) abort_input("`x` is missing. Give a matrix, or a formula as the first argument.")
   if (missing(y)) abort_input("`y` is missing.")
@@ -30,8 +31,8 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
     y = y, target = if (is.null(offset)) y else y - offset,
     weights = as_weights(weights, n), offset = offset, n = n, p = size[2],
     intercept = check_flag(intercept, "intercept"),
-    layout = new_layout(x, expanded$model, y_units),
-    call = expanded$call, na.action = expanded$na.action
+    layout = expanded$stream$layout %||% new_layout(x, expanded$model, y_units),
+    call = expanded$call, na.action = expanded$na.action, stream = expanded$stream
   )
 }
 

@@ -87,11 +87,13 @@ min_norm_fields <- function(input, norm, standardize, threads, grid = list(lambd
   }
   settings <- list(alpha = 1, tol = 1e-8)
   solved <- solve_lasso(input, settings, standardize, grid, threads)
-  list(
+  fields <- list(
     a0 = solved$intercept, beta = replace(double(input$layout$p), solved$i + 1L, solved$x),
     interpolates = solved$interpolates, dual = solved$dual, kkt = solved$kkt, norm = norm,
     rank = solved$rank, work = solved$work, settings = settings, snapshot = solved$snapshot
   )
+  # The dual has a value for each row, and a stream's rows are gone.
+  fields[names(fields) != "dual" | !from_stream(input)]
 }
 
 #' @export

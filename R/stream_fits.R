@@ -98,7 +98,7 @@ stream_rows <- function(stream, layout) {
   c(stream$summary[c("mean", "factor")], list(columns = stream_columns(stream, layout, "x")))
 }
 
-# Fits the stand-in rows, and then makes the result speak of the stream.
+# The body of every method for streams. Calls the default method with the stand-in rows.
 fit_stream <- function(.fitter, .stream, .call, .intercept, ...) {
   given <- list(...)
   misplaced <- intersect(names(given), c("y", "weights", "offset"))
@@ -107,20 +107,20 @@ fit_stream <- function(.fitter, .stream, .call, .intercept, ...) {
     abort_input("`exclude` cannot be a function here, since a stream has no rows to give it.")
   }
   rows <- stand_in(.stream, .intercept)
-  x <- structure(list(x = rows$x, model = .stream$layout$model), class = "interpolasso_expanded")
-  fit <- .fitter(x = x, y = rows$y, intercept = .intercept, ...)
-  .call[[1]] <- as.name(class(fit)[1])
-  fit$a0[] <- stream_a0(.stream, .intercept, fit$beta)
-  if (!is.null(fit[["nulldev"]])) fit$nulldev <- fit$nulldev / fit$nobs * .stream$summary$weight
-  fit[c("loo", "lambda.min", "dual")] <- NULL
-  # A stored decomposition belongs to these very rows, which another machine might round otherwise.
-  if (!is.null(fit$data)) fit[c("stream", "stand_in")] <- list(.stream, rows)
-  fit[c("nobs", "layout", "offset", "call", "data")] <- list(
-    .stream$nobs, .stream$layout, .stream$offset, .call, NULL
+  x <- structure(list(x = rows$x, stream = .stream, call = .call), class = "interpolasso_expanded")
+  .fitter(x = x, y = rows$y, intercept = .intercept, ...)
+}
+
+# As row_fields(), for a fit from a stream.
+stream_fields <- function(input, keep_data) {
+  stream <- input$stream
+  fields <- list(
+    nobs = stream$nobs, offset = stream$offset, na.action = NULL,
+    weightless = stream$nobs - weighted_rows(stream), data = NULL
   )
-  fit$weightless <- .stream$nobs - weighted_rows(.stream)
-  class(fit) <- c("stream_fit", class(fit))
-  with_omitted(fit, omitted_count(.stream))
+  # A stored decomposition belongs to these very rows, which another machine might round otherwise.
+  if (keep_data) fields[c("stream", "stand_in")] <- list(stream, input[c("x", "y")])
+  with_omitted(fields, omitted_count(stream))
 }
 
 stream_a0 <- function(stream, intercept, beta) {
