@@ -56,9 +56,10 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
                              threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
                              ...) {
   # Another family is refused before its response is.
-  if ("family" %in% ...names()) check_gaussian(...elt(match("family", ...names())), alpha = 1)
-  input <- fit_input(x, y)
-  measure <- check_choice(type.measure, "type.measure", c("default", "mse", "deviance", "mae"))
+  at <- match("family", ...names(), 0L)
+  family <- if (at > 0) as_family(...elt(at), alpha = 1) else families$gaussian
+  input <- fit_input(x, y, family = family)
+  measure <- as_measure(family, type.measure)
   check_choice(alignment, "alignment", "lambda")
   flags <- list(keep = keep, grouped = grouped, parallel = parallel, keep.data = keep.data)
   flags <- Map(check_flag, flags, names(flags))
@@ -71,7 +72,9 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
     lambda = lambda, exclude = exclude, threads = threads, ...
   )
   folds <- new_folds(membership, fit, input$given, exclude)
-  found <- cross_validate_rows(fit, folds, membership, measure, flags, is.null(lambda), threads)
+  found <- cross_validate_rows(
+    fit, folds, membership, names(measure), flags, is.null(lambda), threads
+  )
 
   call <- input$call %||% match.call()
   call[[1]] <- quote(cv_lasso)
@@ -97,12 +100,11 @@ new_cv_lasso <- function(fit, errors, measure, call, extras) {
   best <- which.min(errors$cvm)
   upper <- errors$cvm + errors$cvsd
   index <- c(best, which(errors$cvm <= upper[best])[1])
-  name <- if (measure == "mae") c(mae = "Mean Absolute Error") else c(mse = "Mean-Squared Error")
   structure(c(
     list(
       lambda = fit$lambda, cvm = errors$cvm, cvsd = errors$cvsd, cvup = upper,
       cvlo = errors$cvm - errors$cvsd, nzero = stats::setNames(fit$df, names(fit$a0)), call = call,
-      name = name, glmnet.fit = fit
+      name = measure, glmnet.fit = fit
     ),
     extras,
     list(

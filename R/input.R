@@ -12,7 +12,8 @@
 #   n, p, intercept
 #   layout   how to read more data in the same way: see new_columns() and more_rows()
 #   stream   NULL, or the stream for whose rows x and y stand in
-fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, classes = FALSE) {
+fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, classes = FALSE,
+                      family = families$gaussian) {
   if (missing(x)) abort_input("`x` is missing. Give a matrix, or a formula as the first argument.")
   if (missing(y)) abort_input("`y` is missing.")
   if (inherits(y, "formula")) abort_input("Give the formula first, and then `data`.")
@@ -24,7 +25,7 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   if (size[2] == 0) abort_input("`x` has no columns.")
   n <- size[1]
   y_units <- if (is.object(y)) time_units(list(y = y))
-  y <- if (classes) as_labels(y, n) else as_response(y, n)
+  y <- if (classes) as_labels(y, n) else family$response(y, n)
   if (!is.null(offset)) offset <- as_row_values(offset, "offset", n)
   list(
     x = x, given = if (on_disk(x)) given else x,
@@ -151,11 +152,6 @@ as_row_values <- function(value, name, n, rows_of = "x", finite = TRUE) {
   value <- own_copy(as.double(value))
   if (finite && !all(is.finite(value))) refuse_row(value, name, which(!is.finite(value))[1])
   value
-}
-
-# As in lm(), a date or a difference of times counts in its own units.
-as_response <- function(y, n) {
-  as_row_values(if (inherits(y, c("difftime", "Date", "POSIXt"))) as.double(y) else y, "y", n)
 }
 
 refuse_row <- function(values, name, row) refuse_value(values[row], name, row)

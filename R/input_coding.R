@@ -48,7 +48,7 @@ factor_contrast <- function(column, levels, given, name) {
 
 # A factor with these levels and no values. As in model.matrix(), only a matrix is never padded.
 with_contrast <- function(levels, contrast) {
-  empty <- `attributes<-`(integer(), list(levels = levels, class = "factor"))
+  empty <- factor(character(), levels, exclude = NULL)
   stats::`contrasts<-`(empty, if (is.matrix(contrast)) ncol(contrast), contrast)
 }
 

@@ -89,7 +89,7 @@ checked_rows <- function(rows, layout) {
   n <- nrow(rows$x)
   check_time_units(layout$y_units, rows["y"], "the new rows")
   list(
-    x = rows$x, y = as_response(rows$y, n),
+    x = rows$x, y = families$gaussian$response(rows$y, n),
     omitted = length(rows$na.action), na.action = rows$na.action,
     weights = as_weights(rows$weights, n, all_zero = TRUE),
     offset = if (!is.null(rows$offset)) as_row_values(rows$offset, "offset", n)

@@ -1,6 +1,7 @@
 # Splits a formula in two. terms() takes quadratic time and overflows its stack on thousands of
 # variables, so it gets only the "core": the response, transformations and interactions. A "simple"
 # variable is a column of the data that appears only as a main effect, and is coded directly.
+# Narrow data take the same route, since model.matrix() doubles the time of a fit on ten columns.
 
 # Returns the `core` terms, the names of the `simple` variables, and the `order` that puts the
 # simple variables and then the core's terms where model.matrix() would have them.

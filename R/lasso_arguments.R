@@ -1,8 +1,7 @@
 # Checks the Lasso's arguments, glmnet's among them.
 
 # What a fit needs, beside its data, to solve the same problem again. NULL is the default.
-lasso_settings <- function(input, alpha = 1, penalty.factor = NULL, exclude = NULL,
-                           lower.limits = -Inf, upper.limits = Inf, tol = 1e-8) {
+lasso_settings <- function(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol) {
   settings <- c(
     list(
       alpha = check_number(alpha, "alpha", lower = 0, upper = 1),
@@ -15,8 +14,6 @@ lasso_settings <- function(input, alpha = 1, penalty.factor = NULL, exclude = NU
   if (!is.null(factors) && all(factors == 0)) abort_input("`penalty.factor` must not all be 0.")
   settings
 }
-
-column_defaults <- c(penalty_factor = 1, lower_limits = -Inf, upper_limits = Inf)
 
 column_settings <- function(layout, penalty.factor, lower.limits, upper.limits) {
   per_column <- function(value, name, field, ..., recycle = TRUE) {
@@ -55,10 +52,11 @@ excluded_columns <- function(exclude, layout, x, y, weights) {
   as.integer(check_numbers(exclude, "exclude", lower = 1, upper = layout$p, whole = TRUE))
 }
 
-lasso_grid <- function(lambda, nlambda = 100, ratio = NULL, dfmax = NULL, pmax = NULL) {
+lasso_grid <- function(lambda, nlambda, ratio, dfmax, pmax) {
   grid <- list()
   if (!is.null(lambda)) grid$lambda <- check_lambda(lambda)
-  if (!identical(nlambda, 100)) grid$nlambda <- as.double(check_count(nlambda, "nlambda"))
+  if (!identical(nlambda, lasso_defaults$nlambda)) nlambda <- check_count(nlambda, "nlambda")
+  grid$nlambda <- as.double(nlambda)
   if (!is.null(ratio)) {
     grid$lambda_min_ratio <- check_number(ratio, "lambda.min.ratio", 0, 1, open = c(FALSE, TRUE))
   }
@@ -86,7 +84,7 @@ glmnet_arguments <- function(.alpha, ..., family = "gaussian", relax = FALSE, co
                              pmax = NULL, thresh, maxit, type.gaussian, trace.it, type.logistic,
                              type.multinomial, standardize.response, cox.ties) {
   check_no_dots(...)
-  check_gaussian(family, .alpha)
+  as_family(family, .alpha)
   if (check_flag(relax, "relax")) {
     abort_input("`relax = TRUE` is not supported. Refit the chosen columns with `lambda = 0`.")
   }
@@ -96,23 +94,4 @@ glmnet_arguments <- function(.alpha, ..., family = "gaussian", relax = FALSE, co
   unknown <- setdiff(names(control), glmnet_controls)
   if (length(unknown) > 0) abort_input("Unknown setting in `control`: ", quote_some(unknown), ".")
   list(dfmax = control[["dfmax"]], pmax = pmax %||% control[["pmax"]])
-}
-
-check_gaussian <- function(family, alpha) {
-  if (is.function(family)) family <- family()
-  if (!inherits(family, "family")) {
-    return(invisible(check_choice(family, "family", "gaussian")))
-  }
-  if (family$family != "gaussian" || family$link != "identity") {
-    abort_input(
-      "`family` must be Gaussian with the identity link, not ", family$family, " with the ",
-      family$link, " link."
-    )
-  }
-  if (alpha < 1) {
-    abort_input(
-      "With `alpha` below 1, glmnet scales the penalty differently for `family = gaussian()`. ",
-      "Only `family = \"gaussian\"` is supported."
-    )
-  }
 }

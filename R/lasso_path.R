@@ -128,6 +128,17 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
   new_lasso_path(solved, input, settings, standardize, match.call(), keep_data)
 }
 
+# The settings' defaults are stated once, in that signature, where the manual shows them.
+lasso_defaults <- lapply(
+  formals(lasso_path.default)[c("nlambda", "alpha", "lower.limits", "upper.limits", "tol")], eval
+)
+
+# What each column has where a setting is NULL.
+column_defaults <- c(
+  penalty_factor = 1, lower_limits = lasso_defaults$lower.limits,
+  upper_limits = lasso_defaults$upper.limits
+)
+
 #' @rdname lasso_path
 #' @export
 lasso_path.formula <- function(formula, data = NULL, ...) {

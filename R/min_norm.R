@@ -85,7 +85,7 @@ min_norm_fields <- function(input, norm, standardize, threads, grid = list(lambd
   if (norm == "l2") {
     return(c(min_l2_norm(input, standardize, threads), list(norm = norm)))
   }
-  settings <- list(alpha = 1, tol = 1e-8)
+  settings <- lasso_defaults[c("alpha", "tol")]
   solved <- solve_lasso(input, settings, standardize, grid, threads)
   fields <- list(
     a0 = solved$intercept, beta = replace(double(input$layout$p), solved$i + 1L, solved$x),

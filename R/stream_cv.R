@@ -3,7 +3,7 @@
 cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
                           threads = getOption("interpolasso.threads", 1)) {
   check_fold_streams(x)
-  check_choice(type.measure, "type.measure", c("mse", "default", "deviance"))
+  measure <- as_measure(families$gaussian, type.measure, offered = "mse")
   count <- length(x)
   streams <- lapply(x, align_stream, x[[1]])
   before <- Reduce(merge_streams, streams, row_stream(), accumulate = TRUE)
@@ -25,7 +25,7 @@ cv_lasso.list <- function(x, ..., lambda = NULL, type.measure = "mse",
   call[[1]] <- quote(cv_lasso)
   found$fit$call <- path_call(call)
   found$fit$call$x <- call("Reduce", quote(merge), call$x)
-  new_cv_lasso(found$fit, found$errors, "mse", call, NULL)
+  new_cv_lasso(found$fit, found$errors, measure, call, NULL)
 }
 
 #' @export
