@@ -173,7 +173,11 @@ turning_points_cpp <- function(model, estimator, lambda, lowest, highest, progre
     .Call(`_interpolasso_turning_points_cpp`, model, estimator, lambda, lowest, highest, progress)
 }
 
-descent_loss_cpp <- function(values, inverse, dim, eigenvalues, rate, method, progress) {
-    .Call(`_interpolasso_descent_loss_cpp`, values, inverse, dim, eigenvalues, rate, method, progress)
+gd_loss_cpp <- function(values, inverse, dim, eigenvalues, rate, method, progress) {
+    .Call(`_interpolasso_gd_loss_cpp`, values, inverse, dim, eigenvalues, rate, method, progress)
+}
+
+theory_lambda_ratio_cpp <- function(estimator, n, precision) {
+    .Call(`_interpolasso_theory_lambda_ratio_cpp`, estimator, n, precision)
 }
 

@@ -27,7 +27,8 @@ convert_lambda <- function(lambda, n, to = c("fit", "theory"), estimator = c("l1
                            standardize = FALSE) {
   lambda <- check_numbers(lambda, "lambda", lower = 0, finite = FALSE)
   n <- check_number(n, "n", lower = 1, whole = TRUE)
-  lasso <- check_choice(estimator, "estimator", c("l1", "l2")) == "l1"
-  divisor <- if (!check_flag(standardize, "standardize")) n else if (lasso) sqrt(n) else 1
+  estimator <- check_choice(estimator, "estimator", c("l1", "l2"))
+  precision <- if (check_flag(standardize, "standardize")) 1 else n
+  divisor <- theory_lambda_ratio_cpp(estimator, n, precision)
   if (check_choice(to, "to", c("fit", "theory")) == "fit") lambda / divisor else lambda * divisor
 }

@@ -61,7 +61,7 @@ descent_loss <- function(values, inverse, dim, method, eigenvalues, rate) {
   rate <- descent_rate(rate, max(eigenvalues %||% 1))
   progress <- progress_reporter("Gradient descent loss")
   call_core(
-    descent_loss_cpp(values, inverse, dim, eigenvalues, rate, match(method, methods) - 1L, progress)
+    gd_loss_cpp(values, inverse, dim, eigenvalues, rate, match(method, methods) - 1L, progress)
   )
 }
 

@@ -540,9 +540,9 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// descent_loss_cpp
-std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, double dim, SEXP eigenvalues, double rate, int method, SEXP progress);
-RcppExport SEXP _interpolasso_descent_loss_cpp(SEXP valuesSEXP, SEXP inverseSEXP, SEXP dimSEXP, SEXP eigenvaluesSEXP, SEXP rateSEXP, SEXP methodSEXP, SEXP progressSEXP) {
+// gd_loss_cpp
+std::vector<double> gd_loss_cpp(std::vector<double> values, bool inverse, double dim, SEXP eigenvalues, double rate, int method, SEXP progress);
+RcppExport SEXP _interpolasso_gd_loss_cpp(SEXP valuesSEXP, SEXP inverseSEXP, SEXP dimSEXP, SEXP eigenvaluesSEXP, SEXP rateSEXP, SEXP methodSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< std::vector<double> >::type values(valuesSEXP);
@@ -552,7 +552,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type rate(rateSEXP);
     Rcpp::traits::input_parameter< int >::type method(methodSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(descent_loss_cpp(values, inverse, dim, eigenvalues, rate, method, progress));
+    rcpp_result_gen = Rcpp::wrap(gd_loss_cpp(values, inverse, dim, eigenvalues, rate, method, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// theory_lambda_ratio_cpp
+double theory_lambda_ratio_cpp(const std::string& estimator, double n, double precision);
+RcppExport SEXP _interpolasso_theory_lambda_ratio_cpp(SEXP estimatorSEXP, SEXP nSEXP, SEXP precisionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type estimator(estimatorSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type precision(precisionSEXP);
+    rcpp_result_gen = Rcpp::wrap(theory_lambda_ratio_cpp(estimator, n, precision));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -601,7 +613,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_phase_transition_cpp", (DL_FUNC) &_interpolasso_phase_transition_cpp, 1},
     {"_interpolasso_risk_curve_cpp", (DL_FUNC) &_interpolasso_risk_curve_cpp, 5},
     {"_interpolasso_turning_points_cpp", (DL_FUNC) &_interpolasso_turning_points_cpp, 6},
-    {"_interpolasso_descent_loss_cpp", (DL_FUNC) &_interpolasso_descent_loss_cpp, 7},
+    {"_interpolasso_gd_loss_cpp", (DL_FUNC) &_interpolasso_gd_loss_cpp, 7},
+    {"_interpolasso_theory_lambda_ratio_cpp", (DL_FUNC) &_interpolasso_theory_lambda_ratio_cpp, 3},
     {NULL, NULL, 0}
 };
 

@@ -6,7 +6,7 @@
 
 #include "decomposition.h"
 #include "glue.h"
-#include "interpolasso/ridge/problem.h"
+#include "interpolasso/simulation/estimators.h"
 #include "interpolasso/simulation/holdout.h"
 #include "interpolasso/simulation/replicate.h"
 #include "lasso.h"
@@ -15,54 +15,6 @@
 using namespace interpolasso;
 
 namespace {
-
-struct FitSettings {
-  // Falling.
-  Vector lambda;
-  Scaling scaling;
-  // Whether lambda is on the theory's scale, for a design with entries of variance 1 / n.
-  bool theory_scale;
-
-  Vector lambda_for(const Matrix& x) const {
-    return lambda / (theory_scale ? static_cast<double>(x.rows()) : 1);
-  }
-};
-
-// Near interpolation each new column displaces an old one, and many such exchanges cost more than
-// a fresh path.
-bool is_good_start(const LinearFits& earlier, const Matrix& x) {
-  const Index added = x.cols() - earlier.beta.rows();
-  return added <= 1 + x.cols() / 40 || (earlier.beta.col(0).array() != 0).count() <= x.rows() / 2;
-}
-
-LinearFits fit_lasso(const FitSettings& settings, const Matrix& x, const VectorView& y,
-                     const LinearFits* earlier, Runtime& runtime) {
-  LassoOptions options;
-  options.lambda = settings.lambda_for(x);
-  options.find_rank = false;
-  options.standardize = settings.scaling.standardize;
-  options.intercept = settings.scaling.intercept;
-  if (earlier && is_good_start(*earlier, x)) {
-    options.start.lambda = options.lambda[0];
-    options.start.beta = nonzeros(earlier->beta.col(0));
-  }
-  const LassoPath path = glue::solve_lasso(x, y, options, runtime);
-  LinearFits fits{Vector(options.lambda.size()), Block(x.cols(), options.lambda.size())};
-  for (Index k = 0; k < fits.beta.cols(); ++k) {
-    fits.beta.col(k) = to_dense(path.beta.at(k), x.cols());
-    fits.intercept[k] = path.intercept[k];
-  }
-  return fits;
-}
-
-LinearFits fit_ridge(const FitSettings& settings, const Matrix& x, const VectorView& y,
-                     Runtime& runtime) {
-  const SpectralProblem problem(x, y, settings.scaling, {}, runtime);
-  const Block scaled = glue::ridge_fits(problem.design(), problem.b(), settings.lambda_for(x)).beta;
-  LinearFits fits{{}, Block(x.cols(), scaled.cols())};
-  fits.intercept = problem.unscale(scaled, fits.beta);
-  return fits;
-}
 
 Rcpp::NumericMatrix copy_to_r(const Matrix& x) {
   Rcpp::NumericMatrix copy(Rcpp::no_init(x.rows(), x.cols()));
@@ -89,15 +41,15 @@ Contest as_contest(const Rcpp::List& plan) {
     contest.estimators.push_back(
         [=](const Matrix& x, const VectorView& y, const LinearFits* earlier, Runtime& runtime) {
           if (in_r) return fit_in_r(estimator, x, y);
-          return lasso ? fit_lasso(settings, x, y, earlier, runtime)
-                       : fit_ridge(settings, x, y, runtime);
+          return lasso ? fit_lasso(settings, x, y, earlier, glue::solve_lasso, runtime)
+                       : fit_ridge(settings, x, y, glue::ridge_fits, runtime);
         });
   }
   if (!Rcpp::as<bool>(plan["eigenvalue"])) return contest;
   contest.least_eigenvalue = [settings](const Matrix& x, Runtime& runtime) {
     const Vector singular = glue::singular_values(Design(x, settings.scaling, {}, runtime));
     const double least = singular.size() == 0 ? 0 : singular[singular.size() - 1];
-    return least * least * (settings.theory_scale ? static_cast<double>(x.rows()) : 1);
+    return least * least * settings.lambda_ratio(Norm::kL2, x);
   };
   return contest;
 }

@@ -1,4 +1,4 @@
-// State evolution, risk curves and the loss of descent, for R. A matrix has a row for each case.
+// State evolution, risk curves and gradient descent, for R. A matrix has a row for each case.
 #include <cmath>
 #include <initializer_list>
 #include <string>
@@ -6,7 +6,8 @@
 
 #include "glue.h"
 #include "interpolasso/base/memory.h"
-#include "interpolasso/theory/descent_loss.h"
+#include "interpolasso/theory/gradient_descent.h"
+#include "interpolasso/theory/lambda_scale.h"
 #include "interpolasso/theory/state_evolution.h"
 #include "interpolasso/theory/turning_points.h"
 #include "prior.h"
@@ -106,8 +107,8 @@ Rcpp::NumericMatrix turning_points_cpp(const Rcpp::List& model, const std::strin
 // The loss after each of `values` steps or, if `inverse`, the steps to each of `values`. NULL
 // eigenvalues mean 1 / (1:dim). `method` counts from 0: exact, integral, early, late.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, double dim,
-                                     SEXP eigenvalues, double rate, int method, SEXP progress) {
+std::vector<double> gd_loss_cpp(std::vector<double> values, bool inverse, double dim,
+                                SEXP eigenvalues, double rate, int method, SEXP progress) {
   Runtime runtime(1, glue::monitor(progress));
   const auto apply = [&](const auto& loss) {
     for_each_row(size_of(values), runtime, [&](Index i) {
@@ -126,5 +127,10 @@ std::vector<double> descent_loss_cpp(std::vector<double> values, bool inverse, d
       for (Index i = begin; i < end; ++i) curvatures[i] = 1 / static_cast<double>(i + 1);
     });
   }
-  return apply(DescentLoss(std::move(curvatures), rate, runtime));
+  return apply(GradientDescentLoss(std::move(curvatures), rate, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+double theory_lambda_ratio_cpp(const std::string& estimator, double n, double precision) {
+  return theory_lambda_ratio(glue::as_penalty(estimator), n, precision);
 }

@@ -1,5 +1,5 @@
-// State evolution beside a run of AMP. The theory's design has entries from N(0, 1/n), so with c
-// the typical norm of A's columns, its lambda and thresholds are ours times sqrt(n) / c.
+// State evolution beside a run of AMP. Lambda and the thresholds go to the theory's scale by
+// the typical norm of A's columns.
 #ifndef INTERPOLASSO_AMP_FORECAST_H_
 #define INTERPOLASSO_AMP_FORECAST_H_
 
@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "interpolasso/design/design.h"
+#include "interpolasso/theory/lambda_scale.h"
 #include "interpolasso/theory/state_evolution.h"
 
 namespace interpolasso::amp {
@@ -25,7 +26,9 @@ class Forecast {
                static_cast<double>((design.norm().array() > 0).count())),
         sigma_(sigma),
         least_free_share_(2 / std::sqrt(static_cast<double>(design.rows()))),
-        to_theory_(static_cast<double>(design.rows()) / std::sqrt(delta_) / design.norm().norm()),
+        to_theory_(theory_lambda_ratio(
+            Norm::kL1, static_cast<double>(design.rows()),
+            static_cast<double>(design.rows()) / delta_ / design.norm().squaredNorm())),
         prior_(prior.scaled(std::sqrt(delta_) * column_sizes(design).norm())),
         risk_(null_risk(prior_, delta_, sigma)),
         gives_thresholds_(gives_thresholds) {}

@@ -24,6 +24,7 @@
 #include "interpolasso/base/norm.h"
 #include "interpolasso/base/runtime.h"
 #include "interpolasso/base/types.h"
+#include "interpolasso/theory/newton.h"
 #include "interpolasso/theory/soft_threshold.h"
 
 namespace interpolasso {
@@ -154,14 +155,20 @@ class MarginTheory {
 
   // At the k where E S^2 = square. Its root is convex in k, so Newton's method cannot fail.
   Shortfall shortfall_of_size(double square, double a, double& k) const {
-    for (int steps = 0; steps < 1000; ++steps) {
-      const Shortfall at = shortfall(k, a);
+    constexpr double kUnderflow = 1e-200, kSettled = 1e-13;
+    Shortfall at;
+    const auto excess = [&](double level) -> Tangent {
+      at = shortfall(level, a);
+      // Far below the root nothing is left of S, and the search starts again from 0.
+      if (!(at.square > kUnderflow)) return {level, 1};
       const double root = std::sqrt(at.square);
-      const double step = at.square > 1e-200 ? (root - std::sqrt(square)) * root / at.mean : k;
-      if (std::abs(step) <= 1e-13 * (1 + std::abs(k))) return at;
-      k -= step;
-    }
-    throw ConvergenceError(margin::kUnsolved);
+      return {root - std::sqrt(square), at.mean / root};
+    };
+    const auto is_root = [](double level, Tangent tangent) {
+      return std::abs(tangent.value / tangent.slope) <= kSettled * (1 + std::abs(level));
+    };
+    k = convex_root(excess, k, is_root, margin::kUnsolved);
+    return at;
   }
 
   MarginSummary summary(double value, double a) const {

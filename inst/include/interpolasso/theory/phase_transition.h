@@ -10,7 +10,7 @@
 
 #include <cmath>
 
-#include "interpolasso/theory/positive_root.h"
+#include "interpolasso/theory/newton.h"
 #include "interpolasso/theory/soft_threshold.h"
 
 namespace interpolasso {

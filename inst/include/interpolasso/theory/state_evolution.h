@@ -12,8 +12,8 @@
 #include <limits>
 
 #include "interpolasso/base/runtime.h"
+#include "interpolasso/theory/newton.h"
 #include "interpolasso/theory/phase_transition.h"
-#include "interpolasso/theory/positive_root.h"
 #include "interpolasso/theory/prior.h"
 #include "interpolasso/theory/soft_threshold.h"
 

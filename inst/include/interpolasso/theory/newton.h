@@ -1,8 +1,7 @@
-// The root of a function of x > 0 that is negative below it and positive above it, from any guess.
-// Newton's steps are taken while they shrink; otherwise the bracket grows or halves on a log scale.
-// Boost's Newton iteration is not used because it must be given a finite bracket.
-#ifndef INTERPOLASSO_THEORY_POSITIVE_ROOT_H_
-#define INTERPOLASSO_THEORY_POSITIVE_ROOT_H_
+// Newton's method for the theory's equations in one unknown. Boost's is not used because it must be
+// given a finite bracket.
+#ifndef INTERPOLASSO_THEORY_NEWTON_H_
+#define INTERPOLASSO_THEORY_NEWTON_H_
 
 #include <algorithm>
 #include <cmath>
@@ -12,12 +11,27 @@
 
 namespace interpolasso {
 
-// A slope that is not a positive number is ignored.
 struct Tangent {
   double value;
   double slope;
 };
 
+// The root of a monotone convex function. From the second step on Newton's method cannot overshoot
+// it, so no bracket is needed. Returns the first x that is_root(x, tangent) accepts.
+template <typename Function, typename Test>
+double convex_root(const Function& function, double x, const Test& is_root, const char* failure) {
+  constexpr int kMostSteps = 1000;
+  for (int step = 0; step < kMostSteps; ++step) {
+    const Tangent at = function(x);
+    if (is_root(x, at)) return x;
+    x -= at.value / at.slope;
+  }
+  throw ConvergenceError(failure);
+}
+
+// The root of a function of x > 0 that is negative below it and positive above it, from any guess.
+// Newton's steps are taken while they shrink; otherwise the bracket grows or halves on a log scale.
+// A slope that is not a positive number is ignored.
 template <typename Function>
 double positive_root(const Function& function, double x) {
   // Newton's method squares the error, so the step after one this small is lost in rounding.
@@ -50,4 +64,4 @@ double positive_root(const Function& function, double x) {
 
 }  // namespace interpolasso
 
-#endif  // INTERPOLASSO_THEORY_POSITIVE_ROOT_H_
+#endif  // INTERPOLASSO_THEORY_NEWTON_H_

@@ -4,8 +4,8 @@
 //
 // For h_i = 1 / i with i <= dim, H = sum h and x = 2 rate s / dim, H L is about E1(x), which is
 // -log(x) - gamma early on and exp(-x) / x late.
-#ifndef INTERPOLASSO_THEORY_DESCENT_LOSS_H_
-#define INTERPOLASSO_THEORY_DESCENT_LOSS_H_
+#ifndef INTERPOLASSO_THEORY_GRADIENT_DESCENT_H_
+#define INTERPOLASSO_THEORY_GRADIENT_DESCENT_H_
 
 #include <algorithm>
 #include <boost/math/constants/constants.hpp>
@@ -15,29 +15,25 @@
 #include <cmath>
 #include <utility>
 
-#include "interpolasso/base/errors.h"
 #include "interpolasso/base/runtime.h"
 #include "interpolasso/base/types.h"
+#include "interpolasso/theory/newton.h"
 
 namespace interpolasso {
 
-// The root of a falling convex function, from a start below it, which Newton's method cannot
-// overshoot. `function` returns the value and the slope.
+// The root of a falling convex function of the number of steps, from a start below it.
 template <typename Function>
-double root_of_convex(double start, const Function& function) {
-  constexpr int kMostSteps = 500;
-  for (int step = 0; step < kMostSteps; ++step) {
-    const auto [value, slope] = function(start);
-    if (value <= 0 || value <= -4 * kEpsilon * start * slope) return start;
-    start -= value / slope;
-  }
-  throw ConvergenceError("The number of steps was not found.");
+double steps_root(double start, const Function& function) {
+  const auto is_root = [](double steps, Tangent at) {
+    return at.value <= 0 || at.value <= -4 * kEpsilon * steps * at.slope;
+  };
+  return convex_root(function, start, is_root, "The number of steps was not found.");
 }
 
-class DescentLoss {
+class GradientDescentLoss {
  public:
   // The curvatures are positive, and rate h < 2 for each.
-  DescentLoss(Vector curvatures, double rate, Runtime& runtime)
+  GradientDescentLoss(Vector curvatures, double rate, Runtime& runtime)
       : share_(std::move(curvatures)), decay_(share_.size()), runtime_(runtime) {
     for (Index i = 0; i < share_.size(); ++i) {
       if (i % kPollEvery == 0) runtime_.poll();
@@ -51,16 +47,16 @@ class DescentLoss {
 
   double operator()(double steps) const {
     if (steps == 0) return 1;
-    return std::isinf(slowest_) ? 0 : std::exp(log_loss(steps).first);
+    return std::isinf(slowest_) ? 0 : std::exp(log_loss(steps).value);
   }
 
   // The first step can remove a whole direction, so it reaches every loss that it passes.
   double steps_to(double loss) const {
     if (loss >= 1) return 0;
     if (std::isinf(slowest_)) return 1;
-    return root_of_convex(1, [&](double steps) {
+    return steps_root(1, [&](double steps) {
       const auto [value, slope] = log_loss(steps);
-      return std::pair(value - std::log(loss), slope);
+      return Tangent{value - std::log(loss), slope};
     });
   }
 
@@ -68,7 +64,7 @@ class DescentLoss {
   static constexpr Index kPollEvery = 1 << 16;
 
   // log L and its slope. Terms are taken relative to the slowest, so that not all underflow.
-  std::pair<double, double> log_loss(double steps) const {
+  Tangent log_loss(double steps) const {
     constexpr double kUnderflow = -700;
     double sum = 0, slope = 0;
     for (Index i = 0; i < share_.size(); ++i) {
@@ -110,9 +106,9 @@ class HarmonicLoss {
     // E1 lies above its early form, so this is also a start below E1's root.
     const double early = std::exp(-target - kEuler);
     if (regime_ == LossRegime::kEarly || early < kEpsilon) return unit_ * early;
-    return unit_ * root_of_convex(early, [&](double x) {
+    return unit_ * steps_root(early, [&](double x) {
              const double integral = boost::math::expint(1, x);
-             return std::pair(std::log(integral / target), -std::exp(-x) / (x * integral));
+             return Tangent{std::log(integral / target), -std::exp(-x) / (x * integral)};
            });
   }
 
@@ -125,4 +121,4 @@ class HarmonicLoss {
 
 }  // namespace interpolasso
 
-#endif  // INTERPOLASSO_THEORY_DESCENT_LOSS_H_
+#endif  // INTERPOLASSO_THEORY_GRADIENT_DESCENT_H_
