@@ -12,11 +12,11 @@
 #' @param x A numeric matrix, a sparse matrix or a data frame of numeric columns.
 #' @param y A numeric vector with a value for each row of `x`.
 #' @param p A vector of whole numbers of columns. The default is about 30, evenly spaced on a log
-#'   scale, or all columns in a sweep over `n`.
+#'   scale, or all columns where `n` varies.
 #' @param lambda A numeric vector of penalties, on the scale of [lasso_path()] for `"l1"` and of
 #'   [ridge_path()] for `"l2"`. 0 is the minimum-norm fit.
 #' @param n A vector of whole numbers of training rows, each below `nrow(x)`. The default is three
-#'   quarters of the rows. Several sweep the sample size.
+#'   quarters of the rows. Several vary the sample size.
 #' @param reps A whole number: the splits.
 #' @param shuffle `TRUE` to add the columns in a new random order in each split, and `FALSE` to add
 #'   them in the order of `x`.

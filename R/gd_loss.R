@@ -36,7 +36,7 @@
 #' @export
 gd_loss <- function(steps, dim = NULL, method = c("exact", "integral", "early", "late"),
                     eigenvalues = NULL, rate = NULL) {
-  descent_loss(check_numbers(steps, "steps", lower = 0), FALSE, dim, method, eigenvalues, rate)
+  solve_gd_loss(check_numbers(steps, "steps", lower = 0), FALSE, dim, method, eigenvalues, rate)
 }
 
 #' @rdname gd_loss
@@ -44,10 +44,10 @@ gd_loss <- function(steps, dim = NULL, method = c("exact", "integral", "early", 
 gd_steps <- function(loss, dim = NULL, method = c("exact", "integral", "early", "late"),
                      eigenvalues = NULL, rate = NULL) {
   loss <- check_numbers(loss, "loss", lower = 0, open = c(TRUE, FALSE))
-  descent_loss(check_numbers(loss, "loss", lower = 1e-300), TRUE, dim, method, eigenvalues, rate)
+  solve_gd_loss(check_numbers(loss, "loss", lower = 1e-300), TRUE, dim, method, eigenvalues, rate)
 }
 
-descent_loss <- function(values, inverse, dim, method, eigenvalues, rate) {
+solve_gd_loss <- function(values, inverse, dim, method, eigenvalues, rate) {
   methods <- c("exact", "integral", "early", "late")
   method <- check_choice(method, "method", methods)
   if (is.null(dim) == is.null(eigenvalues)) abort_input("Give one of `dim` and `eigenvalues`.")
@@ -58,7 +58,7 @@ descent_loss <- function(values, inverse, dim, method, eigenvalues, rate) {
     }
   }
   dim <- check_number(dim %||% length(eigenvalues), "dim", lower = 1, whole = TRUE)
-  rate <- descent_rate(rate, max(eigenvalues %||% 1))
+  rate <- gd_rate(rate, max(eigenvalues %||% 1))
   progress <- progress_reporter("Gradient descent loss")
   call_core(
     gd_loss_cpp(values, inverse, dim, eigenvalues, rate, match(method, methods) - 1L, progress)

@@ -5,7 +5,7 @@
 #' `1 / (rate * steps)`, and the iterates converge to [min_norm()] with `norm = "l2"`.
 #'
 #' Each step is \eqn{\beta \leftarrow \beta + a X^T (y - X \beta) / n}{beta <- beta + rate X'(y - X
-#' beta) / n}. An intercept is not descended on: `x` and `y` are centred, which keeps it at its best
+#' beta) / n}. An intercept takes no steps: `x` and `y` are centred, which keeps it at its best
 #' value throughout. The decomposition is that of [ridge_path()], with the same rank and cost.
 #' So is the certificate, except that the gradient must be the next step over the rate.
 #'
@@ -13,9 +13,9 @@
 #' @param steps A vector of whole numbers, each at least 0. It is sorted to increase. The default
 #'   runs on a log scale from 0 until the slowest direction has converged.
 #' @param rate The step size, a positive number. The default is 1 / h, where h is the largest
-#'   eigenvalue of \eqn{X^T X / n}{X'X / n}. From 2 / h on the descent does not converge, which is
+#'   eigenvalue of \eqn{X^T X / n}{X'X / n}. From 2 / h on the steps do not converge, which is
 #'   an error.
-#' @param standardize Whether to descend on columns of unit variance. Coefficients are always on the
+#' @param standardize Whether to take the steps on columns of unit variance. Coefficients are always on the
 #'   original scale.
 #' @return A list of class `"gd_path"`, with `steps`, `rate`, and `a0`, `beta`, `df`, `dev.ratio`,
 #'   `kkt`, `rank`, `work`, `nulldev` and `nobs` as in [ridge_path()]. In its methods, `s` counts
@@ -44,8 +44,8 @@ gd_path.default <- function(x, y, steps = NULL, rate = NULL, standardize = FALSE
   keep_data <- check_flag(keep.data, "keep.data")
 
   plan <- function(eigenvalues) {
-    rate <- descent_rate(rate, max(eigenvalues, 0))
-    list(s = steps %||% descent_grid(rate * eigenvalues), rate = rate)
+    rate <- gd_rate(rate, max(eigenvalues, 0))
+    list(s = steps %||% gd_grid(rate * eigenvalues), rate = rate)
   }
   found <- solve_spectral_path(input, standardize, threads, plan, keep_data)
   own <- list(steps = found$s, rate = found$rate)
@@ -58,12 +58,12 @@ gd_path.formula <- function(formula, data = NULL, ...) {
   fit_formula(gd_path.default, formula, data, ...)
 }
 
-descent_rate <- function(rate, largest) {
+gd_rate <- function(rate, largest) {
   if (is.null(rate)) {
     return(if (largest > 0) 1 / largest else 1)
   }
   rate <- check_number(rate, "rate", lower = 0, open = c(TRUE, FALSE))
-  # The margin covers the rounding error of the eigenvalue.
+  # The factor below 1 covers the rounding error of the eigenvalue.
   if (rate * largest >= 2 * (1 - 1e-12)) {
     abort_input(
       "Gradient descent diverges at `rate` = ", signif(rate, 7), ". It must be below ",
@@ -74,7 +74,7 @@ descent_rate <- function(rate, largest) {
 }
 
 # Each step multiplies a direction's error by 1 - pace.
-descent_grid <- function(paces) {
+gd_grid <- function(paces) {
   last <- min(20 / min(paces, 2 - paces, 1), 1e300)
   unique(c(0, round(exp(seq.int(0, log(last), length.out = 99)))))
 }

@@ -56,7 +56,7 @@ map_jobs <- function(jobs, run, ...) {
 
 # Runs `jobs`, a list of vectors, through run(jobs, ..., progress), which returns a matrix with a
 # column for each. They are dealt to the plan's workers in turn, since their cost grows along a
-# sweep. Each share repeats the user's `functions`, for future to find their globals.
+# series. Each share repeats the user's `functions`, for future to find their globals.
 deal_jobs <- function(jobs, run, ..., label, functions = NULL) {
   workers <- plan_workers()
   if (workers == 0) {

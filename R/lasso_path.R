@@ -13,7 +13,7 @@
 #' intercept). As in glmnet, variances are weighted and divide by n, columns are divided by their
 #' centred standard deviation even without an intercept, and the intercept is never penalised.
 #'
-#' At lambda = 0 the fit is the limit of the path: the least-squares solution of least penalty, at
+#' At lambda = 0 the fit is the endpoint of the path: the least-squares solution of least penalty, at
 #' the numerical rank that [min_norm()] defines. With `alpha = 1` the earliest of duplicate columns
 #' takes the weight.
 #'

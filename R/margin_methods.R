@@ -81,19 +81,19 @@ classifier_figure <- function(fit) {
     ))
   }
   points <- call_core(scores_cpp(data$x, c(0, 0), diag(2), NULL))[rows, ]
-  limits <- apply(points, 2, grDevices::extendrange)
+  ranges <- apply(points, 2, grDevices::extendrange)
   level_line <- function(score, dashed) {
     along <- c(-fit$beta[2], fit$beta[1]) / sqrt(sum(fit$beta^2))
-    centre <- colMeans(limits)
+    centre <- colMeans(ranges)
     foot <- centre + fit$beta * (score - fit$a0 - sum(centre * fit$beta)) / sum(fit$beta^2)
     # The legend keeps clear of a line's points.
-    line <- foot + along %o% (seq(-2, 2, by = 0.02) * max(diff(limits)))
+    line <- foot + along %o% (seq(-2, 2, by = 0.02) * max(diff(ranges)))
     layer_lines(line[1, ], line[2, ], colour = "grey30", dashed = dashed)
   }
   figure(
     level_line(0, FALSE), level_line(-fit$margin, TRUE), level_line(fit$margin, TRUE),
     layer_points(points[, 1], points[, 2], group = class),
-    xlab = names(fit$beta)[1], ylab = names(fit$beta)[2], xlim = limits[, 1], ylim = limits[, 2],
+    xlab = names(fit$beta)[1], ylab = names(fit$beta)[2], xlim = ranges[, 1], ylim = ranges[, 2],
     equal_units = TRUE
   )
 }

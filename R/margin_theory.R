@@ -6,7 +6,7 @@
 #'
 #' * `separability_threshold()` gives the p/n above which the classes can be separated (Candès and
 #'   Sur). Below it, the maximum likelihood estimate of logistic regression exists.
-#' * `margin_theory()` gives the limits of the margin, of the cosine between the classifier and
+#' * `margin_theory()` gives the asymptotes of the margin, of the cosine between the classifier and
 #'   \eqn{\theta}, and of the test error (Montanari, Ruan, Sohn and Yan for l2; Liang and Sur for
 #'   l1).
 #' * `simulate_margin()` measures them with [max_margin()]. It follows [set.seed()], runs on the
@@ -42,8 +42,8 @@ margin_theory <- function(p_over_n, signal = 1, norm = c("l2", "l1"), prior = NU
   p_over_n <- check_margin_ratios(p_over_n)
   setting <- margin_setting(signal, norm, prior)
   progress <- progress_reporter("Solving for the margin")
-  limits <- call_core(margin_theory_cpp(p_over_n, setting, progress))
-  margin_table(c(list(p_over_n = p_over_n), limits), setting)
+  asymptotes <- call_core(margin_theory_cpp(p_over_n, setting, progress))
+  margin_table(c(list(p_over_n = p_over_n), asymptotes), setting)
 }
 
 #' @rdname margin_theory

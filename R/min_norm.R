@@ -2,7 +2,7 @@
 #'
 #' Among the coefficients that minimise the residual sum of squares, finds those of smallest l1 or
 #' l2 norm. That is the minimum-norm interpolator where the data can be fitted exactly, and ordinary
-#' least squares at full column rank. It is the limit of [lasso_path()] or of [ridge_path()] as
+#' least squares at full column rank. It is the endpoint of [lasso_path()] or of [ridge_path()] as
 #' lambda falls to 0.
 #'
 #' Unlike the paths, the default has no intercept and does not standardise. An intercept never

@@ -60,7 +60,7 @@ draw_panel <- function(panel, draw_marks, ..., sub = NULL, axes = TRUE, frame.pl
                        panel.last = NULL) {
   graphics::plot.default(
     NA,
-    type = "n", xlim = axis_limits(panel, "x"), ylim = axis_limits(panel, "y"), log = panel$log,
+    type = "n", xlim = axis_range(panel, "x"), ylim = axis_range(panel, "y"), log = panel$log,
     xlab = as.expression(panel$xlab), ylab = as.expression(panel$ylab), sub = sub, axes = FALSE,
     asp = asp, panel.first = panel.first
   )

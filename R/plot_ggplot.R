@@ -23,7 +23,7 @@ ggplot_figure <- function(figure, ...) {
   )
   fixed <- first$equal_units && !several
   coordinates <- if (fixed) ggplot2::coord_fixed else ggplot2::coord_cartesian
-  xlim <- if (!is.null(first$xlim)) axis_limits(first, "x")
+  xlim <- if (!is.null(first$xlim)) axis_range(first, "x")
   ggplot2::ggplot() +
     list(
       unlist(geoms), if (several) facets, coordinates(xlim = xlim, ylim = first$ylim),

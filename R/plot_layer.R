@@ -16,7 +16,7 @@ figure <- function(..., xlab = "", ylab = "", main = NULL, log = "", reverse_x =
 }
 
 # Figures side by side, each headed by its `main`. They share colours, one legend, and the first
-# one's `log` and `reverse_x`. ggplot2 also shares its `xlab` and limits, and leaves out `top`.
+# one's `log` and `reverse_x`. ggplot2 also shares its `xlab` and ranges, and leaves out `top`.
 figure_panels <- function(figures, columns = min(length(figures), 2)) {
   list(panels = figures, columns = columns)
 }
@@ -135,7 +135,7 @@ place_labels <- function(layer, panel) {
   }
   share <- function(values, axis) {
     scale <- function(at) if (is_log_axis(panel, axis)) log(drawable(at, TRUE)) else at
-    ends <- scale(axis_limits(panel, axis))
+    ends <- scale(axis_range(panel, axis))
     (scale(as.double(values)) - ends[1]) / diff(ends)
   }
   marks <- Filter(function(other) attr(other, "kind") %in% c("lines", "points"), panel$layers)
@@ -172,7 +172,7 @@ top_ticks <- function(panel) {
   list(at = at[nearest], labels = as.character(panel$top$labels[nearest]))
 }
 
-log_ticks <- function(limits) grDevices::axisTicks(log10(sort(limits)), log = TRUE, nint = 6)
+log_ticks <- function(ends) grDevices::axisTicks(log10(sort(ends)), log = TRUE, nint = 6)
 
 tick_labels <- function(at) {
   vapply(at, format, character(1), scientific = 1, digits = 7)
@@ -180,9 +180,9 @@ tick_labels <- function(at) {
 
 point_size <- function(layer) if (nrow(layer) > 150) 0.6 else 1
 
-axis_limits <- function(panel, axis) {
+axis_range <- function(panel, axis) {
   given <- panel[[paste0(axis, "lim")]]
   values <- axis_values(panel$layers, axis)
-  limits <- if (!is.null(given)) given else if (length(values) > 0) range(values) else c(1, 1)
-  if (axis == "x" && panel$reverse_x) sort(limits, decreasing = TRUE) else limits
+  ends <- if (!is.null(given)) given else if (length(values) > 0) range(values) else c(1, 1)
+  if (axis == "x" && panel$reverse_x) sort(ends, decreasing = TRUE) else ends
 }

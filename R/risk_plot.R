@@ -1,7 +1,7 @@
 # The figure of a risk curve, a simulation or a held-out curve.
 
 risk_figure <- function(x, what, log1p, theory = NULL, xlim = NULL) {
-  along <- swept_column(x)
+  along <- varied_column(x)
   x$group <- group_labels(x, grouping_columns(x, along, what))
   experiment <- !inherits(x, "interpolasso_risk_curve")
   curves <- if (experiment) simulated_theory(x, along, what, theory, xlim) else x
@@ -13,7 +13,7 @@ risk_figure <- function(x, what, log1p, theory = NULL, xlim = NULL) {
   )
   log_x <- spans(c(x[[along]], xlim), if (along == "p_over_n") 5 else 30)
   do.call(figure, quote = TRUE, c(layers, list(
-    xlab = axis_titles[[along]], ylab = axis$title, ylim = axis$limits,
+    xlab = axis_titles[[along]], ylab = axis$title, ylim = axis$range,
     log = paste(c("x", "y")[c(log_x, axis$log)], collapse = "")
   )))
 }
@@ -27,14 +27,14 @@ plain_axis <- function(what) {
 risk_axis <- function(x, curves, log1p) {
   scale <- risk_scale(log1p)
   levels <- reference_levels(x)
-  limits <- risk_limits(x, curves, levels)
+  ends <- risk_range(x, curves, levels)
   list(
-    title = if (log1p) "log(1 + risk)" else "Risk", scale = scale, limits = scale(limits),
+    title = if (log1p) "log(1 + risk)" else "Risk", scale = scale, range = scale(ends),
     # A risk that is 0 but for rounding has no place on a log axis, though a very high peak has.
-    log = limits[1] > 1e-8 * min(limits[2], if (length(levels) > 0) max(levels)),
+    log = ends[1] > 1e-8 * min(ends[2], if (length(levels) > 0) max(levels)),
     references = layer_hlines(scale(levels), names(levels)),
     # A pole is drawn as a line that leaves the frame.
-    ceiling = 1e3 * limits[2]
+    ceiling = 1e3 * ends[2]
   )
 }
 
@@ -44,7 +44,7 @@ grouping_columns <- function(x, along, what) {
   setdiff(c(if (what != "min_eigenvalue") fit, "design", sizes), along)
 }
 
-# The descents of a single theoretical curve, or without any theory the place of the peak.
+# Where a single theoretical curve falls, or without any theory the place of the peak.
 ratio_marks <- function(x, curves, along, what) {
   if (along != "p_over_n") {
     return(NULL)
@@ -53,7 +53,7 @@ ratio_marks <- function(x, curves, along, what) {
     return(if (min(x$p_over_n) < 1 && max(x$p_over_n) > 1) layer_vlines(1))
   }
   single <- count_distinct(curves$group) <= 1
-  if (what == "risk" && single) descent_bands(curves$p_over_n, curves$risk)
+  if (what == "risk" && single) falling_bands(curves$p_over_n, curves$risk)
 }
 
 theory_layer <- function(curves, along, what, axis, experiment) {
@@ -67,7 +67,7 @@ theory_layer <- function(curves, along, what, axis, experiment) {
   layer_curves(curves[[along]], heights, rep("Theory", length(heights)), colour = "grey15")
 }
 
-swept_column <- function(x) {
+varied_column <- function(x) {
   if (count_distinct(x[["n"]]) > 1 && count_distinct(x[["p"]]) == 1) {
     return("n")
   }
@@ -141,7 +141,7 @@ reference_levels <- function(x) {
 }
 
 # The peak at p = n is cut off, so that it does not flatten the rest.
-risk_limits <- function(x, curves, levels) {
+risk_range <- function(x, curves, levels) {
   risk <- c(x$risk, if (!is.null(curves)) curves$risk)
   ratios <- c(x$p_over_n, curves$p_over_n)
   finite <- is.finite(risk)
@@ -151,7 +151,7 @@ risk_limits <- function(x, curves, levels) {
   c(0.92 * min(risk[finite], levels, top), if (top > 0) top else 1)
 }
 
-descent_bands <- function(ratios, risk) {
+falling_bands <- function(ratios, risk) {
   sorted <- order(ratios)
   risk <- risk[sorted]
   falling <- risk[-1] < risk[-length(risk)] * (1 - 1e-11)

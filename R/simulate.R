@@ -49,7 +49,7 @@ simulate_data <- function(model, n, p, design = "gaussian") {
 #' @inheritParams simulate_data
 #' @param n A vector of whole numbers: the rows.
 #' @param p_over_n,p Give one: a numeric vector of ratios, for `round(n * p_over_n)` columns and at
-#'   least 1, or a vector of whole numbers of columns. One `p` and several `n` sweep the sample
+#'   least 1, or a vector of whole numbers of columns. One `p` and several `n` vary the sample
 #'   size.
 #' @param estimator `"l1"`, `"l2"`, or a `function(x, y)` that returns the `p` coefficients, with or
 #'   without an intercept before them. A vector or a named list compares several.
@@ -57,7 +57,7 @@ simulate_data <- function(model, n, p, design = "gaussian") {
 #'   [convert_lambda()]). 0 is the minimum-norm fit.
 #' @param reps A whole number: the replicates of each size.
 #' @param eigenvalue `TRUE` to measure the smallest nonzero eigenvalue of the design as well. The
-#'   default does so for `"l2"` and in a sweep over `n`.
+#'   default does so for `"l2"` and where `n` varies.
 #' @param threads A whole number.
 #' @return A data frame with a row for each combination of size, estimator and `lambda`, which has
 #'   [plot methods][plot.interpolasso_theory]:

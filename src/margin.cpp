@@ -59,11 +59,12 @@ Rcpp::List margin_theory_cpp(const std::vector<double>& p_over_n, const Rcpp::Li
                              SEXP progress) {
   const MarginModel model = as_margin_model(setting);
   const MarginTheory theory(model.signal);
-  std::vector<MarginSummary> limits(p_over_n.size());
-  Runtime(1, glue::monitor(progress)).for_each_job(size_of(limits), [&](Index i, Runtime& single) {
-    limits[i] = theory.limit(p_over_n[i], model.norm, model.prior, single);
-  });
-  return as_columns(limits);
+  std::vector<MarginSummary> asymptotes(p_over_n.size());
+  Runtime(1, glue::monitor(progress))
+      .for_each_job(size_of(asymptotes), [&](Index i, Runtime& single) {
+        asymptotes[i] = theory.asymptote(p_over_n[i], model.norm, model.prior, single);
+      });
+  return as_columns(asymptotes);
 }
 
 // [[Rcpp::export(rng = false)]]

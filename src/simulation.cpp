@@ -29,29 +29,29 @@ LinearFits fit_in_r(SEXP function, const Matrix& x, const VectorView& y) {
   return {coefficients.head(1), coefficients.tail(x.cols())};
 }
 
-Contest as_contest(const Rcpp::List& plan) {
+Comparison as_comparison(const Rcpp::List& plan) {
   const FitSettings settings{glue::as_vector(plan["lambda"]),
                              {plan["standardize"], plan["intercept"]},
                              plan["theory_scale"]};
-  Contest contest;
+  Comparison comparison;
   const Rcpp::List estimators = plan["estimators"];
   for (const SEXP estimator : estimators) {
     const bool in_r = Rf_isFunction(estimator);
     const bool lasso = !in_r && Rcpp::as<std::string>(estimator) == "l1";
-    contest.estimators.push_back(
+    comparison.estimators.push_back(
         [=](const Matrix& x, const VectorView& y, const LinearFits* earlier, Runtime& runtime) {
           if (in_r) return fit_in_r(estimator, x, y);
           return lasso ? fit_lasso(settings, x, y, earlier, glue::solve_lasso, runtime)
                        : fit_ridge(settings, x, y, glue::ridge_fits, runtime);
         });
   }
-  if (!Rcpp::as<bool>(plan["eigenvalue"])) return contest;
-  contest.least_eigenvalue = [settings](const Matrix& x, Runtime& runtime) {
+  if (!Rcpp::as<bool>(plan["eigenvalue"])) return comparison;
+  comparison.least_eigenvalue = [settings](const Matrix& x, Runtime& runtime) {
     const Vector singular = glue::singular_values(Design(x, settings.scaling, {}, runtime));
     const double least = singular.size() == 0 ? 0 : singular[singular.size() - 1];
     return least * least * settings.lambda_ratio(Norm::kL2, x);
   };
-  return contest;
+  return comparison;
 }
 
 // `design` is the name of a law, or a list of functions from random_design().
@@ -126,10 +126,11 @@ Rcpp::NumericMatrix simulate_risk_cpp(const Rcpp::List& jobs, const Rcpp::List& 
                                       SEXP progress) {
   const Model model = glue::as_model(plan["model"]);
   const RandomDesign design = as_random_design(plan["design"]);
-  const Contest contest = as_contest(plan);
+  const Comparison comparison = as_comparison(plan);
   const Indices n = as_indices(jobs["n"]), p = as_indices(jobs["p"]);
   return run_jobs(plan, jobs["seed"], progress, [&](Index i, Random& random, Runtime& runtime) {
-    return std::vector<Scores>{run_replicate(model, n[i], p[i], design, contest, random, runtime)};
+    return std::vector<Scores>{
+        run_replicate(model, n[i], p[i], design, comparison, random, runtime)};
   });
 }
 
@@ -139,12 +140,12 @@ Rcpp::NumericMatrix holdout_risk_cpp(const Rcpp::List& jobs, const Rcpp::List& p
                                      SEXP progress) {
   const auto x = glue::as_matrix(plan["x"]);
   const auto y = glue::as_vector(plan["y"]);
-  const Sweep sweep{as_indices(plan["n"]), as_indices(plan["p"]), plan["shuffle"]};
-  const Contest contest = as_contest(plan);
+  const Sizes sizes{as_indices(plan["n"]), as_indices(plan["p"]), plan["shuffle"]};
+  const Comparison comparison = as_comparison(plan);
   // A bad value is named by its place in the user's x, before any shuffle.
   Runtime checking(1, glue::monitor(R_NilValue));
   const Design checked(*x, {}, {}, checking);
   return run_jobs(plan, jobs["seed"], progress, [&](Index, Random& random, Runtime& runtime) {
-    return run_holdout(*x, y, sweep, contest, random, runtime);
+    return run_holdout(*x, y, sizes, comparison, random, runtime);
   });
 }

@@ -78,7 +78,7 @@ class Run {
         options_(options),
         epochs_(options.schedule),
         last_lambda_(options.lambda) {
-    if (options.lambda == 0) plan_descent();
+    if (options.lambda == 0) plan_epochs();
   }
 
   Outcome by_amp() {
@@ -112,7 +112,7 @@ class Run {
 
  private:
   // A lambda of tol times the largest stands for 0.
-  void plan_descent() {
+  void plan_epochs() {
     const double largest = cross(design_, problem_.y).cwiseAbs().maxCoeff();
     last_lambda_ = std::max(options_.tol * largest, std::numeric_limits<double>::min());
     if (!epochs_.empty()) return;
@@ -143,7 +143,7 @@ class Run {
 
   // On the way to 0, a user's schedule is the whole run. The default one ends early where the
   // support has all but filled the rows, since the iteration can then follow lambda no further.
-  bool ends_descent(Index epochs_done) const {
+  bool is_last_epoch(Index epochs_done) const {
     if (options_.lambda > 0) return false;
     if (!options_.schedule.empty()) return epochs_done == size_of(epochs_);
     const AmpStep& step = trace.back();
@@ -181,7 +181,7 @@ class Run {
         iteration.distrust();
       }
       if (in_epochs) {
-        if (steps % options_.epoch_length == 0 && ends_descent(epoch + 1)) break;
+        if (steps % options_.epoch_length == 0 && is_last_epoch(epoch + 1)) break;
       } else if (last.kkt < best / 2 || deadline == 0) {
         best = last.kkt;
         deadline = steps + kPatience;

@@ -19,6 +19,9 @@ inline constexpr double kFittedError = 10 * kEpsilon;
 // huge coefficients excuse none over the second.
 inline constexpr double kNegligibleResidual = 1e-10, kLargestExcusedResidual = 1e-4;
 
+// An estimated singular value must pass the cut by this factor, since the estimate is from above.
+inline constexpr double kClearOfCut = 10;
+
 // ---- The certificate ----
 
 // The rounding error of a correlation, as a share of the size of its terms.

@@ -22,8 +22,7 @@ inline double highest_rank_cut(const Design& design) {
 
 // `least` is an estimate of the least singular value of A inverse(D).
 inline bool clears_rank_cut(const Design& design, double least) {
-  constexpr double kMargin = 10;
-  return least > kMargin * highest_rank_cut(design);
+  return least > rounding::kClearOfCut * highest_rank_cut(design);
 }
 
 }  // namespace interpolasso

@@ -126,7 +126,7 @@ class DualActiveSet {
       double noise = size(i), anchor_rate = anchor_label() * label(i);
       double step = kInfinity;
       Index leaving = kNone;
-      const auto limit_by = [&](Index point, double rate, Index position) {
+      const auto stop_step_at = [&](Index point, double rate, Index position) {
         if (!(rate > 0 && std::max(u_[point], 0.0) < step * rate)) return;
         step = std::max(u_[point], 0.0) / rate;
         leaving = position;
@@ -145,10 +145,10 @@ class DualActiveSet {
         return independent || rate * size(point) > noise ? rate : 0;
       };
       for (Index k = 0; k < count(); ++k) {
-        limit_by(active_[k], beyond_noise(active_[k], rates[k]), k);
+        stop_step_at(active_[k], beyond_noise(active_[k], rates[k]), k);
       }
       if (anchor_ != kNone && count() > 0) {
-        limit_by(anchor_, beyond_noise(anchor_, anchor_rate), count());
+        stop_step_at(anchor_, beyond_noise(anchor_, anchor_rate), count());
       }
       // Multipliers that can grow without end prove the overlap, by their direction alone.
       overlaps_ = !std::isfinite(step);

@@ -2,9 +2,10 @@
 // the cut as in numerical_rank.h, let e = cut sum_k D_k |beta_k|, the most that the cut can change
 // the fitted values.
 //
-// 1. A'r is the solution's pull: lambda beta for ridge, and for descent its next step over the
-//    rate. Column j may miss it by |a_j| (tol |b| + e), and by the cut's share of |pull| and of
-//    D_j |b|. In the last, a lower rank or damping counts as a higher cut, up to the reference.
+// 1. A'r is the solution's pull: lambda beta for ridge, and for gradient descent its next step
+//    over the rate. Column j may miss it by |a_j| (tol |b| + e), and by the cut's share of |pull|
+//    and of D_j |b|. In the last, a lower rank or damping counts as a higher cut, up to the
+//    reference.
 // 2. |r|^2 is what the decomposition predicts, to tol |b|^2 + e (e + 2 |r|).
 // 3. Huge coefficients would excuse anything. So the excess of |r|^2 over that prediction must also
 //    leave least squares within the bound of numerical_rank.h.
@@ -28,7 +29,8 @@ class SpectralCertificate {
   SpectralCertificate(const Design& design, const VectorView& b)
       : design_(design), unit_(rank_units(design)), b_norm_(b.norm()) {}
 
-  // `gradient` is A'r, and lambda is 0 for descent. `cut` is the level of a lower rank or damping.
+  // `gradient` is A'r, and lambda is 0 for gradient descent. `cut` is the level of a lower rank or
+  // damping.
   double gradient_error(const VectorView& beta, const VectorView& gradient, const VectorView& pull,
                         double lambda, double cut) const {
     // On the way to a smaller coefficient, products of scales can underflow.
@@ -55,12 +57,12 @@ class SpectralCertificate {
   // Whether the third condition would survive the rounding of predictions from the uncentred x.
   bool has_room(const VectorView& beta, double squares, double predicted,
                 const Decomposition& svd) const {
-    constexpr double kReserve = kExcessShare / 4;
+    constexpr double kSpareShare = kExcessShare / 4;
     Vector mean(design_.cols());
     for (Index j = 0; j < mean.size(); ++j) mean[j] = std::abs(design_.scaled_centre(j));
     const double rounding = kEpsilon * (design_.norm() + mean).cwiseProduct(beta).norm();
     const double worst = squares + shift_by(rounding, squares);
-    return worst - predicted <= slack(svd) - kReserve * b_norm_ * b_norm_;
+    return worst - predicted <= slack(svd) - kSpareShare * b_norm_ * b_norm_;
   }
 
   // Whether |r|^2 would keep three digits of |b|^2 where the intercept cancels large means. The

@@ -10,7 +10,8 @@
 
 namespace interpolasso {
 
-// Ridge at each lambda in `grid` if `rate` is 0, and otherwise descent after each number of steps.
+// Ridge at each lambda in `grid` if `rate` is 0, and otherwise gradient descent after each number
+// of steps.
 struct Filter {
   Vector grid;
   double rate = 0;
@@ -27,7 +28,7 @@ inline Block ridge_gains(const Vector& singular, const VectorView& lambda) {
 }
 
 // One column for each whole number of steps.
-inline Block descent_gains(const Vector& singular, double rate, const VectorView& steps) {
+inline Block gd_gains(const Vector& singular, double rate, const VectorView& steps) {
   Block gains(singular.size(), steps.size());
   for (Index j = 0; j < singular.size(); ++j) {
     const double pace = rate * singular[j] * singular[j];
@@ -41,7 +42,7 @@ inline Block descent_gains(const Vector& singular, double rate, const VectorView
 
 inline Block gains_of(const Filter& filter, const Vector& singular) {
   return filter.is_ridge() ? ridge_gains(singular, filter.grid)
-                           : descent_gains(singular, filter.rate, filter.grid);
+                           : gd_gains(singular, filter.rate, filter.grid);
 }
 
 // |b|^2 - |b - A beta|^2 for each column of gains.

@@ -65,9 +65,9 @@ inline Block gradients(const Design& design, const VectorView& b, const Block& b
   return gradient;
 }
 
-// Fills `squares`, and `kkt` from the gradient alone. Ridge has no `descent_pull`.
+// Fills `squares`, and `kkt` from the gradient alone. Ridge has no `gd_pull`.
 inline SpectralFits measure(const Design& design, const VectorView& b, Block beta,
-                            const Filter& filter, double cut = 0, const Block& descent_pull = {}) {
+                            const Filter& filter, double cut = 0, const Block& gd_pull = {}) {
   SpectralFits fits{std::move(beta), {}, Vector(filter.grid.size())};
   const Block gradient = gradients(design, b, fits.beta, fits.squares);
   const SpectralCertificate certificate(design, b);
@@ -78,7 +78,7 @@ inline SpectralFits measure(const Design& design, const VectorView& b, Block bet
     if (filter.is_ridge()) {
       pull = lambda * fits.beta.col(k);
     } else {
-      pull = descent_pull.col(k);
+      pull = gd_pull.col(k);
     }
     fits.kkt[k] = certificate.gradient_error(fits.beta.col(k), gradient.col(k), pull, lambda, cut);
   }
@@ -93,10 +93,10 @@ inline SpectralFits filtered_fits(const Design& design, const VectorView& b,
   const auto entries = static_cast<double>(5 * design.cols() + 6 * short_side(design));
   require_memory(entries * static_cast<double>(filter.grid.size()), "The path");
   const Block gains = gains_of(filter, svd.singular);
-  Block descent_pull;
+  Block gd_pull;
   if (!filter.is_ridge()) {
     const Vector first_pull = svd.singular.cwiseProduct(svd.rotated);
-    descent_pull =
+    gd_pull =
         from_singular_basis(design, svd, first_pull.asDiagonal() * (1 - gains.array()).matrix());
   }
   Block beta = filtered_coefficients(design, svd, gains);
@@ -104,8 +104,8 @@ inline SpectralFits filtered_fits(const Design& design, const VectorView& b,
   for (Index k = 0; filter.is_ridge() && beta.cols() > 1 && k < beta.cols(); ++k) {
     if (filter.grid[k] == 0) beta.col(k) = filtered_coefficients(design, svd, gains.col(k));
   }
-  SpectralFits fits = fitting::measure(design, b, std::move(beta), filter,
-                                       std::max(svd.cut, svd.tau), descent_pull);
+  SpectralFits fits =
+      fitting::measure(design, b, std::move(beta), filter, std::max(svd.cut, svd.tau), gd_pull);
   const Vector predicted = b.squaredNorm() - explained_squares(svd, gains).array();
   const SpectralCertificate certificate(design, b);
   for (Index k = 0; k < predicted.size(); ++k) {

@@ -76,15 +76,15 @@ inline Block dependencies(const Householder& qr, const Indices& depth, const Vec
 // returns the squared norms of those. Unlike bidiagonalisation, it keeps the relative accuracy of
 // small singular values, and of the tiny entries that join them to large columns.
 inline Vector orthogonalise(Block& columns, Index height, Runtime& runtime) {
-  constexpr int kMostSweeps = 100;
+  constexpr int kMostCycles = 100;
   const kernels::Table& kernel = kernels::active();
   const double tolerance = kEpsilon * (4 + std::sqrt(static_cast<double>(height)));
   Vector squares = columns.topRows(height).colwise().squaredNorm();
-  for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
+  for (int cycle = 0; cycle < kMostCycles; ++cycle) {
     bool settled = true;
     for (Index i = 0; i < columns.cols(); ++i) {
       runtime.poll();
-      // Taking the longest column first saves sweeps, and leaves the result in order.
+      // Taking the longest column first saves cycles, and leaves the result in order.
       Index longest = 0;
       squares.tail(columns.cols() - i).maxCoeff(&longest);
       columns.col(i).swap(columns.col(i + longest));

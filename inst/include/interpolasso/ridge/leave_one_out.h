@@ -5,7 +5,7 @@
 //   (rho_i + lambda sum_j U_ij c_j w_j) / (nu_i + lambda sum_j U_ij^2 w_j),
 //
 // where rho and nu are those two quantities for least squares. Both are 0 on a row that least
-// squares must fit exactly. There lambda cancels, which gives the limit at lambda = 0.
+// squares must fit exactly. There lambda cancels, which gives the value at lambda = 0.
 #ifndef INTERPOLASSO_RIDGE_LEAVE_ONE_OUT_H_
 #define INTERPOLASSO_RIDGE_LEAVE_ONE_OUT_H_
 

@@ -20,7 +20,7 @@ struct LinearFits {
 using Estimator = std::function<LinearFits(const Matrix& x, const VectorView& y,
                                            const LinearFits* earlier, Runtime& runtime)>;
 
-struct Contest {
+struct Comparison {
   std::vector<Estimator> estimators;
   // If set, the smallest nonzero eigenvalue of the design is measured too.
   std::function<double(const Matrix& x, Runtime& runtime)> least_eigenvalue;
@@ -45,19 +45,20 @@ inline Vector mean_square_errors(const Matrix& x, const VectorView& y, const Lin
 
 // Fits every estimator, and scores it by risk_of(fits). `latest` holds each estimator's fits to
 // fewer columns of the same data, or nothing, and receives the new ones.
-inline Scores run_contest(const Contest& contest, const Matrix& x, const VectorView& y,
-                          const std::function<Vector(const LinearFits&)>& risk_of,
-                          std::vector<LinearFits>& latest, Runtime& runtime) {
+inline Scores run_comparison(const Comparison& comparison, const Matrix& x, const VectorView& y,
+                             const std::function<Vector(const LinearFits&)>& risk_of,
+                             std::vector<LinearFits>& latest, Runtime& runtime) {
   const bool has_earlier = !latest.empty();
-  latest.resize(contest.estimators.size());
+  latest.resize(comparison.estimators.size());
   Scores scores;
   for (Index e = 0; e < size_of(latest); ++e) {
-    latest[e] = contest.estimators[e](x, y, has_earlier ? &latest[e] : nullptr, runtime);
+    latest[e] = comparison.estimators[e](x, y, has_earlier ? &latest[e] : nullptr, runtime);
     const Vector risk = risk_of(latest[e]), train = mean_square_errors(x, y, latest[e], runtime);
     scores.risk.insert(scores.risk.end(), risk.data(), risk.data() + risk.size());
     scores.train.insert(scores.train.end(), train.data(), train.data() + train.size());
   }
-  if (contest.least_eigenvalue) scores.least_eigenvalue = contest.least_eigenvalue(x, runtime);
+  if (comparison.least_eigenvalue)
+    scores.least_eigenvalue = comparison.least_eigenvalue(x, runtime);
   return scores;
 }
 

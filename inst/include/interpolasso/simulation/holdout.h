@@ -11,7 +11,7 @@
 
 namespace interpolasso {
 
-struct Sweep {
+struct Sizes {
   // Both increase.
   Indices n, p;
   bool shuffle_columns = false;
@@ -27,13 +27,14 @@ inline Indices random_order(Index count, Random& random) {
 }
 
 // The scores for each n and p, with p varying fastest.
-inline std::vector<Scores> run_holdout(const Matrix& x, const VectorView& y, const Sweep& sweep,
-                                       const Contest& contest, Random& random, Runtime& runtime) {
+inline std::vector<Scores> run_holdout(const Matrix& x, const VectorView& y, const Sizes& sizes,
+                                       const Comparison& comparison, Random& random,
+                                       Runtime& runtime) {
   const Index height = x.rows();
   const Indices rows = random_order(height, random);
   const Indices columns =
-      sweep.shuffle_columns ? random_order(x.cols(), random) : index_range(sweep.p.back());
-  Block shuffled(height, sweep.p.back());
+      sizes.shuffle_columns ? random_order(x.cols(), random) : index_range(sizes.p.back());
+  Block shuffled(height, sizes.p.back());
   Vector column(height), response(height);
   for (Index i = 0; i < height; ++i) response[i] = y[rows[i]];
   for (Index j = 0; j < shuffled.cols(); ++j) {
@@ -43,16 +44,17 @@ inline std::vector<Scores> run_holdout(const Matrix& x, const VectorView& y, con
   }
 
   std::vector<Scores> scores;
-  for (const Index n : sweep.n) {
+  for (const Index n : sizes.n) {
     std::vector<LinearFits> latest;
-    for (const Index p : sweep.p) {
+    for (const Index p : sizes.p) {
       runtime.poll();
       const DenseMatrix train(shuffled.data(), n, p, height);
       const DenseMatrix test(shuffled.data() + n, height - n, p, height);
       const auto risk_of = [&](const LinearFits& fits) {
         return mean_square_errors(test, response.tail(height - n), fits, runtime);
       };
-      scores.push_back(run_contest(contest, train, response.head(n), risk_of, latest, runtime));
+      scores.push_back(
+          run_comparison(comparison, train, response.head(n), risk_of, latest, runtime));
     }
   }
   return scores;

@@ -57,7 +57,7 @@ inline Vector draw_data(const Vector& theta, double sigma, const RandomDesign& d
 }
 
 inline Scores run_replicate(const Model& model, Index n, Index p, const RandomDesign& design,
-                            const Contest& contest, Random& random, Runtime& runtime) {
+                            const Comparison& comparison, Random& random, Runtime& runtime) {
   const Vector theta = draw_coefficients(model, n, p, random);
   Block x(n, theta.size());
   const Vector y = draw_data(theta, model.sigma, design, x, random, runtime);
@@ -76,7 +76,7 @@ inline Scores run_replicate(const Model& model, Index n, Index p, const RandomDe
     return excess_risk(fits).array() + model.sigma * model.sigma;
   };
   std::vector<LinearFits> fits;
-  return run_contest(contest, DenseMatrix(x.data(), n, p), y, risk_of, fits, runtime);
+  return run_comparison(comparison, DenseMatrix(x.data(), n, p), y, risk_of, fits, runtime);
 }
 
 }  // namespace interpolasso

@@ -96,11 +96,11 @@ class MarginTheory {
   double test_error(double a) const { return shortfall(0, a).share; }
 
   // Only the shape of the prior matters, and only to the l1 norm.
-  MarginSummary limit(double gamma, Norm norm, const Prior& prior, Runtime& runtime) const {
+  MarginSummary asymptote(double gamma, Norm norm, const Prior& prior, Runtime& runtime) const {
     if (!(gamma > threshold_)) return {};
-    if (norm == Norm::kL2) return l2_limit(gamma);
+    if (norm == Norm::kL2) return l2_asymptote(gamma);
     if (prior.mean_square() == 0) throw InputError("`prior` must not be 0 everywhere.");
-    return l1_limit(gamma, prior.scaled(1 / std::sqrt(prior.mean_square())), runtime);
+    return l1_asymptote(gamma, prior.scaled(1 / std::sqrt(prior.mean_square())), runtime);
   }
 
  private:
@@ -175,7 +175,7 @@ class MarginTheory {
     return {std::max(value, 0.0), a / std::hypot(1, a), test_error(a)};
   }
 
-  MarginSummary l2_limit(double gamma) const {
+  MarginSummary l2_asymptote(double gamma) const {
     double k = 0;
     // Has the sign of the margin's slope in a, since dk/da = E VS / E S.
     const auto slope = [&](double a) {
@@ -204,7 +204,7 @@ class MarginTheory {
   }
 
   // The search in b must be the inner one: for a fixed b, the equation in s can have many roots.
-  MarginSummary l1_limit(double gamma, const Prior& prior, Runtime& runtime) const {
+  MarginSummary l1_asymptote(double gamma, const Prior& prior, Runtime& runtime) const {
     double k = 0, b = std::min(signal_, 1.0);
     Classifier t;
     Shortfall at;

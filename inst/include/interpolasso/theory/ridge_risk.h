@@ -1,4 +1,4 @@
-// Ridge regression's risk in the limit p / n -> gamma (Hastie, Montanari, Rosset and Tibshirani),
+// Ridge regression's risk as p / n -> gamma (Hastie, Montanari, Rosset and Tibshirani),
 // for the minimiser of RSS / 2 + lambda |theta|^2 / 2, entries of X from N(0, 1/n), and
 // |theta|^2 / n = signal. With the effective penalty kappa = lambda + gamma kappa / (1 + kappa),
 //

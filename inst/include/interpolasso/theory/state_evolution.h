@@ -1,4 +1,4 @@
-// The Lasso's risk in the limit n / p -> delta. For y = X theta + z, with entries of X from
+// The Lasso's risk as n / p -> delta. For y = X theta + z, with entries of X from
 // N(0, 1/n), of theta from Theta and of z from N(0, sigma^2), the minimiser of
 // RSS / 2 + lambda |theta|_1 behaves as eta(Theta + tau Z; alpha tau) and has risk tau^2, where
 //

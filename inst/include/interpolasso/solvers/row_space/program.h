@@ -85,7 +85,7 @@ class Program {
     steps_left_ = 2000 + 200 * rows() + 20 * matrix_.cols();
     for (int renewals = 0; renewals < kMostRenewals && steps_left_ > 0; ++renewals) {
       renew();
-      descend();
+      take_steps();
       if (basis_.exchanges_since_renewal() > 0) {
         // Exchanges that go on after several fresh starts are driven by rounding error.
         if (renewals < kMostRenewals / 4) continue;
@@ -143,7 +143,7 @@ class Program {
   // Only the variable last released can move without a ridge term, and it then moves alone.
   bool is_last_flat() const { return !moving_.empty() && terms_[moving_.back()].ridge == 0; }
 
-  void descend() {
+  void take_steps() {
     // Each Newton step gains many digits, so more of them in a row only chase rounding error.
     constexpr int kMostNewtonSteps = 12;
     for (full_steps_ = 0; --steps_left_ > 0;) {
@@ -313,11 +313,11 @@ class Program {
       const Index j = variables[k];
       add_corners(terms_[j], k, z_[j], state_[j].positive, change[k], corners);
     }
-    const double descent = slope.dot(direction);
+    const double rate = slope.dot(direction);
     const Vector ridge = of_basis([this](Index j) { return terms_[j].ridge; });
-    const double curvature = flat ? ridge.dot(change.head(rows()).cwiseAbs2()) : -descent;
-    const LineMinimum found = minimise_along(descent, curvature, corners);
-    if (!(descent < 0 && std::isfinite(found.step))) {
+    const double curvature = flat ? ridge.dot(change.head(rows()).cwiseAbs2()) : -rate;
+    const LineMinimum found = minimise_along(rate, curvature, corners);
+    if (!(rate < 0 && std::isfinite(found.step))) {
       if (flat) hold(count - 1);
       return false;
     }
