@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "interpolasso/linalg/cholesky.h"
-#include "interpolasso/solvers/row_space/square_basis.h"
+#include "interpolasso/solvers/row_space/moving_set.h"
 #include "interpolasso/solvers/row_space/term.h"
 
 namespace interpolasso::lasso::row_space {
@@ -34,7 +34,7 @@ class Program {
         basis_(matrix_, runtime),
         z_(Vector::Zero(matrix_.cols())),
         state_(matrix_.cols()),
-        shares_(rows(), 0) {
+        moving_(matrix_, basis_) {
     z_.tail(rows()) = c_;
     for (const Index j : basis_.columns()) state_[j].held = false;
   }
@@ -81,7 +81,7 @@ class Program {
     constexpr int kMostRenewals = 12;
     terms_ = std::move(terms);
     blur_ = blur;
-    while (!moving_.empty()) hold(size_of(moving_) - 1);
+    while (!moving_.empty()) hold(moving_.size() - 1);
     steps_left_ = 2000 + 200 * rows() + 20 * matrix_.cols();
     for (int renewals = 0; renewals < kMostRenewals && steps_left_ > 0; ++renewals) {
       renew();
@@ -141,7 +141,9 @@ class Program {
   }
 
   // Only the variable last released can move without a ridge term, and it then moves alone.
-  bool is_last_flat() const { return !moving_.empty() && terms_[moving_.back()].ridge == 0; }
+  bool is_last_flat() const {
+    return !moving_.empty() && terms_[moving_.variables().back()].ridge == 0;
+  }
 
   void take_steps() {
     // Each Newton step gains many digits, so more of them in a row only chase rounding error.
@@ -182,14 +184,8 @@ class Program {
       const Vector correction = basis_.solve(infeasibility(0.25));
       for (Index i = 0; i < rows(); ++i) move(basis_.columns()[i], correction[i]);
     }
-    shares_ = shares_of(moving_);
+    moving_.renew();
     for (State& state : state_) state.tried = false;
-  }
-
-  Block shares_of(const Indices& variables) const {
-    Block columns(rows(), size_of(variables));
-    for (Index k = 0; k < columns.cols(); ++k) columns.col(k) = matrix_.col(variables[k]);
-    return columns.cols() == 0 ? columns : basis_.solve(columns);
   }
 
   void move(Index j, double change) {
@@ -204,23 +200,7 @@ class Program {
 
   void hold(Index place) {
     state_[moving_[place]].held = true;
-    shares_.col(place) = shares_.col(size_of(moving_) - 1);
-    moving_[place] = moving_.back();
-    moving_.pop_back();
-  }
-
-  // Swaps the basic variable at a position with the moving one at a place.
-  void exchange(Index position, Index place) {
-    const Index leaving = basis_.columns()[position];
-    const Vector multiples = basis_.exchange(position, moving_[place], shares_.col(place));
-    const double pivot = shares_(position, place);
-    moving_[place] = leaving;
-    shares_.col(place) = Vector::Unit(rows(), position);
-    for (Index k = 0; k < size_of(moving_); ++k) {
-      const double share = shares_(position, k);
-      kernels::active().axpy(rows(), -share, multiples.data(), 0, shares_.col(k).data());
-      shares_(position, k) = share / pivot;
-    }
+    moving_.remove(place);
   }
 
   // Exchanges until no moving variable feels much more curvature through a basic one than its own.
@@ -230,9 +210,10 @@ class Program {
       const Vector root = of_basis([this](Index j) { return std::sqrt(terms_[j].ridge); });
       double largest = kLargestRatio;
       Index position = -1, place = -1;
-      for (Index k = 0; k < size_of(moving_); ++k) {
-        basis_.clean(moving_[k], shares_.col(k));
-        const auto felt = shares_.col(k).cwiseAbs().cwiseProduct(root);
+      const auto shares = moving_.shares();
+      for (Index k = 0; k < moving_.size(); ++k) {
+        moving_.clean(k);
+        const auto felt = shares.col(k).cwiseAbs().cwiseProduct(root);
         const double ratio = felt.maxCoeff() / std::sqrt(terms_[moving_[k]].ridge);
         if (!(ratio > largest)) continue;
         largest = ratio;
@@ -241,7 +222,7 @@ class Program {
       }
       if (place < 0) return;
       runtime_.poll();
-      exchange(position, place);
+      moving_.exchange(position, place);
       --steps_left_;
     }
   }
@@ -250,11 +231,12 @@ class Program {
   Vector moving_gradient() const {
     const Vector basic = of_basis([this](Index j) { return gradient(j); });
     const Vector size = of_basis([this](Index j) { return terms_[j].gradient_size(z_[j]); });
-    Vector result(size_of(moving_));
+    Vector result(moving_.size());
     for (Index k = 0; k < result.size(); ++k) {
       const Index j = moving_[k];
-      const double slope = gradient(j) - shares_.col(k).dot(basic);
-      const double parts = terms_[j].gradient_size(z_[j]) + shares_.col(k).cwiseAbs().dot(size);
+      const double slope = gradient(j) - moving_.shares().col(k).dot(basic);
+      const double parts =
+          terms_[j].gradient_size(z_[j]) + moving_.shares().col(k).cwiseAbs().dot(size);
       result[k] = std::abs(slope) > slack(j) + kRoundingLevel / 4 * parts ? slope : 0;
     }
     return result;
@@ -272,7 +254,7 @@ class Program {
     for (Index k = 0; k < slope.size(); ++k) {
       scale[k] = 1 / std::sqrt(terms_[moving_[k]].ridge);
       for (Index i = 0; i < scaled.rows(); ++i) {
-        scaled(i, k) = root[i] * shares_(curved[i], k) * scale[k];
+        scaled(i, k) = root[i] * moving_.shares()(curved[i], k) * scale[k];
       }
     }
     return -scale.cwiseProduct(solve_shifted_gram(scaled, scale.cwiseProduct(slope), runtime_));
@@ -280,19 +262,19 @@ class Program {
 
   // Holds the moving variables that stand at a corner and would have to turn it.
   bool hold_cornered(const Vector& direction) {
-    const Index before = size_of(moving_);
+    const Index before = moving_.size();
     for (Index k = before - 1; k >= 0; --k) {
       const Index j = moving_[k];
       std::vector<Corner> corners;
       add_corners(terms_[j], j, z_[j], state_[j].positive, direction[k], corners);
       if (std::any_of(corners.begin(), corners.end(), [](auto c) { return c.step == 0; })) hold(k);
     }
-    return size_of(moving_) < before;
+    return moving_.size() < before;
   }
 
   // Minimises along one direction. Returns false if the moving variables are optimal already.
   bool step() {
-    const Index count = size_of(moving_);
+    const Index count = moving_.size();
     if (count == 0) return false;
     const Vector slope = moving_gradient();
     const bool flat = is_last_flat();
@@ -305,9 +287,9 @@ class Program {
     if (hold_cornered(direction)) return true;
 
     Indices variables = basis_.columns();
-    variables.insert(variables.end(), moving_.begin(), moving_.end());
+    variables.insert(variables.end(), moving_.variables().begin(), moving_.variables().end());
     Vector change(size_of(variables));
-    change << -product(shares_.leftCols(count), direction, runtime_), direction;
+    change << -product(moving_.shares(), direction, runtime_), direction;
     std::vector<Corner> corners;
     for (Index k = 0; k < change.size(); ++k) {
       const Index j = variables[k];
@@ -337,14 +319,14 @@ class Program {
   void stop_at(const Corner& corner, bool flat) {
     Index place = corner.variable - rows();
     if (place < 0) {
-      place = size_of(moving_) - 1;
+      place = moving_.size() - 1;
       const auto merit = [&](Index k) {
-        return std::abs(shares_(corner.variable, k)) / std::sqrt(terms_[moving_[k]].ridge);
+        return std::abs(moving_.shares()(corner.variable, k)) / std::sqrt(terms_[moving_[k]].ridge);
       };
-      for (Index k = 0; !flat && k < size_of(moving_); ++k) {
+      for (Index k = 0; !flat && k < moving_.size(); ++k) {
         if (merit(k) > merit(place)) place = k;
       }
-      exchange(corner.variable, place);
+      moving_.exchange(corner.variable, place);
     }
     z_[moving_[place]] = corner.value;
     hold(place);
@@ -373,21 +355,20 @@ class Program {
     for (Index k = 1; k < batch_ && terms_[released[0]].ridge > 0; ++k) {
       if (terms_[violators[k].second].ridge > 0) released.push_back(violators[k].second);
     }
-    const Index before = size_of(moving_), count = size_of(released);
-    if (before + count > shares_.cols()) shares_.conservativeResize(rows(), 2 * before + count);
-    shares_.middleCols(before, count) = shares_of(released);
+    const Index before = moving_.size(), count = size_of(released);
+    moving_.add(released);
     // A column that the basic ones span but for its errors would get a huge coefficient.
     const Index first = released[0];
     if (blur_ > 0 && count == 1 &&
         -violators[0].first * basis_.norm()[first] <=
-            price_blur() * basis_.cancellation(first, shares_.col(before))) {
+            price_blur() * basis_.cancellation(first, moving_.shares().col(before))) {
+      moving_.remove(before);
       return state_[first].tried = true;
     }
-    basis_.clean(first, shares_.col(before));
+    moving_.clean(before);
     for (const Index j : released) {
       const bool rising = prices_[j] > terms_[j].slopes(z_[j]).high;
       state_[j] = {false, z_[j] > 0 || (z_[j] == 0 && rising), true};
-      moving_.push_back(j);
     }
     full_steps_ = 0;
     return true;
@@ -415,9 +396,7 @@ class Program {
   std::vector<Term> terms_;
   Vector z_, dual_, prices_;
   std::vector<State> state_;
-  // The moving variables, and inverse(B) times the column of each, with room for more.
-  Indices moving_;
-  Block shares_;
+  MovingSet moving_;
   Index steps_left_ = 0, batch_ = 0;
   // Newton steps in a row that met no corner.
   int full_steps_ = 0;
