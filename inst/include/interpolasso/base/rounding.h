@@ -8,6 +8,24 @@
 
 namespace interpolasso::rounding {
 
+// ---- Linear algebra ----
+
+// A sum of squares this small has lost digits to underflow. Data within the limits of scale are far
+// above it.
+inline constexpr double kUnderflowingSquare = 1e-280;
+// Beside the largest entry of an arrow matrix, an entry or a gap this small is rounding error.
+inline constexpr double kNegligibleInArrow = 2 * kEpsilon;
+// The error with which the secular function is summed, relative to its terms.
+inline constexpr double kSecularError = 4 * kEpsilon;
+// Enough for bisection alone to reach a root that is very near its pole.
+inline constexpr int kMostSecularSteps = 400;
+// Rounding can leave a Gram matrix's eigenvalue a little below 0, so all are first raised by this.
+inline constexpr double kLeastEigenvalueShift = 1e-10;
+// Bisections for a largest eigenvalue, which then holds to a hundredth.
+inline constexpr int kEigenvalueHalvings = 8;
+// Steps of the power method and of inverse iteration. Both estimates need only the right size.
+inline constexpr int kPowerSteps = 4, kInverseIterations = 2;
+
 // ---- Designs and their rank ----
 
 // A mean of up to this many standard deviations adds little to a column's rounding errors.
@@ -21,6 +39,30 @@ inline constexpr double kNegligibleResidual = 1e-10, kLargestExcusedResidual = 1
 
 // An estimated singular value must pass the cut by this factor, since the estimate is from above.
 inline constexpr double kClearOfCut = 10;
+
+// Shares of the largest singular value. Those under the cut count as 0, and a design with none
+// between the cut and kRegular is regular.
+inline constexpr double kRankCut = 1e-13, kRegular = 1e-9;
+
+// A fit at lambda = 0 may leave kExcessShare of |b|^2 more than least squares on the singular
+// values above kReferenceCut does.
+inline constexpr double kReferenceCut = 1e-10, kExcessShare = 0.01;
+
+// Products of four values must neither overflow nor underflow.
+inline constexpr double kLargestScale = 1e60, kSmallestScale = 1e-60;
+
+// A spread within this share of the mean is only the last few bits, as between 0.3 and 0.1 + 0.2.
+inline constexpr double kConstantSpread = 4 * kEpsilon;
+// A variance about a point whose squared distance from the mean is at most this many variances
+// loses under three bits.
+inline constexpr double kNearAnchor = 4;
+
+// The share of a large mean that becomes a column's unit, which puts its error at half the cut.
+inline constexpr double kUnitShareOfMean = 2 * kEpsilon / kRankCut;
+// Pivots under this share of the largest singular value are rounding error. A few of them are still
+// taken, which keeps the directions near the cut as exact as can be.
+inline constexpr double kPivotError = 16 * kEpsilon;
+inline constexpr Index kPivotsPastRounding = 8;
 
 // ---- The certificate ----
 
@@ -131,6 +173,67 @@ inline constexpr double kPinningPush = 1e-9;
 inline constexpr double kAboveFirstKnot = 1.01, kDeepKnots = 1e-6;
 
 // ---- The row space ----
+
+// A column seeds the basis only through a pivot of this share of its row, so that the basis starts
+// well conditioned.
+inline constexpr double kSafeSeedPivot = 1e-4;
+// The inverse of a basis is made afresh once its rows have shrunk by this factor, since it keeps
+// the errors of the worst basis that it has passed through.
+inline constexpr double kLargestInverseFall = 1e5;
+// Passes that correct the basic values after that. The second removes the error of the first.
+inline constexpr int kBasicCorrections = 2;
+// What is under this share of its rounding level is noise, which no step should chase.
+inline constexpr double kNoiseShare = 0.25;
+// What is left of a value that a step cancels to this share is rounding error.
+inline constexpr double kCancelledShare = 2 * kEpsilon;
+// Violations under this share of the tolerance are left alone. A looser tolerance than the second
+// buys nothing, since the penalty would no longer be the least.
+inline constexpr double kProgramSlack = 0.02, kLoosestProgramTolerance = 1e-8;
+// A moving variable becomes basic once it feels this much more curvature, as a root, through a
+// basic one than of its own. That bounds the Newton system's condition number.
+inline constexpr double kLargestCurvatureRatio = 4;
+// Each Newton step gains many digits, so more of them in a row only chase rounding error.
+inline constexpr int kMostProgramNewtonSteps = 12;
+// A program gives up after this many fresh inverses. Exchanges that go on after the first few are
+// driven by rounding error.
+inline constexpr int kMostRenewals = 12, kPatientRenewals = 3;
+// It also gives up, as cycling, after a number of steps that grows with its size.
+inline constexpr Index kProgramSteps = 2000, kProgramStepsPerRow = 200, kProgramStepsPerColumn = 20;
+
+// Coefficients this much larger than least squares needs may be fitting rounding errors.
+inline constexpr double kLargestCoefficientGrowth = 1e3;
+// The data confirm least squares to this many rounding levels, and to this many times the strongest
+// direction left out.
+inline constexpr double kLeastSquaresLevels = 10, kLeftOutFactor = 2;
+// With penalty factors or units that span more than these, the rounding error of one coefficient
+// could outweigh the penalty of another.
+inline constexpr double kSteepFactors = 1e5, kSteepUnits = 1e12;
+// On the way to 0, lambda falls by a factor between these, to land near the rounding level.
+inline constexpr double kFastestApproach = 1e-6, kSlowestApproach = 0.1;
+inline constexpr int kMostApproachSteps = 60;
+// At 0 the constraints hold a column at its limit anyway, and a push under this share of the misfit
+// may be only noise.
+inline constexpr double kWeakPush = 1e-9;
+// A vanishing lambda falls by this factor at each step. The last is far below any rounding level.
+inline constexpr double kVanishingFall = 1e-3;
+inline constexpr int kMostVanishingSteps = 12;
+// Each step at least halves a charge, and most settle in a few.
+inline constexpr int kMostChargeSteps = 30;
+// The charges that are tried, in rounding levels. The least that serves bends the penalty least.
+inline constexpr double kLightCharge = 0.5, kFullCharge = 2, kHeavyCharge = 20;
+// A direction stronger than this share of the largest, which lm() would keep, is never given up.
+inline constexpr double kWeakestKeptDirection = 1e-7;
+// No digit of a solution depends on a penalty under this share of the response.
+inline constexpr double kNegligiblePenalty = 1e-80;
+
+// ---- Cross-validation ----
+
+// A summary forgets rows far lighter than this share of the heaviest, so the rows are used instead.
+inline constexpr double kLightestSummarised = 1e-30;
+// A summary stands for its rows only if each column that varies is this share of its spread from
+// the span of those before it, and its spread is this share of its mean and far from underflow.
+inline constexpr double kLeastSummaryDistance = 1e-4, kLeastSummaryVariation = 1e-6;
+inline constexpr double kLeastSummarySpread = 1e-40;
 
 }  // namespace interpolasso::rounding
 

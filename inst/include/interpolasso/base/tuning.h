@@ -19,6 +19,22 @@ inline constexpr Index kFirstQrColumns = 64;
 // A sparse entry takes as long as this many multiply-adds of a dense product.
 inline constexpr double kSparseEntryCost = 8;
 
+// Rows of a Cholesky factor that are found in one product: as many as a kernel takes at once.
+inline constexpr Index kCholeskyRun = 8;
+// Reflectors that are applied as one product, to a small matrix and to a large one. Longer runs
+// multiply faster, but their triangle T costs their length squared.
+inline constexpr Index kLargeForReflectors = 400;
+inline constexpr Index kSmallAbsorbRun = 16, kLargeAbsorbRun = 32;
+inline constexpr Index kSmallReflectorRun = 24, kLargeReflectorRun = 96;
+// A product has too little to do on so few columns, so they are eliminated one at a time.
+inline constexpr Index kUnblockedColumns = 4;
+// Rank-one changes that wait to be made as one product. Each that waits slows the steps between.
+inline constexpr Index kDelayedUpdates = 64;
+// The multiply-adds that take as long as one term of the secular function does over all its steps.
+inline constexpr double kSecularTermCost = 100;
+// Entries of a stored matrix that are widened to doubles at a time, to stay in the second cache.
+inline constexpr Index kExpandedEntries = 32768;
+
 // ---- The active-set engine ----
 
 // Pivots wait until there are this many, which makes their update a matrix product.
@@ -102,10 +118,26 @@ inline constexpr double kFirstMultiplierLambda = 1e-2, kSlowGap = 0.2, kMultipli
 // A start from lambda = 0 backs up to this share of the largest lambda.
 inline constexpr double kBackedUpLambda = 1e-3;
 
+// ---- The row space ----
+
+// A fresh inverse costs about as much as one exchange for each row, so it waits for that many and
+// these.
+inline constexpr Index kExchangesBeforeRenewal = 50;
+
 // ---- Cross-validation ----
 
 // Solutions that score all rows of a very sparse X at once: one panel's worth, to bound the memory.
 inline constexpr Index kSparseFoldRun = 8;
+
+// Summaries pay where each fold has this many rows for each column, and some to spare, so that
+// merging costs less than the pass. They also need enough solutions to repay the pass.
+inline constexpr Index kSummaryRowsPerColumn = 4, kSummarySpareRows = 50;
+inline constexpr Index kSummaryColumnsPerSolution = 8;
+
+// A block of a fold's rows has this many entries, to stay in the cache, but enough rows for a fast
+// product. It is gathered from a stretch of X that is short enough to stay there too.
+inline constexpr Index kFoldBlockEntries = 1 << 16, kFewestBlockRows = 1000;
+inline constexpr Index kLongestRowSpan = 1 << 16;
 
 }  // namespace interpolasso::tuning
 

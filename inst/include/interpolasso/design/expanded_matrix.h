@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/design/matrix.h"
 #include "interpolasso/linalg/products.h"
 
@@ -41,8 +42,10 @@ class ExpandedMatrix : public Matrix {
   // Calls use(first, block) on consecutive blocks of the selection, each small enough for a cache.
   template <typename Use>
   void expand(const Selection& selection, Index begin, Index end, const Use& use) const {
-    constexpr Index kCachedEntries = 32768;
-    const Index width = std::min(end - begin, round_up(ceil_divide(kCachedEntries, rows() + 1), 4));
+    // The kernels take this many columns at a time.
+    constexpr Index kTile = 4;
+    const Index width =
+        std::min(end - begin, round_up(ceil_divide(tuning::kExpandedEntries, rows() + 1), kTile));
     Block block(rows(), width);
     for (Index first = begin; first < end; first += width) {
       const Index count = std::min(width, end - first);

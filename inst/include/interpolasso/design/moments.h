@@ -7,6 +7,7 @@
 #include <string>
 
 #include "interpolasso/base/errors.h"
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/design/matrix.h"
 
 namespace interpolasso {
@@ -23,12 +24,11 @@ struct Moments {
   double root_mean_square() const { return std::sqrt(mean * mean + spread * spread); }
 };
 
-// Products of four values must neither overflow nor underflow.
-inline constexpr double kLargestScale = 1e60, kSmallestScale = 1e-60;
+using rounding::kLargestScale;
+using rounding::kSmallestScale;
 
-// Values that should be equal, such as 0.3 and 0.1 + 0.2, differ in their last few bits.
 inline bool is_constant_to_rounding(double spread, double mean) {
-  return spread <= 4 * kEpsilon * std::abs(mean);
+  return spread <= rounding::kConstantSpread * std::abs(mean);
 }
 
 // `anchor` is a row that has weight. Sums about its value are exactly 0 for a constant column.
@@ -44,7 +44,7 @@ inline Moments unchecked_moments(const Matrix& x, Index column, const RowWeights
     moments.remainder = step - (moments.mean - shift);
     moments.spread = std::isfinite(variance) ? std::sqrt(std::max(variance, 0.0)) : kInfinity;
     // A second pass restores the digits that cancel when the anchor is far from the mean.
-    if (step * step <= 4 * variance) break;
+    if (step * step <= rounding::kNearAnchor * variance) break;
   }
   if (is_constant_to_rounding(moments.spread, moments.mean)) moments.spread = 0;
   return moments;

@@ -22,19 +22,16 @@
 
 namespace interpolasso {
 
-// Shares of the largest singular value. Those under the cut count as 0, and a design with none
-// between the cut and kRegular is regular.
-inline constexpr double kRankCut = 1e-13, kRegular = 1e-9;
-
-// A fit at lambda = 0 may leave kExcessShare of |b|^2 more than least squares on the singular
-// values above kReferenceCut does.
-inline constexpr double kReferenceCut = 1e-10, kExcessShare = 0.01;
+// These define the rank, so every estimator uses them.
+using rounding::kExcessShare;
+using rounding::kRankCut;
+using rounding::kReferenceCut;
+using rounding::kRegular;
 
 // A column's entry of D. Centring cannot remove the error with which a large mean was rounded, so
 // there the unit grows, until that error lies well under the cut.
 inline double rank_unit(double norm, double mean) {
-  constexpr double kShareOfMean = 2 * kEpsilon / kRankCut;
-  return std::max(norm, kShareOfMean * std::abs(mean));
+  return std::max(norm, rounding::kUnitShareOfMean * std::abs(mean));
 }
 
 inline double rank_unit(const Design& design, Index j) {
@@ -88,9 +85,7 @@ class RankedSquare {
         largest_(std::max(floor, estimated_norm(square, runtime))),
         floor_(floor),
         runtime_(runtime) {
-    // A few pivots past the level of rounding keep the directions near the cut as exact as can be.
-    constexpr double kRounding = 16 * kEpsilon;
-    for (Index spare = 8; qr_.rank() < square.cols() && spare > 0;) {
+    for (Index spare = rounding::kPivotsPastRounding; qr_.rank() < square.cols() && spare > 0;) {
       const Vector distances = qr_.distances();
       Index farthest = 0;
       const double distance = distances.maxCoeff(&farthest);
@@ -101,7 +96,7 @@ class RankedSquare {
         next_distance_ = distance;
       }
       if (distance <= kEpsilon * kEpsilon) break;
-      if (distance <= kRounding * largest_) --spare;
+      if (distance <= rounding::kPivotError * largest_) --spare;
       qr_.eliminate(farthest);
     }
   }
@@ -158,12 +153,11 @@ class RankedSquare {
   }
 
   static double estimated_norm(const Block& square, Runtime& runtime) {
-    constexpr int kPowerSteps = 4;
     if (square.size() == 0) return 0;
     Index longest = 0;
     square.colwise().squaredNorm().maxCoeff(&longest);
     Vector image = square.col(longest);
-    for (int step = 0; step < kPowerSteps; ++step) {
+    for (int step = 0; step < rounding::kPowerSteps; ++step) {
       image = product(square, cross(square, image, runtime).normalized(), runtime);
     }
     return image.norm();

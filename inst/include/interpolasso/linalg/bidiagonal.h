@@ -9,6 +9,7 @@
 #include <cmath>
 #include <utility>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/linalg/products.h"
 #include "interpolasso/linalg/secular.h"
 
@@ -125,7 +126,7 @@ class Divider {
 
     const Indices poles = deflate(d, z, middle, left, right);
     Vector pole = pick(d, poles);
-    if (pole.size() > 1) pole[1] = std::max(pole[1], kNegligible / 2);
+    if (pole.size() > 1) pole[1] = std::max(pole[1], rounding::kNegligibleInArrow / 2);
     const Factors arrow = arrow_svd(pole, pick(z, poles), with_left, runtime_);
     for (Index k = 0; k < pole.size(); ++k) d[poles[k]] = arrow.values[k];
     d *= unit;
@@ -139,15 +140,15 @@ class Divider {
                          BlockSpan right) {
     const Index size = d.size();
     rotate(right, middle, size, z);
-    z[middle] = std::max(std::hypot(z[middle], z[size]), kNegligible);
+    z[middle] = std::max(std::hypot(z[middle], z[size]), rounding::kNegligibleInArrow);
     Indices poles = index_range(size);
     std::swap(poles[0], poles[middle]);
     std::sort(poles.begin() + 1, poles.end(), [&](Index i, Index j) { return d[i] < d[j]; });
     Index count = 1;
     for (Index k = 1; k < size; ++k) {
       const Index j = poles[k], previous = poles[count - 1];
-      if (std::abs(z[j]) <= kNegligible) continue;
-      if (count > 1 && d[j] - d[previous] <= kNegligible) {
+      if (std::abs(z[j]) <= rounding::kNegligibleInArrow) continue;
+      if (count > 1 && d[j] - d[previous] <= rounding::kNegligibleInArrow) {
         rotate(left, j, previous, z);
         rotate(right, j, previous, z);
         z[j] = std::hypot(z[j], z[previous]);
@@ -158,9 +159,6 @@ class Divider {
     poles.resize(count);
     return poles;
   }
-
-  // Beside the largest entry of an arrow.
-  static constexpr double kNegligible = 2 * kEpsilon;
 
   const Bidiagonal& b_;
   Sides sides_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/base/rounding.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/linalg/gram.h"
 #include "interpolasso/linalg/products.h"
 #include "interpolasso/linalg/triangular.h"
@@ -20,10 +22,9 @@ inline void solve(const BlockView& r, Vector& b) {
 
 // Overwrites the upper triangle of G with R, where G = R'R. Fails on a pivot below `least`.
 inline bool factorise(BlockSpan g, double least, Runtime& runtime) {
-  constexpr Index kRun = 8;
-  for (Index first = 0; first < g.cols(); first += kRun) {
+  for (Index first = 0; first < g.cols(); first += tuning::kCholeskyRun) {
     runtime.poll();
-    const Index height = std::min(kRun, g.cols() - first), width = g.cols() - first;
+    const Index height = std::min(tuning::kCholeskyRun, g.cols() - first), width = g.cols() - first;
     Block rows = g.block(first, first, height, width).transpose();
     add_cross(columns_of(g.block(0, first, first, width)), g.block(0, first, first, height), -1,
               rows, runtime);
@@ -43,7 +44,7 @@ inline bool factorise(BlockSpan g, double least, Runtime& runtime) {
 inline double least_eigenvalue(const BlockView& r) {
   Vector v(r.cols());
   for (Index j = 0; j < v.size(); ++j) v[j] = std::sin(static_cast<double>((j + 1) * (j + 1)));
-  for (int pass = 0; pass < 2; ++pass) {
+  for (int pass = 0; pass < rounding::kInverseIterations; ++pass) {
     v.normalize();
     solve(r, v);
   }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/linalg/triangle.h"
 
 namespace interpolasso {
@@ -13,7 +14,8 @@ namespace interpolasso {
 // C <- QC. Column k of `below` holds v_k under row k, and its other entries are not read.
 inline void apply_reflectors(const BlockView& below, const VectorView& tau, BlockSpan c,
                              Runtime& runtime) {
-  const Index run = tau.size() < 400 ? 24 : 96;
+  const Index run = tau.size() < tuning::kLargeForReflectors ? tuning::kSmallReflectorRun
+                                                             : tuning::kLargeReflectorRun;
   for (Index first = round_up(tau.size(), run) - run; first >= 0; first -= run) {
     runtime.poll();
     const Index width = std::min(run, tau.size() - first), height = c.rows() - first;
@@ -39,7 +41,7 @@ inline void apply_reflectors(const BlockView& below, const VectorView& tau, Bloc
 // Changes M -= x y' that wait to be made together, as the product M -= X Y'.
 class DelayedUpdate {
  public:
-  static constexpr Index kCapacity = 64;
+  static constexpr Index kCapacity = tuning::kDelayedUpdates;
 
   DelayedUpdate(Index rows, Index cols, Runtime& runtime)
       : x_(rows, std::min(kCapacity, 2 * cols)), y_(cols, x_.cols()), runtime_(runtime) {}

@@ -12,7 +12,9 @@
 #include <cmath>
 
 #include "interpolasso/base/errors.h"
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/base/runtime.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/base/types.h"
 
 namespace interpolasso {
@@ -54,15 +56,13 @@ inline double root_between(double constant, double near, double far, double gap)
 // nearer pole, so that those differences keep all their digits. Each step replaces either side of f
 // by a constant and its nearest pole.
 inline double solve(const Vector& d, const Vector& z, Index i, Eigen::Ref<Vector> pole) {
-  constexpr int kMostSteps = 400;
-  constexpr double kRounding = 4 * kEpsilon;
   const Index above = d.size() - i - 1;
   Index origin = i;
   const auto measure_poles = [&] { pole = (d.array() - d[origin]) * (d.array() + d[origin]); };
   measure_poles();
   const double gap = above > 0 ? pole[i + 1] : 2 * z.squaredNorm();
   double x = gap / 2, low = 0, high = gap;
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < rounding::kMostSecularSteps; ++step) {
     const Side left = sum_terms(pole.data(), z.data(), i + 1, x);
     const Side right = sum_terms(pole.data() + i + 1, z.data() + i + 1, above, x);
     const double f = 1 + left.value + right.value;
@@ -80,8 +80,8 @@ inline double solve(const Vector& d, const Vector& z, Index i, Eigen::Ref<Vector
                         : origin == i ? root_between(constant, behind, before, gap)
                                       : -root_between(-constant, before, behind, gap);
     const bool inside = next > low && next < high;
-    if (std::abs(f) <= kRounding * (1 + right.value - left.value) ||
-        std::min(std::abs(next - x), high - low) <= kRounding * std::abs(x)) {
+    if (std::abs(f) <= rounding::kSecularError * (1 + right.value - left.value) ||
+        std::min(std::abs(next - x), high - low) <= rounding::kSecularError * std::abs(x)) {
       if (inside) x = next;
       pole.array() -= x;
       return std::sqrt(d[origin] * d[origin] + x);
@@ -112,10 +112,10 @@ inline Vector matching_row(const Vector& d, const Vector& z, const Block& poles,
 inline Factors arrow_svd(const Vector& d, const Vector& z, bool with_left, Runtime& runtime) {
   const Index size = d.size();
   Factors svd{Vector(size), Block(size, with_left ? size : 0), Block(size, size)};
-  constexpr double kCostOfTerm = 100;
-  runtime.split(size, 1, kCostOfTerm * static_cast<double>(size * size), [&](Index i, Index end) {
-    for (; i < end; ++i) svd.values[i] = secular::solve(d, z, i, svd.right.col(i));
-  });
+  runtime.split(size, 1, tuning::kSecularTermCost * static_cast<double>(size * size),
+                [&](Index i, Index end) {
+                  for (; i < end; ++i) svd.values[i] = secular::solve(d, z, i, svd.right.col(i));
+                });
   const Vector row = secular::matching_row(d, z, svd.right, runtime);
   for (Index i = 0; i < size; ++i) {
     runtime.poll();

@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "interpolasso/base/rounding.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/linalg/products.h"
 
 namespace interpolasso {
@@ -16,10 +18,8 @@ namespace triangle {
 
 // Zeroes a column under `diagonal`, leaves v in its place and returns tau.
 inline double make_reflector(double& diagonal, Index rows, double* column) {
-  // Squares lose their digits as they near underflow. Data within the scale limits are far above.
-  constexpr double kNegligible = 1e-280;
   const double square = kernels::active().dot(rows, column, 0, column);
-  if (square < kNegligible) return 0;
+  if (square < rounding::kUnderflowingSquare) return 0;
   const double old = diagonal;
   diagonal = -std::copysign(std::sqrt(old * old + square), old);
   Eigen::Map<Vector>(column, rows) *= 1 / (old - diagonal);
@@ -41,7 +41,7 @@ inline void reflect(const BlockView& v, const BlockView& t, BlockSpan top, Block
 inline void eliminate(BlockSpan r, BlockSpan rows, BlockSpan t, Runtime& runtime) {
   const kernels::Table& kernel = kernels::active();
   const Index height = rows.rows(), width = rows.cols();
-  if (width <= 4) {
+  if (width <= tuning::kUnblockedColumns) {
     for (Index j = 0; j < width; ++j) {
       double* v = rows.col(j).data();
       const double tau = t(j, j) = make_reflector(r(j, j), height, v);
@@ -59,7 +59,7 @@ inline void eliminate(BlockSpan r, BlockSpan rows, BlockSpan t, Runtime& runtime
     }
     return;
   }
-  const Index left = round_up(width / 2, 4), right = width - left;
+  const Index left = round_up(width / 2, tuning::kUnblockedColumns), right = width - left;
   BlockSpan t_left = t.topLeftCorner(left, left), t_right = t.bottomRightCorner(right, right);
   eliminate(r.topLeftCorner(left, left), rows.leftCols(left), t_left, runtime);
   reflect(rows.leftCols(left), t_left, r.topRightCorner(left, right), rows.rightCols(right),
@@ -75,7 +75,8 @@ inline void eliminate(BlockSpan r, BlockSpan rows, BlockSpan t, Runtime& runtime
 
 // Makes R'R grow by B'B, where R is square and upper triangular. B, `rows`, is overwritten.
 inline void absorb_rows(BlockSpan r, BlockSpan rows, Runtime& runtime) {
-  const Index run = r.cols() < 400 ? 16 : 32;
+  const Index run =
+      r.cols() < tuning::kLargeForReflectors ? tuning::kSmallAbsorbRun : tuning::kLargeAbsorbRun;
   for (Index first = 0; first < r.cols(); first += run) {
     runtime.poll();
     const Index width = std::min(run, r.cols() - first), rest = r.cols() - first - width;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/linalg/bidiagonal.h"
 #include "interpolasso/linalg/reflectors.h"
 
@@ -36,9 +37,8 @@ class Tridiagonal {
 
   // To within a hundredth, by bisection. It is at most three times the largest entry.
   double largest_eigenvalue() const {
-    constexpr int kHalvings = 8;
     double low = unit_ * diagonal_.maxCoeff(), width = low;
-    for (int step = 0; step < kHalvings; ++step, width /= 2) {
+    for (int step = 0; step < rounding::kEigenvalueHalvings; ++step, width /= 2) {
       if (count_above(low + width) > 0) low += width;
     }
     return low;
@@ -49,9 +49,7 @@ class Tridiagonal {
 
   // The values fall, and the vectors are `right`.
   Factors eigen(bool with_vectors) const {
-    // Rounding can leave an eigenvalue a little below 0.
-    constexpr double kLeastShift = 1e-10;
-    double shift = kLeastShift;
+    double shift = rounding::kLeastEigenvalueShift;
     while (shift < kInfinity && !(pivots(shift).array() > 0).all()) shift *= 2;
     const Vector root = pivots(shift).cwiseSqrt();
     Factors eigen = bidiagonal_svd({root, beside_.cwiseQuotient(root)},

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/design/data_scale.h"
 #include "interpolasso/path/options.h"
 #include "interpolasso/stream/stand_in.h"
@@ -16,9 +18,9 @@ namespace interpolasso::validation {
 
 // Whether merging costs less than the pass, and the pass less than solving each fold on its rows.
 inline bool is_worth_summarising(const Matrix& x, Index folds, Index solutions) {
-  constexpr Index kRowsPerColumn = 4, kSpareRows = 50, kColumnsPerSolution = 8;
-  return x.rows() >= folds * (kSpareRows + kRowsPerColumn * x.cols()) &&
-         x.cols() <= kColumnsPerSolution * solutions && !is_thinly_stored(x);
+  return x.rows() >=
+             folds * (tuning::kSummarySpareRows + tuning::kSummaryRowsPerColumn * x.cols()) &&
+         x.cols() <= tuning::kSummaryColumnsPerSolution * solutions && !is_thinly_stored(x);
 }
 
 inline RowSummary empty_summary(Index columns) {
@@ -43,8 +45,7 @@ inline std::vector<RowSummary> training_summaries(const Matrix& x, const VectorV
                                                   const Vector& weights,
                                                   const std::vector<Indices>& folds,
                                                   Runtime& runtime) {
-  constexpr double kLightest = 1e-30;
-  if ((weights.array() > 0 && weights.array() < kLightest).any()) return {};
+  if ((weights.array() > 0 && weights.array() < rounding::kLightestSummarised).any()) return {};
   const Index count = size_of(folds);
   std::vector<RowSummary> own(count), training(count + 1, empty_summary(x.cols()));
   try {
@@ -69,11 +70,12 @@ inline std::vector<RowSummary> training_summaries(const Matrix& x, const VectorV
 // Whether each column is exactly constant, or far from constant and from the span of those before
 // it. Then no decision about rank or scale can differ from the one that the rows would give.
 inline bool is_well_conditioned(const RowSummary& summary) {
-  constexpr double kLeastDistance = 1e-4, kLeastVariation = 1e-6, kLeastSpread = 1e-40;
   for (Index j = 0; j + 1 < summary.factor.cols(); ++j) {
     const double spread = summary.factor.col(j).norm();
-    const bool clear = std::abs(summary.factor(j, j)) > kLeastDistance * spread &&
-                       spread > kLeastVariation * std::abs(summary.centre.mean[j]) + kLeastSpread;
+    const bool clear =
+        std::abs(summary.factor(j, j)) > rounding::kLeastSummaryDistance * spread &&
+        spread > rounding::kLeastSummaryVariation * std::abs(summary.centre.mean[j]) +
+                     rounding::kLeastSummarySpread;
     if (spread > 0 && !clear) return false;
   }
   return true;

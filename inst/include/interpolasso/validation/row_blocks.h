@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/design/dense_matrix.h"
 
 namespace interpolasso::validation {
@@ -13,14 +14,14 @@ namespace interpolasso::validation {
 template <typename Visit>
 void for_each_row_block(const Matrix& x, const Indices& rows, const Indices& columns, Index spare,
                         Runtime& runtime, const Visit& visit) {
-  constexpr Index kCachedEntries = 1 << 16, kFewestRows = 1000, kLongestSpan = 1 << 16;
   const Index width = size_of(columns);
-  const Index most = std::max(kFewestRows, kCachedEntries / (1 + width + spare));
+  const Index most =
+      std::max(tuning::kFewestBlockRows, tuning::kFoldBlockEntries / (1 + width + spare));
   Block block(std::min(most, size_of(rows)), width);
   Vector span;
   for (auto first = rows.begin(); first != rows.end();) {
     const auto last = first + std::min(most, rows.end() - first);
-    const Indices part(first, std::lower_bound(first, last, *first + kLongestSpan));
+    const Indices part(first, std::lower_bound(first, last, *first + tuning::kLongestRowSpan));
     // Every storage copies a stretch of a column far sooner than it finds single entries.
     span.resize(part.back() - part.front() + 1);
     for (Index k = 0; k < width; ++k) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/design/numerical_rank.h"
 #include "interpolasso/model/certificate.h"
 
@@ -21,10 +22,10 @@ struct Charge {
 
 // In the order tried.
 inline constexpr std::array<Charge, 5> kCharges{{{},
-                                                 {kRoundingLevel / 2},
-                                                 {2 * kRoundingLevel},
-                                                 {2 * kRoundingLevel, true},
-                                                 {20 * kRoundingLevel, true}}};
+                                                 {rounding::kLightCharge * kRoundingLevel},
+                                                 {rounding::kFullCharge * kRoundingLevel},
+                                                 {rounding::kFullCharge * kRoundingLevel, true},
+                                                 {rounding::kHeavyCharge * kRoundingLevel, true}}};
 
 // What a charge on a large mean may leave of A_j'r: the rank's cut, on the column as given.
 inline double excused_push(const Design& design, Index j, double residual_norm) {

@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/linalg/cholesky.h"
 #include "interpolasso/solvers/row_space/moving_set.h"
 #include "interpolasso/solvers/row_space/term.h"
@@ -57,14 +58,14 @@ class Program {
 
   // Replaces as much of the identity in the basis as it safely can with `candidates`.
   void seed_basis(const Indices& candidates) {
-    constexpr double kSafePivot = 1e-4;
     const kernels::Columns columns{matrix_.data(), rows(), size_of(candidates), candidates.data()};
     for (Index i = 0; i < rows() && !candidates.empty(); ++i) {
       runtime_.poll();
       Vector row = Vector::Zero(columns.count);
       add_cross(columns, basis_.inverse_row(i), 1, row, runtime_);
       Index best = 0;
-      if (!(row.cwiseAbs().maxCoeff(&best) > kSafePivot * basis_.row_norm()[i])) continue;
+      if (!(row.cwiseAbs().maxCoeff(&best) > rounding::kSafeSeedPivot * basis_.row_norm()[i]))
+        continue;
       const Index j = candidates[best];
       state_[basis_.columns()[i]].held = true;
       state_[j].held = false;
@@ -78,17 +79,16 @@ class Program {
   //
   // `blur` is the error in M's columns where each row is scaled by the root of its slack's ridge.
   double minimise(std::vector<Term> terms, double blur = 0) {
-    constexpr int kMostRenewals = 12;
     terms_ = std::move(terms);
     blur_ = blur;
     while (!moving_.empty()) hold(moving_.size() - 1);
-    steps_left_ = 2000 + 200 * rows() + 20 * matrix_.cols();
-    for (int renewals = 0; renewals < kMostRenewals && steps_left_ > 0; ++renewals) {
+    steps_left_ = rounding::kProgramSteps + rounding::kProgramStepsPerRow * rows() +
+                  rounding::kProgramStepsPerColumn * matrix_.cols();
+    for (int renewals = 0; renewals < rounding::kMostRenewals && steps_left_ > 0; ++renewals) {
       renew();
       take_steps();
       if (basis_.exchanges_since_renewal() > 0) {
-        // Exchanges that go on after several fresh starts are driven by rounding error.
-        if (renewals < kMostRenewals / 4) continue;
+        if (renewals < rounding::kPatientRenewals) continue;
         renew();
         price();
       }
@@ -119,12 +119,12 @@ class Program {
     bool tried = false;
   };
 
-  // Violations under this share of the tolerance, times the weight, are left alone.
-  static constexpr double kSlack = 0.02;
-
   Index rows() const { return matrix_.rows(); }
   double gradient(Index j) const { return terms_[j].gradient(z_[j], state_[j].positive); }
-  double slack(Index j) const { return kSlack * std::min(tol_, 1e-8) * terms_[j].weight; }
+  double slack(Index j) const {
+    return rounding::kProgramSlack * std::min(tol_, rounding::kLoosestProgramTolerance) *
+           terms_[j].weight;
+  }
 
   double price_blur() const {
     double squares = 0;
@@ -146,13 +146,11 @@ class Program {
   }
 
   void take_steps() {
-    // Each Newton step gains many digits, so more of them in a row only chase rounding error.
-    constexpr int kMostNewtonSteps = 12;
     for (full_steps_ = 0; --steps_left_ > 0;) {
       runtime_.poll();
       if (basis_.is_worn()) renew();
       balance();
-      if (full_steps_ < kMostNewtonSteps && step()) continue;
+      if (full_steps_ < rounding::kMostProgramNewtonSteps && step()) continue;
       price();
       if (!release_violators()) return;
       // A flat variable moves first. It becomes basic through a share that may be only noise if
@@ -180,8 +178,8 @@ class Program {
   // Removes the drift of the inverse, the shares and the basic values.
   void renew() {
     basis_.renew();
-    for (int pass = 0; pass < 2; ++pass) {
-      const Vector correction = basis_.solve(infeasibility(0.25));
+    for (int pass = 0; pass < rounding::kBasicCorrections; ++pass) {
+      const Vector correction = basis_.solve(infeasibility(rounding::kNoiseShare));
       for (Index i = 0; i < rows(); ++i) move(basis_.columns()[i], correction[i]);
     }
     moving_.renew();
@@ -189,9 +187,8 @@ class Program {
   }
 
   void move(Index j, double change) {
-    // What is left of a value that cancels is rounding error.
     const double moved = z_[j] + change;
-    const bool cancels = std::abs(moved) <= 2 * kEpsilon * std::abs(change);
+    const bool cancels = std::abs(moved) <= rounding::kCancelledShare * std::abs(change);
     z_[j] = std::clamp(cancels ? 0 : moved, terms_[j].lower, terms_[j].upper);
     if (z_[j] != 0 || terms_[j].lower == 0 || terms_[j].upper == 0) {
       state_[j].positive = z_[j] > 0 || (z_[j] == 0 && terms_[j].lower == 0);
@@ -205,10 +202,9 @@ class Program {
 
   // Exchanges until no moving variable feels much more curvature through a basic one than its own.
   void balance() {
-    constexpr double kLargestRatio = 4;
     while (steps_left_ > 0) {
       const Vector root = of_basis([this](Index j) { return std::sqrt(terms_[j].ridge); });
-      double largest = kLargestRatio;
+      double largest = rounding::kLargestCurvatureRatio;
       Index position = -1, place = -1;
       const auto shares = moving_.shares();
       for (Index k = 0; k < moving_.size(); ++k) {
@@ -237,7 +233,8 @@ class Program {
       const double slope = gradient(j) - moving_.shares().col(k).dot(basic);
       const double parts =
           terms_[j].gradient_size(z_[j]) + moving_.shares().col(k).cwiseAbs().dot(size);
-      result[k] = std::abs(slope) > slack(j) + kRoundingLevel / 4 * parts ? slope : 0;
+      result[k] =
+          std::abs(slope) > slack(j) + rounding::kNoiseShare * kRoundingLevel * parts ? slope : 0;
     }
     return result;
   }
@@ -340,7 +337,7 @@ class Program {
 
   // Lets the worst violator move. If it has curvature, so do more, while few of them come back.
   bool release_violators() {
-    const double noise = kRoundingLevel / 4 * dual_.norm();
+    const double noise = rounding::kNoiseShare * kRoundingLevel * dual_.norm();
     std::vector<std::pair<double, Index>> violators;
     for (Index j = 0; j < z_.size(); ++j) {
       if (!state_[j].held || state_[j].tried) continue;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/model/endpoint.h"
 #include "interpolasso/solvers/engine.h"
 #include "interpolasso/solvers/row_space/reduced_problem.h"
@@ -78,14 +79,15 @@ class ReducedPath {
   // Large coefficients can reach the residual through the directions under the cut. With
   // `may_lower`, lower ranks are then tried, while they keep enough of the response.
   std::optional<Endpoint> exact_endpoint(bool may_lower) const {
-    // A direction that is stronger than this, as lm() would keep, is never given up.
-    constexpr double kWeakest = 1e-7;
     const double squares = problem_.y_norm * problem_.y_norm;
     const double needed = squares - space_.allowed_squares(squares);
     WorkLog& log = problem_.runtime().log();
     Index rank = space_.rank() - (log.chooses("lower_rank", false) ? 1 : 0);
     for (; rank > 0 && space_.rotated.head(rank).squaredNorm() >= needed; --rank) {
-      if (rank < space_.rank() && space_.singular[rank] > kWeakest * space_.singular[0]) break;
+      if (rank < space_.rank() &&
+          space_.singular[rank] > rounding::kWeakestKeptDirection * space_.singular[0]) {
+        break;
+      }
       if (rank < space_.rank() && !log.chooses("lower_rank", may_lower)) break;
       for (const Charge charge : kCharges) {
         // A lower rank blurs the dual less than the last charge does.
@@ -101,10 +103,9 @@ class ReducedPath {
   bool is_trivial() const { return space_.rank() == 0 || problem_.y_norm == 0; }
   // Whether lambda is so small that no digit of the solution depends on it.
   bool is_negligible(double lambda) const {
-    constexpr double kNegligible = 1e-80;
     const Vector weight =
         pick(problem_.penalty->yardstick, space_.columns).cwiseQuotient(space_.unit);
-    return lambda * weight.maxCoeff() <= kNegligible * problem_.y_norm;
+    return lambda * weight.maxCoeff() <= rounding::kNegligiblePenalty * problem_.y_norm;
   }
 
   Solution null_fit(double lambda) const {

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/design/numerical_rank.h"
 #include "interpolasso/solvers/row_space/charge.h"
 #include "interpolasso/solvers/row_space/program.h"
@@ -72,9 +73,7 @@ class ReducedProblem {
     solution.mean_square = on_data.residual.squaredNorm();
     // The directions under the cut still reach the residual, and so does rounding in its sum.
     const double scale = residual_scale(problem_, solution.beta), rounding = kEpsilon * scale;
-    // Coefficients far larger than least squares needs may be fitting rounding errors.
-    constexpr double kLargestGrowth = 1e3;
-    if (charge.share == 0 && scale > kLargestGrowth * least_squares_scale_) {
+    if (charge.share == 0 && scale > rounding::kLargestCoefficientGrowth * least_squares_scale_) {
       return std::nullopt;
     }
     const Vector misfit = lambda > 0 ? Vector(misfit_now() + least_misfit_) : least_misfit_;
@@ -87,11 +86,10 @@ class ReducedProblem {
   // The solution at the first of a falling series of lambdas that is least squares on the data. No
   // other coefficients with its fit have a smaller penalty.
   std::optional<Solution> solve_vanishing(Charge charge) {
-    constexpr int kMostSteps = 12;
-    constexpr double kFall = 1e-3;
     const double allowed = space_.allowed_squares(problem_.y_norm * problem_.y_norm);
     double lambda = least_visible_lambda(problem_);
-    for (int step = 0; step < kMostSteps; ++step, lambda *= kFall) {
+    for (int step = 0; step < rounding::kMostVanishingSteps;
+         ++step, lambda *= rounding::kVanishingFall) {
       std::optional<Solution> solution = solve(lambda, charge);
       if (!solution) break;
       if ((has_limits_ || solution->mean_square <= allowed) &&
@@ -147,13 +145,12 @@ class ReducedProblem {
 
   // Whether the rounding error of one coefficient could outweigh the penalty of another.
   bool has_steep_penalty() const {
-    constexpr double kSteepFactors = 1e5, kSteepUnits = 1e12;
     const Vector factors = pick(problem_.penalty->yardstick, space_.columns);
     const Vector per_unit = factors.cwiseQuotient(space_.unit);
     // Where weak directions need huge coefficients, the charges see to unequal units.
     const bool is_regular = singular_[rank_ - 1] > kRegular * singular_[0];
-    return factors.maxCoeff() > kSteepFactors * factors.minCoeff() ||
-           (is_regular && per_unit.maxCoeff() > kSteepUnits * per_unit.minCoeff());
+    return factors.maxCoeff() > rounding::kSteepFactors * factors.minCoeff() ||
+           (is_regular && per_unit.maxCoeff() > rounding::kSteepUnits * per_unit.minCoeff());
   }
 
   double minimise(double lambda) {
@@ -165,20 +162,17 @@ class ReducedProblem {
   // would then bar moves that cost only rounding error. So there lambda falls until S e is no more
   // than that, and not all the way.
   double approach_zero() {
-    constexpr int kMostSteps = 60;
-    constexpr double kLargestFall = 1e-6, kLeastFall = 0.1;
-    // At 0 the constraints hold a column at its limit anyway, and a weak push may be only noise.
-    constexpr double kWeakPush = 1e-9;
-    push_ = (push_.array().abs() > kWeakPush * least_misfit_.norm()).select(push_, 0);
+    push_ = (push_.array().abs() > rounding::kWeakPush * least_misfit_.norm()).select(push_, 0);
     double lambda = least_visible_lambda(problem_), earlier = kInfinity;
-    for (int step = 0; step < kMostSteps; ++step) {
+    for (int step = 0; step < rounding::kMostApproachSteps; ++step) {
       const double blur = least_weight_ > 0 ? data_blur() / std::sqrt(lambda) : 0;
       const double kkt = program_.minimise(terms(lambda), blur);
       const double misfit = misfit_now().norm(), scale = residual_scale(problem_, coefficients());
       const bool stalled =
           misfit > earlier / 2 && misfit <= kRoundingLevel * std::max(scale, least_squares_scale_);
       if (!(kkt <= problem_.tol) || misfit <= kEpsilon * scale || stalled) return kkt;
-      lambda *= std::clamp(kEpsilon * scale / misfit / 2, kLargestFall, kLeastFall);
+      lambda *= std::clamp(kEpsilon * scale / misfit / 2, rounding::kFastestApproach,
+                           rounding::kSlowestApproach);
       earlier = misfit;
     }
     return kInfinity;
@@ -186,7 +180,6 @@ class ReducedProblem {
 
   // The charge follows the dual, so it is lowered from above until the two agree.
   double minimise_charged(double lambda, double charge) {
-    constexpr int kMostSteps = 30;
     const std::vector<Term> exact = terms(1);
     double steepest = 0;
     for (Index k = 0; k < count_; ++k) {
@@ -195,7 +188,7 @@ class ReducedProblem {
     }
     least_weight_ = charge * steepest / singular_[rank_ - 1];
     double kkt = minimise(lambda);
-    for (int step = 0; step < kMostSteps && kkt <= problem_.tol; ++step) {
+    for (int step = 0; step < rounding::kMostChargeSteps && kkt <= problem_.tol; ++step) {
       const double wanted = charge * program_.dual().cwiseQuotient(singular_).norm();
       if (wanted > least_weight_ / 2 || wanted < kSmallestScale * steepest) break;
       least_weight_ = wanted;
@@ -206,9 +199,11 @@ class ReducedProblem {
 
   // Whether no column could lower the residual, but through rounding or the directions left out.
   bool is_least_squares(const Iterate& on_data, bool feels_charge) const {
-    const double left_out = 2 * (rank_ < space_.rank() ? space_.singular[rank_]
-                                                       : kRankCut * std::max(singular_[0], 1.0));
-    const double rounding = 10 * kRoundingLevel * residual_scale(problem_, on_data.solution.beta);
+    const double left_out =
+        rounding::kLeftOutFactor *
+        (rank_ < space_.rank() ? space_.singular[rank_] : kRankCut * std::max(singular_[0], 1.0));
+    const double rounding = rounding::kLeastSquaresLevels * kRoundingLevel *
+                            residual_scale(problem_, on_data.solution.beta);
     const double residual_norm = on_data.residual.norm();
     const double allowed = rounding + left_out * residual_norm;
     const Vector beta = to_dense(on_data.solution.beta, problem_.design.cols());

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "interpolasso/base/rounding.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/linalg/householder.h"
 #include "interpolasso/linalg/triangular.h"
 #include "interpolasso/model/certificate.h"
@@ -37,9 +39,8 @@ class SquareBasis {
 
   // The inverse keeps the errors of its updates, and of the worst basis that it has passed through.
   bool is_worn() const {
-    constexpr double kLargestFall = 1e5;
-    constexpr Index kLeastExchanges = 50;
-    return exchanges_ > kLeastExchanges + size() || peak_ > kLargestFall * row_norm_.maxCoeff();
+    return exchanges_ > tuning::kExchangesBeforeRenewal + size() ||
+           peak_ > rounding::kLargestInverseFall * row_norm_.maxCoeff();
   }
 
   // inverse(B) b.
@@ -67,7 +68,7 @@ class SquareBasis {
 
   // Zeroes the shares that are only rounding error, so that none of them becomes a pivot.
   void clean(Index j, Eigen::Ref<Vector> shares) const {
-    const double noise = kRoundingLevel / 4 * cancellation(j, shares);
+    const double noise = rounding::kNoiseShare * kRoundingLevel * cancellation(j, shares);
     shares = (shares.array().abs() > noise * row_norm_.array()).select(shares, 0);
   }
 
