@@ -15,8 +15,8 @@
 #' @param rate The step size, a positive number. The default is 1 / h, where h is the largest
 #'   eigenvalue of \eqn{X^T X / n}{X'X / n}. From 2 / h on the steps do not converge, which is
 #'   an error.
-#' @param standardize Whether to take the steps on columns of unit variance. Coefficients are always on the
-#'   original scale.
+#' @param standardize Whether to take the steps on columns of unit variance. Coefficients are always
+#'   on the original scale.
 #' @return A list of class `"gd_path"`, with `steps`, `rate`, and `a0`, `beta`, `df`, `dev.ratio`,
 #'   `kkt`, `rank`, `work`, `nulldev` and `nobs` as in [ridge_path()]. In its methods, `s` counts
 #'   steps.

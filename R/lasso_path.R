@@ -13,9 +13,9 @@
 #' intercept). As in glmnet, variances are weighted and divide by n, columns are divided by their
 #' centred standard deviation even without an intercept, and the intercept is never penalised.
 #'
-#' At lambda = 0 the fit is the endpoint of the path: the least-squares solution of least penalty, at
-#' the numerical rank that [min_norm()] defines. With `alpha = 1` the earliest of duplicate columns
-#' takes the weight.
+#' At lambda = 0 the fit is the endpoint of the path: the least-squares solution of least penalty,
+#' at the numerical rank that [min_norm()] defines. With `alpha = 1` the earliest of duplicate
+#' columns takes the weight.
 #'
 #' A column that is constant, to within four rounding errors of its mean, gets 0 where there is an
 #' intercept. Without one, standardising leaves it unpenalised, since its standard deviation is 0.

@@ -1,9 +1,9 @@
 #' Asymptotic risk against p/n
 #'
-#' `risk_curve()` gives the asymptotic risk of the Lasso and of ridge regression, and at `lambda = 0`
-#' that of the minimum \eqn{\ell_1}{l1}- and \eqn{\ell_2}{l2}-norm fits. The risk is the squared
-#' error in predicting a new response, noise included. `turning_points()` finds the curve's local
-#' minima and maxima.
+#' `risk_curve()` gives the asymptotic risk of the Lasso and of ridge regression, and at
+#' `lambda = 0` that of the minimum \eqn{\ell_1}{l1}- and \eqn{\ell_2}{l2}-norm fits. The risk is
+#' the squared error in predicting a new response, noise included. `turning_points()` finds the
+#' curve's local minima and maxima.
 #'
 #' @param model A model from [linear_model()] or [sparse_model()]. `risk_curve()` also takes a list
 #'   of them, and its names label the curves.

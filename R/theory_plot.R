@@ -1,8 +1,8 @@
 #' Plot risk curves, simulations and state evolution
 #'
 #' Theory is drawn as lines, and experiments as points with bars of one standard error. A single
-#' theoretical risk curve is shaded where it falls. Dotted lines mark the noise floor and the risk of
-#' estimating 0. Join results with [rbind()] to draw them together.
+#' theoretical risk curve is shaded where it falls. Dotted lines mark the noise floor and the risk
+#' of estimating 0. Join results with [rbind()] to draw them together.
 #'
 #' A result of [state_evolution()] is drawn against `lambda`, or against `delta` if that has more
 #' values. The others are drawn against `p_over_n`, or against `n` or `lambda` if only that varies.

@@ -25,7 +25,7 @@ empirical_risk_curve(
 \item{y}{A numeric vector with a value for each row of \code{x}.}
 
 \item{p}{A vector of whole numbers of columns. The default is about 30, evenly spaced on a log
-scale, or all columns in a sweep over \code{n}.}
+scale, or all columns where \code{n} varies.}
 
 \item{estimator}{\code{"l1"}, \code{"l2"}, or a \verb{function(x, y)} that returns the \code{p} coefficients, with or
 without an intercept before them. A vector or a named list compares several.}
@@ -34,7 +34,7 @@ without an intercept before them. A vector or a named list compares several.}
 \code{\link[=ridge_path]{ridge_path()}} for \code{"l2"}. 0 is the minimum-norm fit.}
 
 \item{n}{A vector of whole numbers of training rows, each below \code{nrow(x)}. The default is three
-quarters of the rows. Several sweep the sample size.}
+quarters of the rows. Several vary the sample size.}
 
 \item{reps}{A whole number: the splits.}
 
@@ -44,7 +44,7 @@ them in the order of \code{x}.}
 \item{standardize, intercept}{\code{TRUE} or \code{FALSE}, as in \code{\link[=min_norm]{min_norm()}}, for \code{"l1"} and \code{"l2"}.}
 
 \item{eigenvalue}{\code{TRUE} to measure the smallest nonzero eigenvalue of the design as well. The
-default does so for \code{"l2"} and in a sweep over \code{n}.}
+default does so for \code{"l2"} and where \code{n} varies.}
 
 \item{threads}{A whole number.}
 }

@@ -36,11 +36,11 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 runs on a log scale from 0 until the slowest direction has converged.}
 
 \item{rate}{The step size, a positive number. The default is 1 / h, where h is the largest
-eigenvalue of \eqn{X^T X / n}{X'X / n}. From 2 / h on the descent does not converge, which is
+eigenvalue of \eqn{X^T X / n}{X'X / n}. From 2 / h on the steps do not converge, which is
 an error.}
 
-\item{standardize}{Whether to descend on columns of unit variance. Coefficients are always on the
-original scale.}
+\item{standardize}{Whether to take the steps on columns of unit variance. Coefficients are always
+on the original scale.}
 
 \item{intercept}{Whether to fit an intercept. A formula decides this itself.}
 
@@ -67,7 +67,7 @@ steps cost no more than one. Stopping early shrinks the fit much as ridge does, 
 }
 \details{
 Each step is \eqn{\beta \leftarrow \beta + a X^T (y - X \beta) / n}{beta <- beta + rate X'(y - X
-beta) / n}. An intercept is not descended on: \code{x} and \code{y} are centred, which keeps it at its best
+beta) / n}. An intercept takes no steps: \code{x} and \code{y} are centred, which keeps it at its best
 value throughout. The decomposition is that of \code{\link[=ridge_path]{ridge_path()}}, with the same rank and cost.
 So is the certificate, except that the gradient must be the next step over the rate.
 }

@@ -113,9 +113,9 @@ where \eqn{v_j} is the penalty factor, \eqn{s_j} is the standard deviation of co
 intercept). As in glmnet, variances are weighted and divide by n, columns are divided by their
 centred standard deviation even without an intercept, and the intercept is never penalised.
 
-At lambda = 0 the fit is the limit of the path: the least-squares solution of least penalty, at
-the numerical rank that \code{\link[=min_norm]{min_norm()}} defines. With \code{alpha = 1} the earliest of duplicate columns
-takes the weight.
+At lambda = 0 the fit is the endpoint of the path: the least-squares solution of least penalty,
+at the numerical rank that \code{\link[=min_norm]{min_norm()}} defines. With \code{alpha = 1} the earliest of duplicate
+columns takes the weight.
 
 A column that is constant, to within four rounding errors of its mean, gets 0 where there is an
 intercept. Without one, standardising leaves it unpenalised, since its standard deviation is 0.

@@ -17,7 +17,7 @@ marchenko_pastur(x, p_over_n, variance = 1)
 A numeric vector of densities.
 }
 \description{
-The limiting density of the eigenvalues of \eqn{X^T X / n}{X'X / n}, when the entries of X are
+The asymptotic density of the eigenvalues of \eqn{X^T X / n}{X'X / n}, when the entries of X are
 independent with mean 0. It lies between \code{variance * (1 - sqrt(p_over_n))^2} and
 \code{variance * (1 + sqrt(p_over_n))^2}, so it reaches 0 only at p = n. For p > n it integrates to
 n / p, and the other eigenvalues are 0.

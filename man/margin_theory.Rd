@@ -54,7 +54,7 @@ The model has rows \eqn{x} from \eqn{N(0, I_p)} and labels with
 \itemize{
 \item \code{separability_threshold()} gives the p/n above which the classes can be separated (Candès and
 Sur). Below it, the maximum likelihood estimate of logistic regression exists.
-\item \code{margin_theory()} gives the limits of the margin, of the cosine between the classifier and
+\item \code{margin_theory()} gives the asymptotes of the margin, of the cosine between the classifier and
 \eqn{\theta}, and of the test error (Montanari, Ruan, Sohn and Yan for l2; Liang and Sur for
 l1).
 \item \code{simulate_margin()} measures them with \code{\link[=max_margin]{max_margin()}}. It follows \code{\link[=set.seed]{set.seed()}}, runs on the

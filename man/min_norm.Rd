@@ -65,7 +65,7 @@ most 1e-8: see \link{interpolasso-limits}.
 \description{
 Among the coefficients that minimise the residual sum of squares, finds those of smallest l1 or
 l2 norm. That is the minimum-norm interpolator where the data can be fitted exactly, and ordinary
-least squares at full column rank. It is the limit of \code{\link[=lasso_path]{lasso_path()}} or of \code{\link[=ridge_path]{ridge_path()}} as
+least squares at full column rank. It is the endpoint of \code{\link[=lasso_path]{lasso_path()}} or of \code{\link[=ridge_path]{ridge_path()}} as
 lambda falls to 0.
 }
 \details{

@@ -39,8 +39,8 @@ added unless the design was a function.}
 }
 \description{
 Theory is drawn as lines, and experiments as points with bars of one standard error. A single
-theoretical risk curve has its descents shaded. Dotted lines mark the noise floor and the risk of
-estimating 0. Join results with \code{\link[=rbind]{rbind()}} to draw them together.
+theoretical risk curve is shaded where it falls. Dotted lines mark the noise floor and the risk
+of estimating 0. Join results with \code{\link[=rbind]{rbind()}} to draw them together.
 }
 \details{
 A result of \code{\link[=state_evolution]{state_evolution()}} is drawn against \code{lambda}, or against \code{delta} if that has more

@@ -37,10 +37,10 @@ A data frame, which has \link[=plot.interpolasso_theory]{plot methods}.
 \code{"maximum"}). The infinite peak that \code{lambda = 0} has at \eqn{p/n = 1} is not listed.
 }
 \description{
-\code{risk_curve()} gives the limiting risk of the Lasso and of ridge regression, and at \code{lambda = 0}
-that of the minimum \eqn{\ell_1}{l1}- and \eqn{\ell_2}{l2}-norm fits. The risk is the squared
-error in predicting a new response, noise included. \code{turning_points()} finds the curve's local
-minima and maxima.
+\code{risk_curve()} gives the asymptotic risk of the Lasso and of ridge regression, and at
+\code{lambda = 0} that of the minimum \eqn{\ell_1}{l1}- and \eqn{\ell_2}{l2}-norm fits. The risk is
+the squared error in predicting a new response, noise included. \code{turning_points()} finds the
+curve's local minima and maxima.
 }
 \examples{
 model <- sparse_model(eps = 0.01, snr = 2)

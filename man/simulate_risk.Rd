@@ -23,7 +23,7 @@ simulate_risk(
 \item{n}{A vector of whole numbers: the rows.}
 
 \item{p_over_n, p}{Give one: a numeric vector of ratios, for \code{round(n * p_over_n)} columns and at
-least 1, or a vector of whole numbers of columns. One \code{p} and several \code{n} sweep the sample
+least 1, or a vector of whole numbers of columns. One \code{p} and several \code{n} vary the sample
 size.}
 
 \item{estimator}{\code{"l1"}, \code{"l2"}, or a \verb{function(x, y)} that returns the \code{p} coefficients, with or
@@ -40,7 +40,7 @@ that returns \eqn{X} itself, which is used as it is: give its entries variance \
 the model's signal-to-noise ratio to hold.}
 
 \item{eigenvalue}{\code{TRUE} to measure the smallest nonzero eigenvalue of the design as well. The
-default does so for \code{"l2"} and in a sweep over \code{n}.}
+default does so for \code{"l2"} and where \code{n} varies.}
 
 \item{threads}{A whole number.}
 }
