@@ -75,6 +75,24 @@ test_that("an automatic grid grows while the minimum is at its end", {
   expect_identical(max(run(dfmax = 1)$nzero), 2L)
 })
 
+test_that("a growing grid keeps the folds' summaries, and gives what the rows would", {
+  set.seed(11)
+  x <- matrix(rnorm(3000 * 12), 3000)
+  y <- drop(x %*% rnorm(12)) + 1e-3 * rnorm(3000)
+  weights <- rexp(3000)
+  run <- function(...) cv_lasso(x, y, foldid = rep(1:3, 1000), weights = weights, keep = TRUE, ...)
+  cv <- run(nlambda = 2, lambda.min.ratio = 0.1)
+  expect_gt(length(cv$lambda), 4)
+  # One more lambda would not repay a new summary, so only those that were kept can have served.
+  expect_true("fold_summaries" %in% cv$work$engines)
+  expect_false("fold_rows" %in% cv$work$engines)
+  local_engines(fold_summaries = FALSE)
+  by_rows <- run(lambda = cv$lambda)
+  fields <- c(cv_fields, "fit.preval")
+  expect_equal(cv[fields], by_rows[fields])
+  expect_equal(coef(cv$glmnet.fit), coef(by_rows$glmnet.fit))
+})
+
 test_that("a grid that fails to grow leaves the result so far, and says so", {
   x <- rbind(hadamard, hadamard, hadamard)
   y <- rep(hadamard_y, 3)
