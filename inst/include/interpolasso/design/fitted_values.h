@@ -4,7 +4,6 @@
 #define INTERPOLASSO_DESIGN_FITTED_VALUES_H_
 
 #include <algorithm>
-#include <iterator>
 #include <vector>
 
 #include "interpolasso/base/tuning.h"
@@ -25,9 +24,10 @@ inline Indices support_union(const SparseVectors& betas) {
   Indices support, merged;
   for (const SparseVector* beta : betas) {
     if (beta->index == support) continue;
-    merged.clear();
-    std::set_union(support.begin(), support.end(), beta->index.begin(), beta->index.end(),
-                   std::back_inserter(merged));
+    merged.resize(support.size() + beta->index.size());
+    merged.erase(std::set_union(support.begin(), support.end(), beta->index.begin(),
+                                beta->index.end(), merged.begin()),
+                 merged.end());
     support.swap(merged);
   }
   return support;
