@@ -4,6 +4,7 @@
 Rcpp::sourceCpp(code = '
 // [[Rcpp::depends(BH, interpolasso, RcppEigen)]]
 // [[Rcpp::plugins(cpp17)]]
+#pragma GCC diagnostic ignored "-Wignored-attributes"
 #include <Rcpp/Lightest>
 #include <Eigen/Dense>
 #include <interpolasso/linalg/cholesky.h>

@@ -1,4 +1,5 @@
-// A QR factorisation whose caller chooses each pivot, and when to stop.
+// A QR factorisation whose caller chooses each pivot, and when to stop. Eigen's is as quick, but
+// allows neither, and cannot be interrupted.
 #ifndef INTERPOLASSO_LINALG_HOUSEHOLDER_H_
 #define INTERPOLASSO_LINALG_HOUSEHOLDER_H_
 
