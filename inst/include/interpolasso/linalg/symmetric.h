@@ -96,11 +96,15 @@ class SymmetricMatrix {
     });
   }
 
-  // out = S x, where both have padded_size() entries and x ends in zeros.
   Index padded_size() const { return strip_count() * kRows; }
-  void multiply(const double* x, double* out) const {
+
+  // out = S x, where both have padded_size() entries and x ends in zeros. Each call starts with the
+  // strips that the one before left in the cache.
+  void multiply(const double* x, double* out) {
     std::fill_n(out, padded_size(), 0.0);
-    for (Index b = 0; b < strip_count(); ++b) {
+    runs_backward_ = !runs_backward_;
+    for (Index k = 0; k < strip_count(); ++k) {
+      const Index b = runs_backward_ ? strip_count() - 1 - k : k;
       kernels::active().strip_symmetric(b * kRows, strip(b), x, out);
     }
   }
@@ -213,6 +217,7 @@ class SymmetricMatrix {
 
   std::vector<Scratch> strips_;
   Index size_ = 0;
+  bool runs_backward_ = false;
 };
 
 }  // namespace interpolasso
