@@ -97,7 +97,7 @@ inline constexpr double kLargestPlainInflation = 1e4;
 // the third share of the residual.
 inline constexpr double kSlackShare = 0.02, kLoosestPivotingTol = 1e-8, kSlackNoise = 2 * kEpsilon;
 // The share of tol that the ridge term's lag may leave, and the noise in the lag itself.
-inline constexpr double kLagShare = 0.4, kLagNoise = 8 * kEpsilon;
+inline constexpr double kLagShare = 0.7, kLagNoise = 8 * kEpsilon;
 // Refinement has converged within this multiple of the slack. One step on a sound tableau leaves no
 // more than the second share of the error, and a step that leaves the third is the last.
 inline constexpr double kRefinedSlacks = 100, kSoundStep = 1e-5, kUselessStep = 0.5;

@@ -67,16 +67,24 @@ inline constexpr double kLeastKnotRound = 1e-3;
 // A snapshot is kept up to this many slots. It is updated for at most the second number of rows, or
 // for the third number and a quarter of its slots: beyond that a new tableau is cheaper.
 inline constexpr Index kMostSnapshotSlots = 4000, kMostChangedRows = 256, kFewChangedRows = 8;
-// The tableau's ridge term is set for a lambda up to this many times below the current one.
-inline constexpr double kRidgeLead = 3;
-// A fresh ridge term needs about this many steps at each lambda. After the second number, the
-// tableau is built for that very lambda.
-inline constexpr Index kFreshLagSteps = 4, kMostLagSteps = 60;
+// The tableau's ridge term is set for this multiple of the last lambda, but at most this many times
+// below the current one: at first, once it has been renewed, and once it has proved too small.
+inline constexpr double kRidgeAboveEnd = 1.7;
+inline constexpr double kFirstRidgeLead = 60, kRenewedRidgeLead = 6, kShortRidgeLead = 2;
+// A fresh ridge term needs about this many steps at each lambda. One that waits for the path's end
+// is allowed the second number. After the third, the tableau is swept for that very lambda.
+inline constexpr Index kFreshLagSteps = 4, kPatientLagSteps = 12, kMostLagSteps = 60;
+// A solve takes about this many pivots that cancel, and one more for each so many active columns.
+inline constexpr Index kFairPivots = 6, kActivePerFairPivot = 16;
+// Waste is averaged over this many solves, and a new ridge term serves about the second number.
+inline constexpr double kSolvesRemembered = 3, kSolvesPerRidge = 20;
+// A shorter stride than this share of lambda gives no useful secant.
+inline constexpr double kLeastSecant = 1e-3;
 // A step costs kLagEntryCost for each entry of the tableau and kLagSlotCost for each slot. A pivot
 // costs kPivotSlotCost for each slot, beside its share of the update.
 inline constexpr double kLagEntryCost = 4, kLagSlotCost = 200, kPivotSlotCost = 250;
 // A lambda on the way is solved to this tolerance.
-inline constexpr double kPassingTol = 1e-2;
+inline constexpr double kPassingTol = 1e-4;
 
 // ---- Coordinate descent ----
 

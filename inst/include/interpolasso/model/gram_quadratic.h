@@ -46,6 +46,7 @@ class GramQuadratic final : public Quadratic {
     return (norm > 0).select(r.array().abs() / norm, 0).maxCoeff();
   }
 
+  bool holds_hessian() const override { return true; }
   double stored() const override { return static_cast<double>(gram_.size()); }
 
  private:

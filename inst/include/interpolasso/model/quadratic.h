@@ -31,6 +31,8 @@ class Quadratic {
   virtual double size_of_residual(const VectorView& r) const { return r.norm(); }
   // How many numbers a product with all columns reads.
   virtual double stored() const { return design.stored(); }
+  // Whether R is the Hessian itself, whose entries then cost nothing.
+  virtual bool holds_hessian() const { return false; }
   // Whether L and R are both the design, so that an engine may work on its rows.
   virtual bool is_least_squares() const { return false; }
 

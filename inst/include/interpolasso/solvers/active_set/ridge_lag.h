@@ -15,33 +15,33 @@
 #include <utility>
 
 #include "interpolasso/solvers/active_set/pivoting.h"
+#include "interpolasso/solvers/active_set/ridge_schedule.h"
 
 namespace interpolasso::lasso::active_set {
-
-// Lambda falls from `current` to `last`, so a new tableau is built for a lambda ahead.
-inline double leading_lambda(double current, double last) {
-  return std::clamp(std::sqrt(current) * std::sqrt(last), current / tuning::kRidgeLead, current);
-}
 
 class RidgeLag {
  public:
   // The path will end at `last_lambda`.
-  explicit RidgeLag(double last_lambda) : last_lambda_(last_lambda) {}
+  explicit RidgeLag(double last_lambda) : schedule_(last_lambda) {}
+
+  double ridge_lambda_for(double lambda) const { return schedule_.ridge_lambda_for(lambda); }
 
   // Moves the basis to `lambda`, and solves there to `tol`.
   Outcome solve(Basis& b, double lambda, const Slack& slack, double tol) {
-    if (wasted_ > rebuild_cost(b)) rebuild(b, leading_lambda(lambda, last_lambda_));
+    if (const std::optional<double> next = schedule_.renewal(b, lambda)) b.set_ridge_lambda(*next);
     const double stride = lambda - b.lambda;
     b.set_lambda(lambda);
     // What the prediction missed corrects its slope, so that the next one follows a secant.
-    per_lambda_ = std::abs(stride) > kLeastStride * lambda ? 1 / stride : 0;
-    if (const std::optional<Outcome> outcome = iterate(b, slack, tol)) return *outcome;
-    return solve_exactly(b, lambda, slack);
+    per_lambda_ = std::abs(stride) > tuning::kLeastSecant * lambda ? 1 / stride : 0;
+    const Index pivots = b.pivots(), active = b.active_count();
+    const std::optional<Outcome> outcome = iterate(b, slack, tol);
+    schedule_.record(b, steps_, b.pivots() - pivots, std::abs(b.active_count() - active));
+    return outcome ? *outcome : solve_exactly(b, lambda, slack);
   }
 
   // Builds the tableau for `lambda` itself, which leaves no lag.
   Outcome solve_exactly(Basis& b, double lambda, const Slack& slack) {
-    if (b.ridge_lambda != lambda) rebuild(b, lambda);
+    if (b.ridge_lambda != lambda) b.set_ridge_lambda(lambda);
     b.set_lambda(lambda);
     per_lambda_ = 0;
     return iterate(b, slack, 0).value_or(Outcome::kStalled);
@@ -49,27 +49,9 @@ class RidgeLag {
 
  private:
   using Array = Eigen::ArrayXd;
-  static constexpr double kLeastStride = 1e-3;
 
   static Array::MapType view(Basis::Values& values) {
     return Array::Map(values.data(), size_of(values));
-  }
-
-  static double step_cost(const Basis& b) {
-    const auto size = static_cast<double>(b.size());
-    return size * (tuning::kLagEntryCost * size / 2 + tuning::kLagSlotCost);
-  }
-
-  static double rebuild_cost(const Basis& b) {
-    const auto size = static_cast<double>(b.size()), active = static_cast<double>(b.active_count());
-    const Quadratic& quadratic = *b.problem.quadratic;
-    const double entries = quadratic.stored() / static_cast<double>(b.problem.design.cols());
-    return size * (size * (entries + active) / 2 + tuning::kPivotSlotCost * active);
-  }
-
-  void rebuild(Basis& b, double ridge_lambda) {
-    wasted_ = 0;
-    b.set_ridge_lambda(ridge_lambda);
   }
 
   // Gives nothing if the steps do not converge.
@@ -80,8 +62,8 @@ class RidgeLag {
                slack.noise * norm;
     Outcome outcome = Outcome::kOptimal;
     bool pivoted = true;
-    for (Index steps = 0; steps < tuning::kMostLagSteps; ++steps) {
-      if (steps == 0 || !is_optimal(b)) {
+    for (steps_ = 0; steps_ < tuning::kMostLagSteps; ++steps_) {
+      if (steps_ == 0 || !is_optimal(b)) {
         const Index pivots = b.pivots();
         outcome = Pivoting(b, slack).run();
         if (outcome == Outcome::kStalled) return outcome;
@@ -97,7 +79,6 @@ class RidgeLag {
         return outcome;
       }
       if (!take_step(b, std::exchange(pivoted, false))) break;
-      if (steps >= tuning::kFreshLagSteps) wasted_ += step_cost(b);
     }
     return std::nullopt;
   }
@@ -156,10 +137,8 @@ class RidgeLag {
     return true;
   }
 
-  double last_lambda_;
-  // The cost of the steps that a fresh tableau would have saved. One is built when they equal its
-  // own.
-  double wasted_ = 0;
+  RidgeSchedule schedule_;
+  Index steps_ = 0;
   double per_lambda_ = 0, energy_ = 0;
   // `lag_` is (lambda - ridge_lambda) ridge_j for an active slot, and otherwise 0.
   Array is_active_, lag_, allowed_, gap_, step_, direction_, pull_;

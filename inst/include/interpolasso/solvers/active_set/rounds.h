@@ -37,7 +37,7 @@ class Rounds {
       const bool orthogonal =
           may_orthogonalise_ && problem.runtime().log().chooses("orthogonal_tableau", false);
       basis_ = make_basis(problem_, orthogonal ? Form::kOrthogonal : Form::kSwept, sound_, {},
-                          lag_ ? leading_lambda(sound_.lambda, last_lambda) : 0);
+                          lag_ ? lag_->ridge_lambda_for(sound_.lambda) : 0);
     }
     basis_->lambda = sound_.lambda;
     set_anchor(start.iterate);
