@@ -83,6 +83,9 @@ inline constexpr double kDuplicateDistance = 64 * kEpsilon, kFingerprintGap = 1e
 // of tol, and its mean square agrees to the second share.
 inline constexpr double kConfirmedKkt = 0.1, kConfirmedSquares = 1e-10;
 
+// Covers the few roundings of a bound that is computed in single precision.
+inline constexpr double kFloatNoise = 1e-6;
+
 // ---- The active-set engine ----
 
 // A swept tableau cannot tell an eigenvalue under this share from 0, nor an entry of T_AN under the

@@ -45,10 +45,22 @@ inline constexpr Index kAdmittedEntries = 1 << 20, kFewestAdmitted = 8, kMostAdm
 inline constexpr Index kMostSingleProducts = 3;
 // Pivots between two checks for an interrupt.
 inline constexpr Index kPivotsPerPoll = 16;
-// The pool of inactive slots balances their cost against that of a pass. A pass costs kPassCost for
-// each entry, and kPassOverhead entries more. The pool has kLeastPool slots, and these shares of
-// the balance and of the active slots. The optimum of all five is flat.
-inline constexpr double kPassCost = 24, kPassOverhead = 1e5;
+// A pass costs this many multiply-adds for each entry of the design, or of its rounded copy, and
+// the other two numbers for each column and in all.
+inline constexpr double kPassCost = 24, kRoundedPassCost = 8, kPassColumnCost = 200,
+                        kPassOverhead = 2.4e6;
+// A design is rounded if it has this many columns for each row, the second number in all, and no
+// more entries than the third, which bounds the copy at 256 MB.
+inline constexpr Index kRoundedWidth = 2, kFewestRounded = 300;
+inline constexpr double kMostRoundedEntries = 1 << 27;
+// A path of few solutions makes this many passes first. The copy is passed over while its error is
+// above this share of the penalty.
+inline constexpr int kPassesBeforeRounding = 2;
+inline constexpr double kLargestBlur = 0.3;
+// The ridge term's steps in a round cost a slot as much as this many more rows would.
+inline constexpr double kLagRoundCost = 400;
+// The pool of inactive slots balances their cost against that of a pass. It has kLeastPool slots,
+// and these shares of the balance and of the active slots. The optimum of all three is flat.
 inline constexpr double kLeastPool = 40, kPoolPerBalance = 0.175, kPoolPerActive = 0.12;
 // A round ends when this share of the pool should have entered. A slot is kept until its rank is
 // the second multiple of the pool.
@@ -69,11 +81,13 @@ inline constexpr double kLeastKnotRound = 1e-3;
 inline constexpr Index kMostSnapshotSlots = 4000, kMostChangedRows = 256, kFewChangedRows = 8;
 // The tableau's ridge term is set for this multiple of the last lambda, but at most this many times
 // below the current one: at first, once it has been renewed, and once it has proved too small.
-inline constexpr double kRidgeAboveEnd = 1.7;
+inline constexpr double kRidgeAboveEnd = 2;
 inline constexpr double kFirstRidgeLead = 60, kRenewedRidgeLead = 6, kShortRidgeLead = 2;
 // A fresh ridge term needs about this many steps at each lambda. One that waits for the path's end
 // is allowed the second number. After the third, the tableau is swept for that very lambda.
 inline constexpr Index kFreshLagSteps = 4, kPatientLagSteps = 12, kMostLagSteps = 60;
+// A term that is too small is given up once this many steps of a solve have led to pivots.
+inline constexpr Index kMostOvershoots = 6;
 // A solve takes about this many pivots that cancel, and one more for each so many active columns.
 inline constexpr Index kFairPivots = 6, kActivePerFairPivot = 16;
 // Waste is averaged over this many solves, and a new ridge term serves about the second number.
@@ -85,6 +99,9 @@ inline constexpr double kLeastSecant = 1e-3;
 inline constexpr double kLagEntryCost = 4, kLagSlotCost = 200, kPivotSlotCost = 250;
 // A lambda on the way is solved to this tolerance.
 inline constexpr double kPassingTol = 1e-4;
+
+// A round goes on past its last solution if lambda can fall to this share of it.
+inline constexpr double kWorthGoingOn = 0.9;
 
 // ---- Coordinate descent ----
 

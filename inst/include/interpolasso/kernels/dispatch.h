@@ -11,6 +11,10 @@
 #include "interpolasso/base/scratch.h"
 #include "interpolasso/kernels/kernels.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 // MinGW misaligns spilled AVX registers (GCC bug 54412), so Windows gets the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)
 #define INTERPOLASSO_WIDE_KERNELS
@@ -39,7 +43,7 @@ inline constexpr Index kLanes = 4, kRegisters = 16;
 }  // namespace avx2
 
 namespace avx512 {
-#define INTERPOLASSO_TARGET __attribute__((target("avx512f,avx512dq,avx2,fma")))
+#define INTERPOLASSO_TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx2,fma")))
 inline constexpr const char* kName = "avx512";
 inline constexpr Index kLanes = 8, kRegisters = 32;
 #include "interpolasso/kernels/body/all.h"
@@ -51,7 +55,8 @@ INTERPOLASSO_KERNEL_LINKAGE const std::vector<Table>& available() {
   static const std::vector<Table> tables = [] {
     std::vector<Table> found;
 #ifdef INTERPOLASSO_WIDE_KERNELS
-    if (__builtin_cpu_supports("avx512dq")) found.push_back(avx512::kTable);
+    if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
+      found.push_back(avx512::kTable);
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
       found.push_back(avx2::kTable);
     }

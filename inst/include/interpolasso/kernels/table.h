@@ -2,6 +2,8 @@
 #ifndef INTERPOLASSO_KERNELS_TABLE_H_
 #define INTERPOLASSO_KERNELS_TABLE_H_
 
+#include <cstdint>
+
 #include "interpolasso/base/index.h"
 
 namespace interpolasso::kernels {
@@ -55,6 +57,17 @@ inline constexpr Index kPanelWidth = 8;
 // A strip is a matrix of this many rows, whose columns follow each other with no gap.
 inline constexpr Index kStripRows = 24;
 
+// Vectors of 16-bit integers, two to a word. Word i of vector k is words[i * stride + k], and the
+// stride is a multiple of kWordLanes.
+struct RoundedVectors {
+  static constexpr Index kWordLanes = 16;
+
+  const std::int32_t* words;
+  Index length, count, stride;
+  // A product c with vector k stands for a number within radius[k] of c scale[k].
+  const float *scale, *radius;
+};
+
 struct Sums {
   double linear = 0;
   double square = 0;
@@ -99,6 +112,12 @@ struct Table {
   // y += Sx for the part of a symmetric S that one strip of its lower triangle holds. The strip has
   // `before` columns, and then the square on the diagonal.
   void (*strip_symmetric)(Index before, const double* strip, const double* x, double* y);
+  // Rounds scale x to 16-bit integers, and returns the sum of the squared errors.
+  double (*round_to_short)(Index rows, const double* x, double scale, std::int16_t* out);
+  // Multiplies such columns, which follow each other, by the vectors. Flags each column j with a
+  // product that may be outside [low[j], high[j]], and stores those with the first two vectors.
+  void (*rounded_cross)(Index count, const std::int16_t* columns, const RoundedVectors& vectors,
+                        const float* low, const float* high, char* flags, std::int32_t* first_two);
 };
 
 }  // namespace interpolasso::kernels

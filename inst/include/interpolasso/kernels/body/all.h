@@ -7,9 +7,11 @@
 #include "interpolasso/kernels/body/cross.h"
 #include "interpolasso/kernels/body/cross_wide.h"
 #include "interpolasso/kernels/body/panels.h"
+#include "interpolasso/kernels/body/rounded.h"
 #include "interpolasso/kernels/body/strips.h"
 #include "interpolasso/kernels/body/vectors.h"
 
-inline constexpr Table kTable = {kName,   cross,  cross_wide,  combine,       sums,
-                                 dot,     axpy,   rescale,     outside,       gather,
-                                 scatter, spread, strip_outer, strip_product, strip_symmetric};
+inline constexpr Table kTable = {
+    kName,       cross,         cross_wide,      combine,        sums,         dot,
+    axpy,        rescale,       outside,         gather,         scatter,      spread,
+    strip_outer, strip_product, strip_symmetric, round_to_short, rounded_cross};

@@ -36,9 +36,16 @@ inline void follow_grid(Rounds& rounds, PathProgress& path, Index most_active) {
       solutions.push_back(rounds.solve(path.lambda[k]));
       if (size_of(solutions.back().beta.index) > path.dfmax) break;
     }
-    if (solutions.empty()) rounds.pass_through(reach);
+    const Index wanted = size_of(solutions);
+    if (wanted == 0) {
+      rounds.pass_through(reach);
+    } else if (wanted < size_of(points) && path.lambda[points[wanted]] < reach &&
+               reach < tuning::kWorthGoingOn * solutions.back().lambda) {
+      // On a coarse grid, the working set is good for a stretch beyond the last solution.
+      solutions.push_back(rounds.solve(reach));
+    }
     const std::vector<char> certified = rounds.checkpoint(solutions);
-    for (Index i = 0; i < size_of(solutions); ++i) {
+    for (Index i = 0; i < wanted; ++i) {
       if (certified[i] != 0) solved[points[i]] = std::move(solutions[i]);
     }
     while (!path.is_done() && solved[path.solutions.size()]) {

@@ -15,15 +15,18 @@ namespace interpolasso::lasso::active_set {
 class Planner {
  public:
   // `duplicate` flags the columns to leave at 0, or is empty.
-  Planner(const Design& design, std::vector<char> duplicate)
-      : design_(design), duplicate_(std::move(duplicate)) {
-    duplicate_.resize(design.cols());
+  Planner(const Problem& problem, std::vector<char> duplicate)
+      : design_(problem.design), skipped_(std::move(duplicate)) {
+    skipped_.resize(design_.cols());
+    for (const Index j : design_.all_columns()) {
+      if (problem.net().is_excluded(j)) skipped_[j] = 1;
+    }
   }
 
-  // Renews the working set for the stretch toward `target` whose end it returns. `products` holds
-  // A'r and A'v. While `repairing`, lambda does not fall.
-  double plan(Basis& basis, const Block& products, double target, bool repairing) {
-    const Screening screening(basis, products, duplicate_);
+  // Renews the working set for the stretch toward `target` whose end it returns. While
+  // `repairing`, lambda does not fall.
+  double plan(Basis& basis, const Pass& pass, double target, bool repairing) {
+    const Screening screening(basis, pass, skipped_);
     const bool crowded = 2 * basis.active_count() > design_.rank_bound() && !screening.covers_all();
     const double fall = crowded ? tuning::kCrowdedRoundFall : tuning::kRoundFall;
     const double ratio = std::max(tuning::kLongestRoundFall, std::pow(fall, 1 + idle_rounds_));
@@ -56,7 +59,7 @@ class Planner {
 
  private:
   void add_missed(const Basis& basis, Index most, Indices& admitted) {
-    const auto is_duplicate = [this](const Violation& v) { return duplicate_[v.column] != 0; };
+    const auto is_duplicate = [this](const Violation& v) { return skipped_[v.column] != 0; };
     // A duplicate violates along with its original, unless they differ by rounding.
     if (!std::all_of(missed_.begin(), missed_.end(), is_duplicate)) {
       missed_.erase(std::remove_if(missed_.begin(), missed_.end(), is_duplicate), missed_.end());
@@ -72,7 +75,7 @@ class Planner {
   }
 
   const Design& design_;
-  std::vector<char> duplicate_;
+  std::vector<char> skipped_;
   Violations missed_;
   // Both count rounds in a row.
   int idle_rounds_ = 0, rounds_with_misses_ = 0;

@@ -36,7 +36,9 @@ class RidgeLag {
     const Index pivots = b.pivots(), active = b.active_count();
     const std::optional<Outcome> outcome = iterate(b, slack, tol);
     schedule_.record(b, steps_, b.pivots() - pivots, std::abs(b.active_count() - active));
-    return outcome ? *outcome : solve_exactly(b, lambda, slack);
+    if (outcome) return *outcome;
+    schedule_.note_failure();
+    return solve_exactly(b, lambda, slack);
   }
 
   // Builds the tableau for `lambda` itself, which leaves no lag.
@@ -62,12 +64,15 @@ class RidgeLag {
                slack.noise * norm;
     Outcome outcome = Outcome::kOptimal;
     bool pivoted = true;
+    Index restarts_left =
+        RidgeSchedule::is_too_small(b) ? tuning::kMostOvershoots : tuning::kMostLagSteps;
     for (steps_ = 0; steps_ < tuning::kMostLagSteps; ++steps_) {
       if (steps_ == 0 || !is_optimal(b)) {
         const Index pivots = b.pivots();
         outcome = Pivoting(b, slack).run();
         if (outcome == Outcome::kStalled) return outcome;
         pivoted = pivoted || b.pivots() != pivots;
+        if (b.pivots() != pivots && --restarts_left < 0) break;
         if (tilt_held_slots(b)) continue;
       }
       if (pivoted) set_lag(b);

@@ -17,6 +17,17 @@ class RidgeSchedule {
  public:
   explicit RidgeSchedule(double last_lambda) : last_lambda_(last_lambda) {}
 
+  // Whether the term is so small that pivots can overshoot by more than their own length.
+  static bool is_too_small(const Basis& b) {
+    return b.lambda > tuning::kShortRidgeLead * b.ridge_lambda;
+  }
+
+  // A solve did not converge, and the tableau is now swept for its very lambda.
+  void note_failure() {
+    lead_ = tuning::kShortRidgeLead;
+    waste_ = 0;
+  }
+
   double ridge_lambda_for(double lambda) const {
     const double midway = std::sqrt(lambda) * std::sqrt(last_lambda_);
     return std::clamp(std::min(midway, tuning::kRidgeAboveEnd * last_lambda_), lambda / lead_,
@@ -26,7 +37,7 @@ class RidgeSchedule {
   // Learns from a solve that took these steps and pivots, and changed the support's size by `gain`.
   void record(const Basis& b, Index steps, Index pivots, Index gain) {
     const auto size = static_cast<double>(b.size());
-    const bool is_small = b.lambda > tuning::kShortRidgeLead * b.ridge_lambda;
+    const bool is_small = is_too_small(b);
     const Index fair_steps = is_small ? tuning::kPatientLagSteps : tuning::kFreshLagSteps;
     const Index fair_pivots =
         2 * gain + tuning::kFairPivots + b.active_count() / tuning::kActivePerFairPivot;
@@ -44,7 +55,7 @@ class RidgeSchedule {
     if (!(lambda < b.lambda)) return std::nullopt;
     const double left = 1 + std::log(lambda / last_lambda_) / std::log(b.lambda / lambda);
     if (!(waste_ * std::min(left, tuning::kSolvesPerRidge) > renewal_cost(b))) return std::nullopt;
-    const bool is_small = b.lambda > tuning::kShortRidgeLead * b.ridge_lambda;
+    const bool is_small = is_too_small(b);
     if (!is_small && b.lambda > b.ridge_lambda / tuning::kShortRidgeLead) return std::nullopt;
     lead_ = is_small ? tuning::kShortRidgeLead : std::min(lead_, tuning::kRenewedRidgeLead);
     waste_ = 0;

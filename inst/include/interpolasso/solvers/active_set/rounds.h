@@ -25,11 +25,10 @@ class Rounds {
   Rounds(const Problem& problem, const Start& start, double last_lambda,
          std::unique_ptr<Basis> basis = nullptr)
       : problem_(problem),
-        design_(problem.design),
         basis_(std::move(basis)),
-        products_(Block::Zero(design_.cols(), 2)),
+        pass_(problem),
         sound_(start.iterate.solution),
-        planner_(design_, start.duplicate),
+        planner_(problem, start.duplicate),
         knows_all_correlations_(basis_ == nullptr),
         may_orthogonalise_(problem.quadratic->is_least_squares() && !problem.has_ridge()) {
     if (problem.has_ridge()) lag_.emplace(last_lambda);
@@ -57,9 +56,10 @@ class Rounds {
   // Starts a round toward `target`, and returns the lambda that it should not pass.
   double plan(double target) {
     const double reach = std::exchange(knows_all_correlations_, true)
-                             ? planner_.plan(*basis_, products_, target, recovery_.is_repairing())
+                             ? planner_.plan(*basis_, pass_, target, recovery_.is_repairing())
                              : std::max(target, basis_->lambda);
-    anchor_->correct(anchor_->select(products_));
+    pass_.complete(*basis_, anchor_->vectors);
+    anchor_->correct(anchor_->select(pass_.products));
     pivots_at_plan_ = basis_->pivots();
     return reach;
   }
@@ -89,10 +89,10 @@ class Rounds {
     const Index count = size_of(solutions);
     if (count == 0) anchor_->follow();
     const Block residuals = count == 0 ? anchor_->vectors : anchor_->reset(solutions);
-    const Index width = residuals.cols();
-    if (all_products_.cols() < width) all_products_.resize(design_.cols(), width);
-    problem_.quadratic->cross(design_.all_columns(), residuals, all_products_.leftCols(width));
-    products_ = all_products_.middleCols(width - 2, 2);
+    Vector lambda = Vector::Constant(residuals.cols(), basis_->lambda);
+    for (Index k = 0; k < count; ++k) lambda[k] = solutions[k].lambda;
+    lambda[lambda.size() - 1] = kInfinity;
+    pass_.run(residuals, lambda, *basis_);
     std::vector<char> certified(count);
     const Outcome outcome = std::exchange(outcome_, Outcome::kOptimal);
     // The orthogonal form may find large coefficients behind violations at the rounding level.
@@ -100,13 +100,13 @@ class Rounds {
     bool inaccurate = outcome == Outcome::kStalled;
     for (Index k = 0; k < count; ++k) {
       const Violations violations =
-          judge(problem_, solutions[k], residuals.col(k), all_products_.col(k));
+          judge(problem_, solutions[k], residuals.col(k), pass_.correlations(k));
       certified[k] = static_cast<char>(violations.empty() && !unresolved);
       inaccurate = !planner_.note_missed(*basis_, violations) || inaccurate;
     }
     planner_.end_round(basis_->pivots() - pivots_at_plan_);
     recovery_.refines_each_solution = recovery_.refines_each_solution || inaccurate;
-    const Refinement refinement = anchor_->refine(anchor_->select(products_));
+    const Refinement refinement = anchor_->refine(anchor_->select(pass_.products));
     if (!Recovery::is_lost(refinement, basis_->form)) sound_ = basis_->solution();
     apply(recovery_.after_round(inaccurate || unresolved, refinement, basis_->form));
     return certified;
@@ -129,7 +129,7 @@ class Rounds {
         sound_.lambda = std::max(sound_.lambda, least_visible_lambda(problem_));
       }
       apply(remedy);
-      anchor_->correct(anchor_->select(products_));
+      anchor_->correct(anchor_->select(pass_.products));
     } else if (verdict == Verdict::kDualInfeasible && test.residual_is_inert) {
       // Without its inert part the residual is lambda v, and A'r keeps its digits as it shrinks.
       basis_->anchored = basis_->beta;
@@ -153,7 +153,7 @@ class Rounds {
       case Remedy::kNone:
         return;
       case Remedy::kRemeasure:
-        return problem_.quadratic->cross(design_.all_columns(), anchor_->vectors, products_);
+        return pass_.run(anchor_->vectors, Eigen::Vector2d(basis_->lambda, kInfinity), *basis_);
       case Remedy::kRebuild:
         return restart(basis_->form);
       case Remedy::kOrthogonalise:
@@ -173,19 +173,16 @@ class Rounds {
   }
 
   void set_anchor(const Iterate& iterate) {
-    products_.col(0) = iterate.correlation;
-    products_.col(1).setZero();
+    pass_.set_products(iterate.correlation);
     anchor_ = std::make_unique<Anchor>(*basis_, iterate.residual);
     basis_->anchored = basis_->beta;
     std::fill(basis_->slope.begin(), basis_->slope.end(), 0.0);
   }
 
   const Problem& problem_;
-  const Design& design_;
   std::unique_ptr<Basis> basis_;
   std::unique_ptr<Anchor> anchor_;
-  // A'r and A'v at the anchor, and room for a checkpoint's products.
-  Block products_, all_products_;
+  Pass pass_;
   Solution sound_;
   Planner planner_;
   Recovery recovery_;

@@ -9,52 +9,84 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/solvers/active_set/basis.h"
+#include "interpolasso/solvers/active_set/pass.h"
 
 namespace interpolasso::lasso::active_set {
 
+// The columns of least score among those offered. Most offers end at one comparison with `bound`.
+class Shortlist {
+ public:
+  using Entry = std::pair<double, Index>;
+
+  Shortlist(Index length, double worst) : bound(worst), length_(length) {
+    entries_.reserve(2 * length + 1);
+  }
+
+  void offer(double score, Index column) {
+    if (!(score < bound)) return;
+    entries_.emplace_back(score, column);
+    if (size_of(entries_) > 2 * length_) cut();
+  }
+
+  // At most `length` of them. If there are that many, the last has the highest score.
+  std::vector<Entry>& entries() {
+    if (size_of(entries_) >= length_) cut();
+    return entries_;
+  }
+
+  double bound;
+
+ private:
+  void cut() {
+    std::nth_element(entries_.begin(), entries_.begin() + length_ - 1, entries_.end());
+    entries_.resize(length_);
+    bound = entries_.back().first;
+  }
+
+  Index length_;
+  std::vector<Entry> entries_;
+};
+
 class Screening {
  public:
-  // `products` holds A'r and A'v. Columns flagged in `skipped` are never proposed.
-  Screening(const Basis& basis, const Block& products, const std::vector<char>& skipped)
-      : b_(basis), correlation_(products.col(0).data()), slope_(products.col(1).data()) {
-    const Problem& problem = b_.problem;
-    open_.reserve(problem.design.cols());
-    for (Index j = 0; j < problem.design.cols(); ++j) {
-      const Index slot = b_.slot_of(j);
-      const bool used =
-          slot >= 0 && (b_.is_active(slot) || b_.beta[slot] != 0 || b_.anchored[slot] != 0);
-      if (!used && skipped[j] == 0 && !problem.net().is_excluded(j)) open_.push_back(j);
+  // Columns flagged in `skipped` are never proposed.
+  Screening(const Basis& basis, const Pass& pass, std::vector<char> skipped)
+      : b_(basis),
+        correlation_(pass.products.col(0).data()),
+        slope_(pass.products.col(1).data()),
+        rise_(basis.problem.net().rise.data()),
+        fall_(basis.problem.net().fall.data()),
+        closed_(std::move(skipped)) {
+    for (Index s = 0; s < b_.size(); ++s) {
+      if (b_.is_active(s) || b_.beta[s] != 0 || b_.anchored[s] != 0)
+        closed_[b_.slots.column[s]] = 1;
     }
+    open_count_ = std::count(closed_.begin(), closed_.end(), 0);
     // A slot costs a product with the working set, and the pool balances that against one pass.
     const auto active = static_cast<double>(b_.active_count());
-    const double per_slot = static_cast<double>(problem.y.size()) + active;
-    const double pass =
-        tuning::kPassCost * (problem.quadratic->stored() + tuning::kPassOverhead) / per_slot;
-    const double balance = std::sqrt(active * active + 4 * pass) - active;
+    const double per_slot = static_cast<double>(b_.problem.y.size()) + active +
+                            (b_.ridge_lambda > 0 ? tuning::kLagRoundCost : 0);
+    const double balance = std::sqrt(active * active + 4 * pass.cost() / per_slot) - active;
     pool_ = static_cast<Index>(tuning::kLeastPool + tuning::kPoolPerBalance * balance +
                                tuning::kPoolPerActive * active);
   }
 
   Index pool() const { return pool_; }
-  bool covers_all() const { return size_of(open_) <= pool_; }
+  bool covers_all() const { return open_count_ <= pool_; }
 
   // The lambda, no lower than `lowest`, by which a safe share of the pool should have entered.
   double horizon(double lowest) const {
     if (covers_all()) return lowest;
-    std::vector<double> entries;
-    for (const Index j : open_) {
-      if (clearance(j, lowest) >= 0) continue;
-      const double now = clearance(j, b_.lambda);
+    const Index entrants = share_of_pool(tuning::kEnteringShare) + 1;
+    Shortlist first(entrants, -lowest);
+    for (Index j = 0; j < size_of(closed_); ++j) {
+      if (clearance(j, -first.bound) >= 0 || closed_[j] != 0) continue;
       const double at_zero = correlation_[j] - b_.lambda * slope_[j];
-      const double entry = at_zero > 0 ? at_zero / (b_.problem.net().rise[j] - slope_[j])
-                                       : at_zero / (b_.problem.net().fall[j] - slope_[j]);
-      entries.push_back(now <= 0 || !(entry > lowest) ? b_.lambda : std::min(entry, b_.lambda));
+      const double entry = at_zero / ((at_zero > 0 ? rise_[j] : fall_[j]) - slope_[j]);
+      const bool is_due = clearance(j, b_.lambda) <= 0 || !(entry > lowest);
+      first.offer(is_due ? -b_.lambda : -std::min(entry, b_.lambda), j);
     }
-    const auto entrants = share_of_pool(tuning::kEnteringShare);
-    if (size_of(entries) <= entrants) return lowest;
-    std::nth_element(entries.begin(), entries.begin() + entrants, entries.end(), std::greater<>());
-    return entries[entrants];
+    return size_of(first.entries()) < entrants ? lowest : -first.bound;
   }
 
   struct Choice {
@@ -64,22 +96,24 @@ class Screening {
 
   // The columns nearest to entering by `lambda`. A slot is kept until it is well out of the pool.
   Choice choose(double lambda) const {
-    std::vector<std::pair<double, Index>> ranked;
-    ranked.reserve(open_.size());
-    for (const Index j : open_) {
-      const double nearest = std::min(clearance(j, lambda), clearance(j, b_.lambda));
-      ranked.emplace_back(nearest / b_.problem.design.norm()[j], j);
+    const double* norm = b_.problem.design.norm().data();
+    Shortlist nearest(share_of_pool(tuning::kKeptPools), kInfinity);
+    for (Index j = 0; j < size_of(closed_); ++j) {
+      const double gap = std::min(clearance(j, lambda), clearance(j, b_.lambda));
+      if (gap < nearest.bound * norm[j] && closed_[j] == 0) nearest.offer(gap / norm[j], j);
     }
-    const auto kept = ranked.begin() + std::min(size_of(ranked), share_of_pool(tuning::kKeptPools));
-    const auto wanted = ranked.begin() + std::min(size_of(ranked), pool_);
-    std::nth_element(ranked.begin(), kept, ranked.end());
-    std::nth_element(ranked.begin(), wanted, kept);
+    std::vector<Shortlist::Entry>& kept = nearest.entries();
+    const Index wanted = std::min(size_of(kept), pool_);
+    std::nth_element(kept.begin(), kept.begin() + wanted, kept.end());
     Choice choice;
-    for (auto entry = ranked.begin(); entry != wanted; ++entry) {
-      if (b_.slot_of(entry->second) < 0) choice.admitted.push_back(entry->second);
+    std::vector<char> stays(b_.size());
+    for (Index k = 0; k < size_of(kept); ++k) {
+      const Index slot = b_.slot_of(kept[k].second);
+      if (slot >= 0) stays[slot] = 1;
+      if (slot < 0 && k < wanted) choice.admitted.push_back(kept[k].second);
     }
-    for (auto entry = kept; entry != ranked.end(); ++entry) {
-      if (b_.slot_of(entry->second) >= 0) choice.evicted.push_back(b_.slot_of(entry->second));
+    for (Index s = 0; s < b_.size(); ++s) {
+      if (stays[s] == 0 && closed_[b_.slots.column[s]] == 0) choice.evicted.push_back(s);
     }
     return choice;
   }
@@ -92,15 +126,14 @@ class Screening {
   // How far column j should be from entering at `lambda`.
   double clearance(Index j, double lambda) const {
     const double predicted = correlation_[j] + (lambda - b_.lambda) * slope_[j];
-    return std::min(lambda * b_.problem.net().rise[j] - predicted,
-                    predicted - lambda * b_.problem.net().fall[j]);
+    return std::min(lambda * rise_[j] - predicted, predicted - lambda * fall_[j]);
   }
 
   const Basis& b_;
-  const double *correlation_, *slope_;
-  // Columns at 0 that may enter.
-  Indices open_;
-  Index pool_;
+  const double *correlation_, *slope_, *rise_, *fall_;
+  // Flags all but the columns at 0 that may enter.
+  std::vector<char> closed_;
+  Index open_count_, pool_;
 };
 
 }  // namespace interpolasso::lasso::active_set
