@@ -9,7 +9,7 @@ solution_faults <- function(beta, lambda, x, y, settings, fit = NULL) {
     if (any(excess == Inf)) "limits",
     if (any(excess[lambda == 0] > 1e4)) "least squares at 0",
     if (!is.na(zero)) {
-      limit_faults(do.call(penalised_problem, c(list(x, y), settings)), beta[, zero], fit)
+      endpoint_faults(do.call(penalised_problem, c(list(x, y), settings)), beta[, zero], fit)
     }
   )
 }
@@ -113,17 +113,17 @@ update_faults <- function(x, y, settings, store) {
 }
 
 # A long path on many more rows than columns is solved on their cross products, where that is safe.
-tall_faults <- function(seed, largest = 12) {
-  problem <- any_problem(seed, 60 * largest, widest = largest)
+tall_faults <- function(seed, largest = 12, rows = 60) {
+  problem <- any_problem(seed, rows * largest, widest = largest)
   withr::local_seed(seed)
-  settings <- c(hard_settings(problem), alpha = sample(c(1, 1, 0.5), 1))
-  fit <- do.call(lasso_path, c(list(problem$x, problem$y, nlambda = 20), settings))
+  settings <- c(hard_settings(problem), alpha = sample(c(1, 1, 0.5, 0), 1))
+  fit <- do.call(lasso_path, c(list(sometimes_sparse(problem$x), problem$y, nlambda = 20), settings))
   path_faults(fit, problem$x, problem$y, settings)
 }
 
-# Coordinate descent serves every elastic net, but the Lasso only where it is large and sparse. So
-# some seeds lay many hard problems along a diagonal.
-sweep_faults <- function(seed, largest = 12) {
+# The elastic net at any lambda. Some seeds lay many hard problems along a diagonal, which makes a
+# Lasso that is large and sparse enough for coordinate descent.
+net_faults <- function(seed, largest = 12) {
   problem <- any_problem(seed, largest)
   withr::local_seed(seed)
   tiled <- seed %% 250 == 0

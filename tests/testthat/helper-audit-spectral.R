@@ -158,7 +158,7 @@ unit_faults <- function(seed, largest = 12) {
   )
 }
 
-descent_faults <- function(seed, largest = 12) {
+gd_faults <- function(seed, largest = 12) {
   withr::local_seed(seed)
   case <- spectral_case(seed, largest)
   problem <- case$reference

@@ -1,12 +1,23 @@
 # Drives every solver with hard problems, and lists what independent oracles find wrong. The tests
 # run a few seeds of each audit, and tools/stress runs many.
 
+# The same audit, with an engine that its small problems would not reach.
+forcing <- function(engine, faults_of) {
+  function(...) {
+    local_engines(stats::setNames(TRUE, engine))
+    faults_of(...)
+  }
+}
+
 solver_audits <- function() {
   list(
     lasso = lasso_faults, sparse = function(...) lasso_faults(..., store = as_sparse),
-    tall = tall_faults, sweeps = sweep_faults, saturated = saturated_faults,
+    tall = tall_faults, net = net_faults, saturated = saturated_faults,
+    coordinate = forcing("coordinate_descent", net_faults),
+    rounded = forcing("rounded_design", lasso_faults),
+    condensed = forcing("condensed", function(seed, ...) tall_faults(seed, ..., rows = 3)),
     cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
-    units = unit_faults, l2 = l2_faults, descent = descent_faults, stream = stream_faults,
+    units = unit_faults, l2 = l2_faults, gd = gd_faults, stream = stream_faults,
     l2_features = l2_feature_faults,
     margin_l2 = function(...) margin_faults(..., norm = "l2"),
     margin_l1 = function(...) margin_faults(..., norm = "l1")

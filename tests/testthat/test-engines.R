@@ -38,6 +38,7 @@ test_that("every engine can be forced, and passes the audit", {
     orthogonal_tableau = list(), row_space = list(), row_space = list(alpha = 0.5),
     coordinate_descent = list(lambda.min.ratio = 0.05), condensed = list(lambda.min.ratio = 0.05),
     multipliers = list(alpha = 0.5), swept_tableau = list(alpha = 0.5),
+    rounded_design = list(), rounded_design = list(alpha = 0.5),
     coordinate_descent = list(alpha = 0.5, lambda.min.ratio = 0.05),
     condensed = list(alpha = 0.5, lambda.min.ratio = 0.05)
   )

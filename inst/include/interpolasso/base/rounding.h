@@ -125,6 +125,18 @@ inline constexpr double kKnotProbe = 1e-11, kKnotProgress = 1e-7;
 // The share of tol that the residual of ridge's linear system may take.
 inline constexpr double kLanczosShare = 0.1;
 
+// ---- Proximal steps and Newton's method ----
+
+// The least curvature that a step assumes, which keeps it finite.
+inline constexpr double kLeastCurvature = 1e-6;
+// A local quadratic is solved to this share of tol.
+inline constexpr double kNewtonShare = 0.1;
+// An objective that rises by less than this share may have fallen.
+inline constexpr double kObjectiveNoise = 100 * kEpsilon;
+// Bounds on the work at one lambda, after which no solution is certified.
+inline constexpr Index kMostProximalSteps = 100'000;
+inline constexpr int kMostNewtonSteps = 200, kMostHalvings = 60;
+
 // ---- The end of the path ----
 
 // The rounding in a residual, as a share of its terms before centring.

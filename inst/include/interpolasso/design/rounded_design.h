@@ -22,8 +22,8 @@ namespace interpolasso {
 
 class RoundedDesign {
  public:
-  // The correlations that need no attention are lambda times those from `low` to `high`, which are
-  // typically `typical` times a column's norm.
+  // The correlations that need no attention are lambda times those from `low` to `high`, which
+  // include 0 and are typically `typical` times a column's norm.
   RoundedDesign(const Design& design, const Vector& low, const Vector& high, double typical)
       : design_(design),
         length_(ceil_divide(design.rows(), 2)),

@@ -68,7 +68,8 @@ inline bool chooses_condensing(const Problem& problem, const LassoOptions& optio
   const bool ends_at_zero =
       given > 0 ? options.lambda[given - 1] == 0 : options.lambda_min_ratio == 0;
   const bool pays = is_worth_condensing(problem.design, given > 0 ? given : options.nlambda);
-  return !ends_at_zero && problem.y_norm > 0 && problem.runtime().log().chooses("condensed", pays);
+  return !ends_at_zero && problem.y_norm > 0 && !is_wide(problem.design) &&
+         problem.runtime().log().chooses("condensed", pays);
 }
 
 // As much of the path as the cross products can solve, and the rows confirm.

@@ -9,6 +9,7 @@
 #include "interpolasso/solvers/active_set/engine.h"
 #include "interpolasso/solvers/coordinate/engine.h"
 #include "interpolasso/solvers/lanczos/engine.h"
+#include "interpolasso/solvers/proximal/engine.h"
 
 namespace interpolasso::lasso {
 
@@ -32,6 +33,9 @@ inline bool follow_grid(const Problem& problem, Start& start, PathProgress& path
   const auto finishes = [&](Engine&& engine) {
     return engine.advance(problem, start, path) == Status::kDone;
   };
+  if (log.chooses("proximal_gradient", !problem.is_elastic_net())) {
+    return finishes(proximal::ProximalGradient());
+  }
   const bool needs_exact = path.ends_at_zero && !problem.has_ridge();
   if (path.is_done() && !needs_exact) return true;
   if (lanczos::applies(problem) && log.chooses("lanczos") && finishes(lanczos::Lanczos()))

@@ -59,8 +59,8 @@ inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
   for (Index k = 0; k < size_of(start.beta.index); ++k) {
     const Index j = start.beta.index[k];
     const double value = start.beta.value[k] / problem.design.factor()[j];
-    if (std::isfinite(value))
-      sorted[j] = std::clamp(value, problem.net().lower[j], problem.net().upper[j]);
+    if (!std::isfinite(value)) continue;
+    sorted[j] = std::clamp(value, problem.net().lower[j], problem.net().upper[j]);
   }
   return {start.lambda, nonzeros_of(sorted)};
 }
@@ -79,7 +79,9 @@ inline Vector default_grid(const Problem& problem, const LassoOptions& options, 
   if (ratio < 0) ratio = default_lambda_ratio(static_cast<double>(rows), static_cast<double>(cols));
   if (ends_at_zero) ratio = kTallLambdaRatio;
   if (highest == 0) return Vector::Zero(1);
-  require_memory(16 * static_cast<double>(options.nlambda), "A path of `nlambda` values");
+  constexpr double kDoublesPerSolution = 16;
+  require_memory(kDoublesPerSolution * static_cast<double>(options.nlambda),
+                 "A path of `nlambda` values");
   Vector grid = Vector::Zero(options.nlambda);
   const Index positive = options.nlambda - (ends_at_zero ? 1 : 0);
   for (Index k = 0; k < positive; ++k) {

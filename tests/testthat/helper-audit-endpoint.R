@@ -76,7 +76,7 @@ penalty_excess <- function(problem, beta, parts, rank) {
 }
 
 # `fit` gives the rank and the engines, where they are known.
-limit_faults <- function(problem, beta, fit = NULL) {
+endpoint_faults <- function(problem, beta, fit = NULL) {
   parts <- unit_svd(problem)
   count_above <- function(share) sum(parts$d > share * parts$largest)
   rank <- fit[["rank"]] %||% count_above(0.5e-13)
