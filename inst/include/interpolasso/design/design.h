@@ -127,6 +127,10 @@ class Design {
     out.index.clear();
     out.value.clear();
     x_.append_nonzeros(j, out);
+    if (weights_.size() == 0) {
+      Vector::Map(out.value.data(), size_of(out.value)) *= root_weight_[0] * factor_[j];
+      return remainder_[j] * factor_[j];
+    }
     Index count = 0;
     for (Index k = 0; k < size_of(out.index); ++k) {
       const Index i = has_all_rows() ? out.index[k] : place_[out.index[k]];
