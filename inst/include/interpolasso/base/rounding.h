@@ -120,6 +120,22 @@ inline constexpr double kLeastUpdatePivot = 1e-5;
 // A knot is confirmed this share of lambda below it. A fall by the second share counts as progress.
 inline constexpr double kKnotProbe = 1e-11, kKnotProgress = 1e-7;
 
+// ---- Coordinate descent ----
+
+// Single precision counts in this share of the terms of a residual, so that moves of their size and
+// of their rounding error both have squares within its range. Numbers beyond the second are cut
+// back to it, since no move comes near them.
+inline constexpr double kFloatUnit = 1e-8, kLargestFloat = 1e18;
+// Cycles stop at this share of the certificate's rounding level.
+inline constexpr double kCycleNoiseShare = 0.2;
+// The l1 term is raised by the lesser of these shares, of tol and of itself. A column that ties
+// with its threshold then stays at 0, whatever the rounding.
+inline constexpr double kTieShareOfTol = 1e-3, kTieShare = 1e-13;
+// A violation under this share of the distance moved may be hidden by rounding.
+inline constexpr float kFloatResolution = 2 * std::numeric_limits<float>::epsilon();
+// Two directions whose squared sine is below this span no plane in single precision.
+inline constexpr float kLeastSquaredSine = 1e-4F;
+
 // ---- Lanczos's method ----
 
 // The share of tol that the residual of ridge's linear system may take.

@@ -105,6 +105,58 @@ inline constexpr double kWorthGoingOn = 0.9;
 
 // ---- Coordinate descent ----
 
+// A batch spans at most this ratio of lambdas, which holds 16 of any default grid. A wider gap is
+// crossed in rough steps, each of which takes at least one over the second number of what is left.
+inline constexpr double kWidestBatch = 4.5, kMostPassingSteps = 8;
+// The secant that predicts a batch is extended by at most this many times its length.
+inline constexpr double kLongestReach = 10;
+// A column joins the working set within these shares of its threshold: by a predicted correlation,
+// and by a computed one. It stays in a Gram matrix within the third, since it is costly to bring
+// back.
+inline constexpr double kPredictedNear = 0.9, kCheckedNear = 0.95, kGramNear = 0.75;
+// A working set can double at once, and grow by this many columns more.
+inline constexpr Index kLeastRoom = 200;
+// The kkt at which a working set is first checked. After a check has found a column outside it with
+// the second kkt, others are likely to follow.
+inline constexpr double kRoughTol = 1e-2, kLargeMiss = 0.2;
+// That check takes this many lanes, if the set has under the second share of the columns.
+inline constexpr Index kSampledLanes = 4;
+inline constexpr double kSampledShare = 0.5;
+// Cycles aim at the first share of tol, and after failed certificates at no less than the second.
+inline constexpr double kFirstAimShare = 0.7, kLeastAimShare = 1e-3;
+// After this many of those, rounding is what stands in the way.
+inline constexpr int kMostFailedChecks = 8;
+// A stage ends where its violations are this share of the distance moved, which is about all that
+// single precision resolves, or after the second number of steps without progress.
+inline constexpr float kStageDepth = 1e-6F;
+inline constexpr Index kStalledSteps = 25;
+// A lane stops extrapolating at this share of the violation that ends its stage.
+inline constexpr float kSettledShare = 0.1F;
+// An image is absorbed once the violations have fallen to this share. Its rounding errors would
+// spoil the search in a plane at about the square of that.
+inline constexpr float kImagedFall = 0.03F;
+// Independent columns have no eigenvalue beyond the first number in their matrix of correlations,
+// less its diagonal. Where there is one, moves are shortened by the second.
+inline constexpr double kIndependentEigenvalue = 3.5;
+inline constexpr float kCoupledDamping = 2.5F;
+// A stage that ends within this many steps would not repay the search for that eigenvalue.
+inline constexpr Index kQuickSteps = 6;
+// Below this density, cycles over the nonzeros beat those over dense columns.
+inline constexpr double kSparseDensity = 0.3;
+// A step on a Gram matrix is the cheaper up to this many columns for each row.
+inline constexpr double kGramColumnsPerRow = 4;
+// Its square may have this many entries for each of X, so that its triangle of floats takes 3/8 of
+// the memory of X. The second number of entries is always allowed.
+inline constexpr double kGramEntriesPerEntry = 1.5, kSmallGramEntries = 2e6;
+// With a ridge term, the working set is scaled afresh once lambda has fallen to this share.
+inline constexpr double kRescaledFall = 1e-4;
+// What a step costs for each nonzero, for each entry of a slab that it reads, and for each line of
+// its vectors, in multiply-adds of a dense matrix product.
+inline constexpr double kNonzeroCost = 120, kSlabEntryCost = 8, kLineCost = 400;
+// Every batch may take this many steps before the engine gives up, and a stage counts as the second
+// number of them.
+inline constexpr double kLeastSteps = 300, kStepsPerStage = 6;
+
 // ---- Lanczos's method ----
 
 // The Gram matrix is formed after one product through the design for each of this many of its rows.

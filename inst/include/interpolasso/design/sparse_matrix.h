@@ -3,6 +3,7 @@
 #define INTERPOLASSO_DESIGN_SPARSE_MATRIX_H_
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "interpolasso/design/expanded_matrix.h"
@@ -69,7 +70,8 @@ class SparseMatrix final : public ExpandedMatrix {
 
   void append_nonzeros(Index column, SparseVector& out) const override {
     const kernels::Entries a = entries(column);
-    for (Index k = 0; k < a.count; ++k) out.index.push_back(a.row[k] - first_row_);
+    const auto added = out.index.insert(out.index.end(), a.row, a.row + a.count);
+    if (first_row_ != 0) std::for_each(added, out.index.end(), [&](Index& i) { i -= first_row_; });
     out.value.insert(out.value.end(), a.value, a.value + a.count);
   }
 
@@ -93,8 +95,8 @@ class SparseMatrix final : public ExpandedMatrix {
 
   void add_cross(const Selection& selection, const BlockView& r, BlockSpan out,
                  Runtime& runtime) const override {
-    for (Index first = 0; first < r.cols(); first += kPanelWidth) {
-      const Index width = std::min(kPanelWidth, r.cols() - first);
+    for (Index first = 0; first < r.cols(); first += kernels::kWidePanel) {
+      const Index width = std::min(kernels::kWidePanel, r.cols() - first);
       if (width == 1) {
         cross_vector(selection, r.col(first).data(), out.col(first).data(), runtime);
       } else {
@@ -111,8 +113,8 @@ class SparseMatrix final : public ExpandedMatrix {
 
   void add_product(const Selection& selection, const BlockView& b, BlockSpan out,
                    Runtime& runtime) const override {
-    for (Index first = 0; first < b.cols(); first += kPanelWidth) {
-      const Index width = std::min(kPanelWidth, b.cols() - first);
+    for (Index first = 0; first < b.cols(); first += kernels::kWidePanel) {
+      const Index width = std::min(kernels::kWidePanel, b.cols() - first);
       // Clearing and turning a panel pays only if the columns reach most of its rows.
       if (width > 1 && entries_in(selection) > static_cast<double>(2 * rows_)) {
         combine_panel(selection, b.middleCols(first, width), out.middleCols(first, width));
@@ -129,6 +131,9 @@ class SparseMatrix final : public ExpandedMatrix {
   }
 
  private:
+  // The products of this many columns with a panel stay in the first cache.
+  static constexpr Index kRun = 64;
+
   kernels::Entries entries(Index column) const {
     return {x_.row + begin_[column], x_.value + begin_[column], end_[column] - begin_[column]};
   }
@@ -164,18 +169,31 @@ class SparseMatrix final : public ExpandedMatrix {
     });
   }
 
+  // Calls visit(first, count, columns) on runs of the selection, where shifted columns are empty.
+  template <typename Visit>
+  void for_each_run(const Selection& selection, Index begin, Index end, const Visit& visit) const {
+    std::array<kernels::Entries, kRun> columns{};
+    for (Index first = begin; first < end; first += kRun) {
+      const Index count = std::min(kRun, end - first);
+      for (Index i = 0; i < count; ++i) {
+        columns[i] = entries(selection.index[first + i]);
+        if (is_shifted(selection, first + i)) columns[i].count = 0;
+      }
+      visit(first, count, columns.data());
+    }
+  }
+
   void cross_panel(const Selection& selection, const BlockView& r, BlockSpan out,
                    Runtime& runtime) const {
-    const Panel panel(r, first_row_);
-    const auto gather = kernels::active().gather;
-    const double cost = product_cost(entries_in(selection), kPanelWidth);
+    Panel panel(first_row_ + rows_, r.cols());
+    panel.set(r, first_row_);
+    const double cost = product_cost(entries_in(selection), panel.width());
     runtime.split(selection.count, kSplitUnit, cost, [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i) {
-        if (is_shifted(selection, i)) continue;
-        PanelRow sums;
-        gather(entries(selection.index[i]), panel.data(), sums.data());
-        for (Index k = 0; k < out.cols(); ++k) out(i, k) += sums[k];
-      }
+      const Panel sums(kRun, r.cols());
+      for_each_run(selection, begin, end, [&](Index first, Index count, const kernels::Entries* a) {
+        kernels::active().gather(count, a, panel.width(), panel.data(), sums.data());
+        sums.add_to(out.middleRows(first, count));
+      });
     });
   }
 
@@ -189,13 +207,12 @@ class SparseMatrix final : public ExpandedMatrix {
   }
 
   void combine_panel(const Selection& selection, const BlockView& b, BlockSpan out) const {
-    const Panel factors(b);
-    Panel panel(first_row_ + rows_);
-    const auto scatter = kernels::active().scatter;
-    for (Index i = 0; i < selection.count; ++i) {
-      if (is_shifted(selection, i)) continue;
-      scatter(entries(selection.index[i]), factors[i].data(), panel.data());
-    }
+    Panel factors(kRun, b.cols());
+    const Panel panel(first_row_ + rows_, b.cols());
+    for_each_run(selection, 0, b.rows(), [&](Index first, Index count, const kernels::Entries* a) {
+      factors.set(b.middleRows(first, count));
+      kernels::active().scatter(count, a, panel.width(), factors.data(), panel.data());
+    });
     panel.add_to(out, first_row_);
   }
 

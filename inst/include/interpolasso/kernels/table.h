@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "interpolasso/base/index.h"
+#include "interpolasso/kernels/descent.h"
 
 namespace interpolasso::kernels {
 
@@ -51,8 +52,8 @@ struct Entries {
   Index count;
 };
 
-// A panel is a row-major matrix of this many columns.
-inline constexpr Index kPanelWidth = 8;
+// A panel is a row-major matrix whose width is one of these.
+inline constexpr Index kNarrowPanel = 8, kWidePanel = 16;
 
 // A strip is a matrix of this many rows, whose columns follow each other with no gap.
 inline constexpr Index kStripRows = 24;
@@ -96,12 +97,12 @@ struct Table {
   // Lists the rows where x is outside scale [low, high], and returns how many there are.
   Index (*outside)(Index rows, const double* x, double scale, const double* low, const double* high,
                    Index* found);
-  // out = column' panel.
-  void (*gather)(const Entries& column, const double* panel, double* out);
-  // panel += column factors'.
-  void (*scatter)(const Entries& column, const double* factors, double* panel);
-  // panel += A factors, where `factors` is a panel too. A is not shifted.
-  void (*spread)(Index rows, const Columns& a, const double* factors, double* panel);
+  // out = A' panel for `count` sparse columns A. `out` is a panel of the same width.
+  void (*gather)(Index count, const Entries* columns, Index width, const double* panel,
+                 double* out);
+  // panel += A factors, where `factors` is such a panel too.
+  void (*scatter)(Index count, const Entries* columns, Index width, const double* factors,
+                  double* panel);
   // The first `rows` rows of the square strip C += AB', where A and B are strips of `depth`
   // columns. Later rows may change too. The square strip `upcoming` is fetched meanwhile.
   void (*strip_outer)(Index rows, Index depth, const double* a, const double* b, double* c,
@@ -118,6 +119,7 @@ struct Table {
   // product that may be outside [low[j], high[j]], and stores those with the first two vectors.
   void (*rounded_cross)(Index count, const std::int16_t* columns, const RoundedVectors& vectors,
                         const float* low, const float* high, char* flags, std::int32_t* first_two);
+  DescentTable descent;
 };
 
 }  // namespace interpolasso::kernels

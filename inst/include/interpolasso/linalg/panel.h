@@ -1,60 +1,55 @@
-// A matrix of kPanelWidth columns stored row by row, so that a row is one cache line and one
-// vector operation. Sparse columns reach rows at random, and this serves eight vectors per visit.
+// A matrix of a few columns stored row by row, so that a row is one or two cache lines. Sparse
+// columns reach rows at random, and this serves 8 or 16 vectors in each visit.
 #ifndef INTERPOLASSO_LINALG_PANEL_H_
 #define INTERPOLASSO_LINALG_PANEL_H_
 
 #include <algorithm>
-#include <boost/align/aligned_allocator.hpp>
-#include <vector>
 
+#include "interpolasso/base/scratch.h"
 #include "interpolasso/base/types.h"
 #include "interpolasso/kernels/table.h"
 
 namespace interpolasso {
 
-using kernels::kPanelWidth;
-using PanelRow = Eigen::Array<double, kPanelWidth, 1>;
-
 class Panel {
  public:
-  explicit Panel(Index rows = 0) : values_(rows * kPanelWidth) {}
-  // The block fills the rows from `first` on, and the rest is 0.
-  explicit Panel(const BlockView& block, Index first = 0) : Panel(first + block.rows()) {
-    add(block, first);
+  // Zeros, with room for up to kernels::kWidePanel columns.
+  Panel(Index rows, Index cols)
+      : width_(cols <= kernels::kNarrowPanel ? kernels::kNarrowPanel : kernels::kWidePanel),
+        values_(rows * width_) {
+    std::fill_n(data(), rows * width_, 0.0);
   }
 
-  Index rows() const { return size_of(values_) / kPanelWidth; }
-  double* data() { return values_.data(); }
-  const double* data() const { return values_.data(); }
+  Index width() const { return width_; }
+  double* data() const { return values_.data(); }
 
-  Eigen::Map<PanelRow, Eigen::Aligned64> operator[](Index i) {
-    return Eigen::Map<PanelRow, Eigen::Aligned64>(data() + i * kPanelWidth);
-  }
-  Eigen::Map<const PanelRow, Eigen::Aligned64> operator[](Index i) const {
-    return Eigen::Map<const PanelRow, Eigen::Aligned64>(data() + i * kPanelWidth);
+  // The block becomes the rows from `first` on.
+  void set(const BlockView& block, Index first = 0) {
+    pair_with(block, first, [](double& own, double other) { own = other; });
   }
 
-  // New rows are 0.
-  void resize(Index rows) { values_.resize(rows * kPanelWidth); }
-  void set_zero() { std::fill(values_.begin(), values_.end(), 0.0); }
-
-  void add(const BlockView& block, Index first = 0) {
-    for (Index i = 0; i < block.rows(); ++i) {
-      double* row = data() + (first + i) * kPanelWidth;
-      for (Index k = 0; k < block.cols(); ++k) row[k] += block(i, k);
-    }
-  }
-
-  // Adds the rows from `first` on, and as many columns as `block` has, to `block`.
+  // Adds the rows from `first` on to `block`.
   void add_to(BlockSpan block, Index first = 0) const {
-    for (Index i = 0; i < block.rows(); ++i) {
-      for (Index k = 0; k < block.cols(); ++k)
-        block(i, k) += values_[(first + i) * kPanelWidth + k];
-    }
+    pair_with(block, first, [](double own, double& other) { other += own; });
   }
 
  private:
-  std::vector<double, boost::alignment::aligned_allocator<double, 64>> values_;
+  // A few rows at a time, so that whole cache lines of both are used while they are near.
+  template <typename View, typename Visit>
+  void pair_with(View& block, Index first, const Visit& visit) const {
+    constexpr Index kStretch = 64;
+    for (Index begin = 0; begin < block.rows(); begin += kStretch) {
+      const Index count = std::min(kStretch, block.rows() - begin), width = width_;
+      for (Index k = 0; k < block.cols(); ++k) {
+        double* own = data() + (first + begin) * width + k;
+        auto* other = block.col(k).data() + begin;
+        for (Index i = 0; i < count; ++i) visit(own[i * width], other[i]);
+      }
+    }
+  }
+
+  Index width_;
+  Scratch values_;
 };
 
 }  // namespace interpolasso

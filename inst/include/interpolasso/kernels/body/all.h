@@ -3,15 +3,24 @@
 
 #include "interpolasso/kernels/body/lanes.h"
 
+#include "interpolasso/kernels/body/floats.h"
+
 #include "interpolasso/kernels/body/combine.h"
 #include "interpolasso/kernels/body/cross.h"
 #include "interpolasso/kernels/body/cross_wide.h"
+#include "interpolasso/kernels/body/cycles.h"
 #include "interpolasso/kernels/body/panels.h"
+#include "interpolasso/kernels/body/planes.h"
 #include "interpolasso/kernels/body/rounded.h"
+#include "interpolasso/kernels/body/slabs.h"
 #include "interpolasso/kernels/body/strips.h"
 #include "interpolasso/kernels/body/vectors.h"
 
+inline constexpr DescentTable kDescentTable = {visit_sparse, visit_dense, add_sparse, add_slab,
+                                               cross_sparse, cross_slab,  free_plane, jump,
+                                               products,     mix,         take_jump};
+
 inline constexpr Table kTable = {
-    kName,       cross,         cross_wide,      combine,        sums,         dot,
-    axpy,        rescale,       outside,         gather,         scatter,      spread,
-    strip_outer, strip_product, strip_symmetric, round_to_short, rounded_cross};
+    kName,         cross,           cross_wide,     combine,       sums,         dot,
+    axpy,          rescale,         outside,        gather,        scatter,      strip_outer,
+    strip_product, strip_symmetric, round_to_short, rounded_cross, kDescentTable};

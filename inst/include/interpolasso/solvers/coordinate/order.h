@@ -1,8 +1,8 @@
-// The order in which sweeps visit the coordinates, a block of neighbours at a time.
+// The order in which cycles visit the coordinates, a group of neighbours at a time.
 //
-// Sweeps that go forth and back in a fixed order are the best preconditioner while columns are
+// Cycles that go forth and back in a fixed order are the best preconditioner while columns are
 // nearly orthogonal. Where many share a direction, a fixed order has slow modes whose number grows
-// with the working set, and a fresh order for each sweep needs several times fewer steps.
+// with the working set, and a fresh order for each cycle needs several times fewer steps.
 #ifndef INTERPOLASSO_SOLVERS_COORDINATE_ORDER_H_
 #define INTERPOLASSO_SOLVERS_COORDINATE_ORDER_H_
 
@@ -11,46 +11,35 @@
 #include <cstdint>
 #include <utility>
 
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/model/duplicates.h"
 
 namespace interpolasso::lasso::coordinate {
 
 class Order {
  public:
-  static constexpr Index kBlock = 48;
-
-  explicit Order(Index size)
-      : size_(size),
-        blocks_(index_range(ceil_divide(size, kBlock))),
-        within_(index_range(kBlock)) {}
+  explicit Order(Index groups) : groups_(index_range(groups)) {}
 
   void shuffle_from_now() { shuffled_ = true; }
+  bool is_shuffled() const { return shuffled_; }
 
-  void advance() {
-    for (Indices* values : {&blocks_, &within_}) {
-      if (!shuffled_) std::reverse(values->begin(), values->end());
-      // std::shuffle would give different results with each standard library.
-      for (Index k = size_of(*values); shuffled_ && k > 1; --k) {
-        std::swap((*values)[k - 1], (*values)[scramble(++draws_) % k]);
-      }
-    }
-  }
-
-  // Calls visit(first, count) on each block.
+  // Calls visit(group) on each. Cycles go forth and back by turns, and so do the groups unless they
+  // are shuffled. `cycle` is left with the violations that this one met.
   template <typename Visit>
-  void for_each_block(const Visit& visit) const {
-    for (const Index block : blocks_) {
-      visit(block * kBlock, std::min(kBlock, size_ - block * kBlock));
+  void run(kernels::Cycle& cycle, const Visit& visit) {
+    cycle.violation = cycle.strict_violation = {};
+    for (const Index group : groups_) visit(group);
+    cycle.backward = !cycle.backward;
+    std::reverse(groups_.begin(), groups_.end());
+    // std::shuffle would give different results with each standard library.
+    for (Index k = size_of(groups_); shuffled_ && k > 1; --k) {
+      std::swap(groups_[k - 1], groups_[scramble(++draws_) % k]);
     }
   }
-
-  // Positions within a block. The last block is shorter, and must skip some.
-  const Indices& within() const { return within_; }
 
  private:
-  Index size_;
   bool shuffled_ = false;
-  Indices blocks_, within_;
+  Indices groups_;
   std::uint64_t draws_ = 0;
 };
 
@@ -58,7 +47,6 @@ class Order {
 // diagonal, find an eigenvalue that independent columns do not reach. The ridge term counts toward
 // each norm.
 inline bool are_coupled(const Problem& problem, const Indices& columns, double lambda) {
-  constexpr double kIndependent = 3.5;
   const Design& design = problem.design;
   const Index count = size_of(columns);
   Vector square(count), scale(count), product(count), image(problem.y.size());
@@ -75,7 +63,7 @@ inline bool are_coupled(const Problem& problem, const Indices& columns, double l
     problem.quadratic->cross(columns, image, product);
     vector = scale.cwiseProduct(product - square.cwiseProduct(vector));
   }
-  return vector.norm() > kIndependent;
+  return vector.norm() > tuning::kIndependentEigenvalue;
 }
 
 }  // namespace interpolasso::lasso::coordinate
