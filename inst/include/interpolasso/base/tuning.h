@@ -125,7 +125,7 @@ inline constexpr double kSampledShare = 0.5;
 // Cycles aim at the first share of tol, and after failed certificates at no less than the second.
 inline constexpr double kFirstAimShare = 0.7, kLeastAimShare = 1e-3;
 // After this many of those, rounding is what stands in the way.
-inline constexpr int kMostFailedChecks = 8;
+inline constexpr int kMostFailedChecks = 12;
 // A stage ends where its violations are this share of the distance moved, which is about all that
 // single precision resolves, or after the second number of steps without progress.
 inline constexpr float kStageDepth = 1e-6F;

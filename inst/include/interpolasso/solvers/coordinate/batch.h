@@ -50,8 +50,7 @@ class Batch {
         continue;
       }
       correlate_all(is_final || !wanted);
-      const double kkt = is_final ? uncertified_kkt() : kInfinity;
-      if (kkt == 0) return remember();
+      if (is_final && certify()) return remember();
       const Revision revision = rebase();
       if (!wanted && revision.complete) return remember();
       in_doubt = !revision.complete || revision.missed > tuning::kLargeMiss;
@@ -59,7 +58,7 @@ class Batch {
       if (is_final && revision.missed <= problem_.tol) {
         ++failures;
         // Correlated columns undo each other's moves, so a cycle can understate the violation.
-        aim_share_ = std::max(aim_share_ * std::min(aim / kkt, 1.0) / 2, tuning::kLeastAimShare);
+        aim_share_ = std::max(aim_share_ / 2, tuning::kLeastAimShare);
       }
     }
     return false;
@@ -170,21 +169,19 @@ class Batch {
     for (Index k = 0; k < count; ++k) correlated_[k] = base_.lambda[first + k * stride];
   }
 
-  // Judges every lane. Returns the largest kkt among those that fail, or 0 if none does.
-  double uncertified_kkt() {
+  // Returns whether every lane is certified.
+  bool certify() {
     Indices sorted = set_.columns();
     std::sort(sorted.begin(), sorted.end());
     Vector beta(set_.size());
     solutions_.resize(lanes());
-    double worst = 0;
     for (Index lane = 0; lane < lanes(); ++lane) {
       for (Index k = 0; k < beta.size(); ++k) beta[k] = base_.beta(set_.position(sorted[k]), lane);
       Solution& solution = solutions_[lane] = {base_.lambda[lane], nonzeros(beta)};
       for (Index& k : solution.beta.index) k = sorted[k];
-      if (judge(problem_, solution, residual_.col(lane), correlation_.col(lane)).empty()) continue;
-      worst = std::max({worst, solution.kkt, problem_.tol});
+      if (!judge(problem_, solution, residual_.col(lane), correlation_.col(lane)).empty()) return false;
     }
-    return worst;
+    return true;
   }
 
   const Problem& problem_;
