@@ -110,10 +110,12 @@ inline constexpr double kWorthGoingOn = 0.9;
 inline constexpr double kWidestBatch = 4.5, kMostPassingSteps = 8;
 // The secant that predicts a batch is extended by at most this many times its length.
 inline constexpr double kLongestReach = 10;
-// A column joins the working set within these shares of its threshold: by a predicted correlation,
-// and by a computed one. It stays in a Gram matrix within the third, since it is costly to bring
-// back.
-inline constexpr double kPredictedNear = 0.9, kCheckedNear = 0.95, kGramNear = 0.75;
+// A column joins the working set at these shares of its threshold: by a predicted correlation, and
+// by a computed one.
+inline constexpr double kPredictedNear = 0.9, kCheckedNear = 0.95;
+// A column of a Gram matrix is costly to form. So it joins only by a prediction that is well beyond
+// its threshold, and stays down to the second share.
+inline constexpr double kGramPredictedNear = 1.1, kGramKeptNear = 0.9;
 // A working set can double at once, and grow by this many columns more.
 inline constexpr Index kLeastRoom = 200;
 // The kkt at which a working set is first checked. After a check has found a column outside it with

@@ -98,8 +98,9 @@ class Batch {
     }
     const Vector expected =
         latest_.correlation + reach[lanes() - 1] * (latest_.correlation - earlier_.correlation);
+    const double share = set_.holds_gram() ? tuning::kGramPredictedNear : tuning::kPredictedNear;
     const Revision revision = screen(problem_, set_, nonzeros(latest_.beta).index, skipped_,
-                                     expected, base_.lambda.tail(1), tuning::kPredictedNear);
+                                     expected, base_.lambda.tail(1), share);
     set_.revise(revision.kept, revision.added, lowest);
     missed_ = missed_ || !revision.complete;
     base_.beta = pick(latest_.beta, set_.columns()).replicate(1, lanes());
@@ -179,7 +180,8 @@ class Batch {
       for (Index k = 0; k < beta.size(); ++k) beta[k] = base_.beta(set_.position(sorted[k]), lane);
       Solution& solution = solutions_[lane] = {base_.lambda[lane], nonzeros(beta)};
       for (Index& k : solution.beta.index) k = sorted[k];
-      if (!judge(problem_, solution, residual_.col(lane), correlation_.col(lane)).empty()) return false;
+      if (!judge(problem_, solution, residual_.col(lane), correlation_.col(lane)).empty())
+        return false;
     }
     return true;
   }

@@ -1,8 +1,8 @@
 // Chooses the working set: the columns with a coefficient, and those whose correlation lies outside
 //
-//   near lambda [fall_j, rise_j]
+//   share lambda [fall_j, rise_j]
 //
-// at some lambda, for a `near` a little under 1.
+// at some lambda, for a `share` close to 1.
 #ifndef INTERPOLASSO_SOLVERS_COORDINATE_SCREENING_H_
 #define INTERPOLASSO_SOLVERS_COORDINATE_SCREENING_H_
 
@@ -28,11 +28,10 @@ struct Revision {
 // empty.
 inline Revision screen(const Problem& problem, const WorkingSet& set, const Indices& needed,
                        const std::vector<char>& skipped, const BlockView& correlation,
-                       const VectorView& lambda, double near) {
+                       const VectorView& lambda, double share) {
   const ElasticNet& net = problem.net();
   const Index cols = problem.design.cols();
-  // A column of a Gram matrix is costly to bring back.
-  const double retained = set.holds_gram() ? std::min(near, tuning::kGramNear) : near;
+  const double retained = set.holds_gram() ? std::min(share, tuning::kGramKeptNear) : share;
   Revision revision;
   std::vector<char> wanted(cols);
   std::vector<double> excess(cols);
@@ -43,7 +42,7 @@ inline Revision screen(const Problem& problem, const WorkingSet& set, const Indi
           wanted[j] = 1;
           if (set.position(j) >= 0 || (!skipped.empty() && skipped[j] != 0)) return;
           const double size = std::abs(values[j]), threshold = lambda[lane] * net.weight[j];
-          excess[j] = std::max(excess[j], size - near * threshold);
+          excess[j] = std::max(excess[j], size - share * threshold);
           revision.missed = std::max(
               revision.missed, (size - threshold) / (lambda[lane] * problem.penalty->yardstick[j]));
         });

@@ -35,7 +35,7 @@ class WorkingSet {
   const Vector& scale() const { return scale_; }
   double scaled_lambda() const { return scaled_lambda_; }
   Packed& packed() const { return *packed_; }
-  bool holds_gram() const { return form_ == Form::kGram; }
+  bool holds_gram() const { return packed_ && form_ == Form::kGram; }
 
   // `kept` are increasing positions, and `lambda` is the least that the set will serve.
   void revise(const Indices& kept, const Indices& added, double lambda) {
