@@ -66,7 +66,7 @@ class Correction {
         narrow((net_.lower[j] - beta) * to_x, limits_[k].low);
         narrow((net_.upper[j] - beta) * to_x, limits_[k].high);
       }
-      diagonal_[k] = {static_cast<float>(norm * norm),
+      diagonal_[k] = {static_cast<float>(set_.packed().square(k, norm * norm)),
                       static_cast<float>(reference * net_.ridge[j] * scale * scale),
                       static_cast<float>(strictness(k) / strictest_)};
     }

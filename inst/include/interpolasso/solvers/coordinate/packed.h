@@ -84,6 +84,8 @@ class Packed {
   virtual void revise(const Indices& kept, const Indices& columns, const Vector& scale) = 0;
 
   virtual Index image_rows() const = 0;
+  // G_kk, given what it is for least squares.
+  virtual double square(Index /*k*/, double of_design) const { return of_design; }
   // The time of a step, in multiply-adds of a dense matrix product.
   virtual double cost() const = 0;
 

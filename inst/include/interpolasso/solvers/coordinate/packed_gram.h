@@ -43,6 +43,10 @@ class PackedGram final : public Packed {
   }
 
   Index image_rows() const override { return size_of(slabs_) * kGroup; }
+  // Other quadratics weigh the rows, and may leave a column no curvature to divide by.
+  double square(Index k, double /*of_design*/) const override {
+    return std::max(2.0 * slabs_[k / kGroup](k, k % kGroup), 1 / rounding::kLargestFloat);
+  }
   double cost() const override {
     return tuning::kSlabEntryCost * static_cast<double>(size_ * size_);
   }
