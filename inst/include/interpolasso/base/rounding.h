@@ -140,6 +140,8 @@ inline constexpr float kLeastSquaredSine = 1e-4F;
 
 // The share of tol that the residual of ridge's linear system may take.
 inline constexpr double kLanczosShare = 0.1;
+// An interpolator is solved for, and then refined against the data, this often in all.
+inline constexpr int kMostInterpolatingSolves = 3;
 
 // ---- Proximal steps and Newton's method ----
 
@@ -193,9 +195,9 @@ inline constexpr double kBlurredKkt = 1e-4;
 inline constexpr double kProvenInverse = 1e-3, kLargestProvenMean = 1e7;
 // A sample of the design whose Gram matrix has no eigenvalue under this proves full rank.
 inline constexpr double kLeastSampleEigenvalue = 1e-8;
-// Multipliers end once the fit is this share of |y| from least squares. A kkt above the second
-// number then means that rounding has hidden the penalty.
-inline constexpr double kMultiplierGap = 1e-12, kLargestMultiplierKkt = 1e-6;
+// An elastic net's endpoint is reached once the fit is this share of |y| from least squares. A kkt
+// above the second number then means that rounding has hidden the penalty.
+inline constexpr double kEndpointGap = 1e-12, kLargestMultiplierKkt = 1e-6;
 inline constexpr int kMostMultiplierSteps = 300;
 // A cosine with the residual above this holds a coefficient at its limit.
 inline constexpr double kPinningPush = 1e-9;

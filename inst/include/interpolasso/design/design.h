@@ -149,14 +149,16 @@ class Design {
   // The same for some columns.
   void copy_rows(Index first, const Indices& columns, BlockSpan out) const {
     const auto root_weight = root_weight_.segment(first, out.rows()).array();
+    if (out.rows() == 0) return;
+    // Every storage copies a stretch of a column far sooner than it finds single entries.
+    const Index top = kept_[first], length = kept_[first + out.rows() - 1] - top + 1;
+    Vector stretch(length == out.rows() ? 0 : length);
     for (Index k = 0; k < size_of(columns); ++k) {
       const Index j = columns[k];
       auto column = out.col(k).array();
-      if (has_all_rows()) {
-        x_.copy_segment(j, first, out.rows(), out.col(k).data());
-      } else {
-        for (Index i = 0; i < out.rows(); ++i) column[i] = x_.entry(kept_[first + i], j);
-      }
+      x_.copy_segment(j, top, length, stretch.size() == 0 ? column.data() : stretch.data());
+      for (Index i = 0; stretch.size() > 0 && i < out.rows(); ++i)
+        column[i] = stretch[kept_[first + i] - top];
       column = (column - shift_[j] - remainder_[j]) * root_weight * factor_[j];
     }
   }

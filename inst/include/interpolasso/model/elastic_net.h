@@ -89,6 +89,7 @@ class ElasticNet final : public Penalty {
       const double excess = correlation[j] - lambda * ridge[j] * value - kink;
       found[k] = {j, std::max({value < upper[j] ? excess : 0, value > lower[j] ? -excess : 0})};
     }
+    if (size_of(found) == correlation.size()) return found;
     auto support = beta.index.begin();
     for_each_outside(correlation.size(), correlation.data(), lambda, fall.data(), rise.data(),
                      [&](Index j) {

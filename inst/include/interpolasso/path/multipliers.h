@@ -12,6 +12,7 @@
 
 #include "interpolasso/path/endpoint.h"
 #include "interpolasso/path/engines.h"
+#include "interpolasso/solvers/lanczos/interpolator.h"
 
 namespace interpolasso::lasso {
 
@@ -68,6 +69,10 @@ inline std::optional<Solution> solve_step(const Problem& problem, const Solution
 inline std::optional<Endpoint> elastic_net_endpoint(const Problem& problem, RankFinder& ranks) {
   const Design& design = problem.design;
   const Index columns = size_of(used_columns(problem));
+  if (lanczos::applies(problem) && columns > design.rows() &&
+      problem.runtime().log().chooses("lanczos")) {
+    if (std::optional<Endpoint> found = lanczos::interpolator(problem)) return found;
+  }
   std::optional<Endpoint> found = least_squares_endpoint(problem, ranks);
   if (!found) return std::nullopt;
   Endpoint& end = *found;
@@ -103,7 +108,7 @@ inline std::optional<Endpoint> elastic_net_endpoint(const Problem& problem, Rank
     compute_residuals(shifted, {*solution}, residual);
     const double earlier_gap = std::exchange(gap, (residual - lambda * end.dual).norm());
     end.dual = residual / lambda;
-    if (gap <= std::max(rounding::kMultiplierGap * problem.y_norm,
+    if (gap <= std::max(rounding::kEndpointGap * problem.y_norm,
                         kRoundingLevel * residual_scale(problem, solution->beta))) {
       end.solution.beta = joined(solution->beta, pinned);
       // The step is certified, so whatever exceeds tol is within the rounding level.

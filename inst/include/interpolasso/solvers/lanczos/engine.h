@@ -24,19 +24,15 @@ class Lanczos final : public Engine {
  public:
   Status advance(const Problem& problem, Start& start, PathProgress& path) override {
     ShortSide system(problem);
-    KrylovSpace space(system, problem.runtime());
+    KrylovSpace space(system, system.right_side(), problem.runtime());
     const double aim = rounding::kLanczosShare *
                        std::min(problem.tol, rounding::kLoosestPivotingTol) /
                        system.violation_per_residual();
-    // The vectors must not dwarf a sparse design.
-    const auto most =
-        static_cast<Index>((problem.quadratic->stored() + tuning::kSpareKrylovEntries) /
-                           static_cast<double>(system.size()));
     while (!path.is_done()) {
       const double* lambda = &path.lambda[path.solutions.size()];
       const Index count =
           std::min(batch_size(problem) + 1, size_of(path.lambda) - size_of(path.solutions));
-      space.grow(lambda[count - 1], aim * lambda[count - 1], most);
+      space.grow(lambda[count - 1], aim * lambda[count - 1]);
       const Block beta = system.coefficients(space.solve(lambda, count));
       std::vector<Solution> solutions(count);
       for (Index k = 0; k < count; ++k) solutions[k] = {lambda[k], nonzeros(beta.col(k))};

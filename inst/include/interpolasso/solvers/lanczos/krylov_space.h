@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "interpolasso/base/aligned_block.h"
@@ -14,15 +15,15 @@ namespace interpolasso::lasso::lanczos {
 
 class KrylovSpace {
  public:
-  KrylovSpace(ShortSide& system, Runtime& runtime)
-      : system_(system), runtime_(runtime), next_(system.right_side()), beside_{next_.norm()} {}
+  KrylovSpace(ShortSide& system, Vector b, Runtime& runtime)
+      : system_(system), runtime_(runtime), next_(std::move(b)), beside_{next_.norm()} {}
 
-  // Grows until the residual at `lambda` is at most `aim`, or the space has `most` vectors.
-  void grow(double lambda, double aim, Index most) {
+  // Grows until the residual at `lambda` is at most `aim`, or the space has no more room.
+  void grow(double lambda, double aim) {
     double residual = beside_[0], pivot = 0;
     for (Index k = 0;; ++k) {
       if (k == size()) {
-        if (!(residual > aim) || k == std::min(most, system_.size())) return;
+        if (!(residual > aim) || k == system_.most_vectors()) return;
         extend();
       }
       pivot = next_pivot(k, lambda, pivot);

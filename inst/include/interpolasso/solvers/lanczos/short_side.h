@@ -33,6 +33,12 @@ class ShortSide {
 
   Index size() const { return is_wide_ ? design_.rows() : design_.cols(); }
 
+  // A Krylov space must not dwarf a sparse design.
+  Index most_vectors() const {
+    const double entries = problem_.quadratic->stored() + tuning::kSpareKrylovEntries;
+    return std::min(size(), static_cast<Index>(entries / static_cast<double>(size())));
+  }
+
   Vector right_side() const {
     return is_wide_ ? problem_.y : Vector(scale_.cwiseProduct(correlations(problem_.y)));
   }
