@@ -65,6 +65,10 @@ inline constexpr double kLeastPool = 40, kPoolPerBalance = 0.175, kPoolPerActive
 // A round ends when this share of the pool should have entered. A slot is kept until its rank is
 // the second multiple of the pool.
 inline constexpr double kEnteringShare = 0.7, kKeptPools = 1.5;
+// A round that misses a column multiplies that share by the first number, down to the third, and
+// any other by the second.
+inline constexpr double kShareAfterMiss = 0.7, kShareAfterSuccess = 1.03,
+                        kLeastEnteringShare = 0.25;
 // The share to which lambda may fall in a round: in general, once the active columns fill half the
 // rank, and after rounds with hardly a pivot, each of which squares it.
 inline constexpr double kRoundFall = 0.03, kCrowdedRoundFall = 0.4, kLongestRoundFall = 1e-4;
@@ -91,12 +95,12 @@ inline constexpr Index kMostOvershoots = 6;
 // A solve takes about this many pivots that cancel, and one more for each so many active columns.
 inline constexpr Index kFairPivots = 6, kActivePerFairPivot = 16;
 // Waste is averaged over this many solves, and a new ridge term serves about the second number.
-inline constexpr double kSolvesRemembered = 3, kSolvesPerRidge = 20;
+inline constexpr double kSolvesRemembered = 3, kSolvesPerRidge = 30;
 // A shorter stride than this share of lambda gives no useful secant.
 inline constexpr double kLeastSecant = 1e-3;
 // A step costs kLagEntryCost for each entry of the tableau and kLagSlotCost for each slot. A pivot
 // costs kPivotSlotCost for each slot, beside its share of the update.
-inline constexpr double kLagEntryCost = 4, kLagSlotCost = 200, kPivotSlotCost = 250;
+inline constexpr double kLagEntryCost = 7, kLagSlotCost = 200, kPivotSlotCost = 250;
 // A lambda on the way is solved to this tolerance.
 inline constexpr double kPassingTol = 1e-4;
 

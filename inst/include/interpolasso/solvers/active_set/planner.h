@@ -33,7 +33,7 @@ class Planner {
     const double lowest = std::max(target, ratio * basis.lambda);
     // Predicted entries that never happen are ties or rounding errors, and must not stop the path.
     const bool leaps = lowest >= basis.lambda || idle_rounds_ >= tuning::kIdleRoundsToLeap;
-    double reach = leaps ? lowest : screening.horizon(lowest);
+    double reach = leaps ? lowest : screening.horizon(lowest, entering_share_);
     if (repairing || size_of(missed_) > screening.pool()) reach = std::max(reach, basis.lambda);
     Screening::Choice choice = screening.choose(reach);
     add_missed(basis, screening.pool(), choice.admitted);
@@ -52,6 +52,10 @@ class Planner {
   }
 
   void end_round(Index pivots) {
+    // A missed column takes the path back, at twice the pivots of the stretch that it spoilt.
+    const double change = missed_.empty() ? tuning::kShareAfterSuccess : tuning::kShareAfterMiss;
+    entering_share_ =
+        std::clamp(change * entering_share_, tuning::kLeastEnteringShare, tuning::kEnteringShare);
     rounds_with_misses_ = missed_.empty() ? 0 : rounds_with_misses_ + 1;
     idle_rounds_ =
         pivots < tuning::kBusyPivots ? std::min(idle_rounds_ + 1, tuning::kMostIdleRounds) : 0;
@@ -77,6 +81,7 @@ class Planner {
   const Design& design_;
   std::vector<char> skipped_;
   Violations missed_;
+  double entering_share_ = tuning::kEnteringShare;
   // Both count rounds in a row.
   int idle_rounds_ = 0, rounds_with_misses_ = 0;
 };

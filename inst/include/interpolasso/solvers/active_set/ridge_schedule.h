@@ -48,13 +48,17 @@ class RidgeSchedule {
     const double waste =
         extra(steps, fair_steps) * step_cost + extra(pivots, fair_pivots) * pivot_cost(b);
     waste_ += (waste - waste_) / tuning::kSolvesRemembered;
+    growth_ += (static_cast<double>(gain) / (size + 1) - growth_) / tuning::kSolvesRemembered;
   }
 
   // The ridge lambda of a new tableau, if the solves from `lambda` on would repay it.
   std::optional<double> renewal(const Basis& b, double lambda) {
     if (!(lambda < b.lambda)) return std::nullopt;
     const double left = 1 + std::log(lambda / last_lambda_) / std::log(b.lambda / lambda);
-    if (!(waste_ * std::min(left, tuning::kSolvesPerRidge) > renewal_cost(b))) return std::nullopt;
+    const double solves = std::min(left, tuning::kSolvesPerRidge);
+    // The solves ahead have a larger tableau, whose cost goes with the square of its size.
+    const double enlargement = 1 + growth_ * solves / 2;
+    if (!(waste_ * solves * enlargement * enlargement > renewal_cost(b))) return std::nullopt;
     const bool is_small = is_too_small(b);
     if (!is_small && b.lambda > b.ridge_lambda / tuning::kShortRidgeLead) return std::nullopt;
     lead_ = is_small ? tuning::kShortRidgeLead : std::min(lead_, tuning::kRenewedRidgeLead);
@@ -81,6 +85,8 @@ class RidgeSchedule {
   double lead_ = tuning::kFirstRidgeLead;
   // What a fresh tableau would have saved in each of the latest solves, in multiply-adds.
   double waste_ = 0;
+  // The share by which each of them changed the support.
+  double growth_ = 0;
 };
 
 }  // namespace interpolasso::lasso::active_set

@@ -74,10 +74,10 @@ class Screening {
   Index pool() const { return pool_; }
   bool covers_all() const { return open_count_ <= pool_; }
 
-  // The lambda, no lower than `lowest`, by which a safe share of the pool should have entered.
-  double horizon(double lowest) const {
+  // The lambda, no lower than `lowest`, by which this share of the pool should have entered.
+  double horizon(double lowest, double share) const {
     if (covers_all()) return lowest;
-    const Index entrants = share_of_pool(tuning::kEnteringShare) + 1;
+    const Index entrants = share_of_pool(share) + 1;
     Shortlist first(entrants, -lowest);
     for (Index j = 0; j < size_of(closed_); ++j) {
       if (clearance(j, -first.bound) >= 0 || closed_[j] != 0) continue;
