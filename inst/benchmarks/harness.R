@@ -40,14 +40,10 @@ measure_batch <- function(call, least = 0.03) {
   (clock() - start) / count
 }
 
-# `ours` and each of the named `peers` are functions of no argument. The calls take turns for up to
-# `rounds` rounds and the median counts, but a call stops once it has used `budget` seconds, so a
-# slow peer runs once. `target` is the wanted ratio of the peer's time to ours, one for each peer.
-# `accuracy` takes any call's value to a number or a string; a list gives ours and then each peer
-# its own function. Returns our value.
-compare <- function(job, ours, peers = list(), target = NA, accuracy = function(value) NA,
-                    rounds = 5, budget = 1) {
-  calls <- c(list(ours), peers)
+# Each call is a function of no argument. They take turns for up to `rounds` rounds and the median
+# counts, but a call stops once it has used `budget` seconds, so a slow one runs once. Returns for
+# each what measure_once() does.
+take_turns <- function(calls, rounds = 5, budget = 1) {
   first <- lapply(calls, measure_once)
   times <- vector("list", length(calls))
   spent <- vapply(first, `[[`, numeric(1), "seconds")
@@ -58,19 +54,23 @@ compare <- function(job, ours, peers = list(), target = NA, accuracy = function(
       spent[i] <- spent[i] + seconds
     }
   }
-  accuracy <- rep_len(c(accuracy), length(calls))
-  results <- lapply(seq_along(calls), function(i) {
-    list(
-      seconds = if (is.null(times[[i]])) first[[i]]$seconds else stats::median(times[[i]]),
-      memory = first[[i]]$memory, accuracy = accuracy[[i]](first[[i]]$value)
-    )
-  })
+  for (i in which(lengths(times) > 0)) first[[i]]$seconds <- stats::median(times[[i]])
+  first
+}
+
+# Times `ours` and each of the named `peers` by take_turns(). `target` is the wanted ratio of the
+# peer's time to ours, one for each peer. `accuracy` takes any call's value to a number or a string;
+# a list gives ours and then each peer its own function. Returns our value.
+compare <- function(job, ours, peers = list(), target = NA, accuracy = function(value) NA, ...) {
+  results <- take_turns(c(list(ours), peers), ...)
+  accuracy <- rep_len(c(accuracy), length(results))
+  for (i in seq_along(results)) results[[i]]$accuracy <- accuracy[[i]](results[[i]]$value)
   target <- rep_len(target, max(length(peers), 1))
   if (length(peers) == 0) record(job, results[[1]])
   for (i in seq_along(peers)) {
     record(job, results[[1]], names(peers)[i], results[[i + 1]], target[i])
   }
-  invisible(first[[1]]$value)
+  invisible(results[[1]]$value)
 }
 
 # Adds a row to the table. Call it directly for a figure measured elsewhere, such as in another

@@ -40,11 +40,17 @@ package_data <- function(name, package) {
   found
 }
 
-spectra <- function() list(x = unclass(pls::gasoline$NIR), y = pls::gasoline$octane)
+gasoline_spectra <- function() list(x = unclass(pls::gasoline$NIR), y = pls::gasoline$octane)
 
+mayonnaise_spectra <- function() {
+  list(x = unclass(pls::mayonnaise$NIR), y = as.double(pls::mayonnaise$oil.type == 1))
+}
+
+# Evenly spaced markers.
 mouse_genotypes <- function(markers = 10346) {
   mice <- package_data("mice", "BGLR")
-  list(x = mice$mice.X[, round(seq(1, 10346, length.out = markers))] + 0, y = mice$mice.pheno$Obesity.BMI)
+  kept <- round(seq(1, ncol(mice$mice.X), length.out = markers))
+  list(x = mice$mice.X[, kept] + 0, y = mice$mice.pheno$Obesity.BMI)
 }
 
 wheat_genotypes <- function() {
@@ -57,4 +63,10 @@ gene_expression <- function(name) {
   x <- package_data(name, "spls")[[name]]$x
   response <- which.max(apply(x, 2, stats::sd))
   list(x = x[, -response], y = x[, response])
+}
+
+# Expression at one time of the cell cycle, from the binding of transcription factors.
+yeast_expression <- function() {
+  yeast <- package_data("yeast", "spls")$yeast
+  list(x = yeast$x, y = yeast$y[, 1])
 }

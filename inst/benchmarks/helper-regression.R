@@ -13,7 +13,7 @@ path_kkt_error <- function(fit, x, y, alpha = 1) {
   beta <- as.matrix(fit$beta[, at, drop = FALSE])
   residuals <- y - sweep(as.matrix(x %*% fit$beta[, at, drop = FALSE]), 2, fit$a0[at], "+")
   spread <- sqrt(Matrix::colMeans(x^2) - Matrix::colMeans(x)^2)
-  pull <- as.matrix(Matrix::crossprod(x, residuals)) / (nrow(x) * spread)
+  pull <- as.matrix(Matrix::crossprod(x, residuals)) / (nrow(x) * ifelse(spread > 0, spread, Inf))
   ridge <- (1 - alpha) * spread * beta / sqrt(mean((y - mean(y))^2))
   pull <- sweep(pull, 2, fit$lambda[at], "/") - ridge
   max(ifelse(beta == 0, abs(pull) - alpha, abs(pull - alpha * sign(beta))), 0)

@@ -1,10 +1,32 @@
-# The solver's memory on a wide design. It has a process to itself, because memory that an earlier
-# job freed would be reused and not counted.
+# The memory of a default path beyond X. Each job has a process to itself, because memory that an
+# earlier one freed would be reused and not counted.
 
-invisible(lasso_path(diag(2), 1:2))
-data <- gaussian_regression(500, 50000)
-measured <- measure_once(function() lasso_path(data$x, data$y))
-record(
-  sprintf("Default path, 500 x 50000, where X has %.0f MB", object.size(data$x) / 2^20),
-  list(seconds = measured$seconds, accuracy = max(measured$value$kkt), memory = measured$memory)
-)
+stopifnot(available("callr"))
+
+record_memory <- function(name, data, alpha = 1, harness = file.path(folder, "harness.R")) {
+  file <- withr::local_tempfile()
+  saveRDS(data, file, compress = FALSE)
+  measured <- callr::r(args = list(file, alpha, harness), function(file, alpha, harness) {
+    source(harness)
+    data <- readRDS(file)
+    interpolasso::lasso_path(data$x[1:20, 1:5], data$y[1:20])
+    found <- measure_once(function() interpolasso::lasso_path(data$x, data$y, alpha = alpha))
+    c(all = found$memory, result = utils::object.size(found$value$beta) / 2^20)
+  })
+  dense <- 8 * prod(dim(data$x)) / 2^20
+  benchmark$rows[[length(benchmark$rows) + 1]] <- c(
+    "Design" = sprintf("%s, %d x %d", name, nrow(data$x), ncol(data$x)), "alpha" = alpha,
+    "Dense X (MB)" = round(dense), "Peak (MB)" = round(measured[["all"]]),
+    "Of that, the result" = round(measured[["result"]]),
+    "Peak over dense X" = sprintf("%.2f", measured[["all"]] / dense)
+  )
+}
+
+wide <- equicorrelated(2000, 10000, 0)
+for (alpha in c(1, 0.5, 0.05, 0)) record_memory("Independent", wide, alpha)
+record_memory("Independent", equicorrelated(500, 50000, 0))
+record_memory("Independent", equicorrelated(20000, 700, 0))
+record_memory("Independent", equicorrelated(5000, 2000, 0))
+record_memory("Independent", equicorrelated(3000, 3000, 0))
+record_memory("Sparse at 0.5%", uniform_sparse(100000, 2000, 0.005))
+record_memory("Word counts", word_counts(5000, 30000))

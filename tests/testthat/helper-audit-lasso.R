@@ -117,7 +117,8 @@ tall_faults <- function(seed, largest = 12, rows = 60) {
   problem <- any_problem(seed, rows * largest, widest = largest)
   withr::local_seed(seed)
   settings <- c(hard_settings(problem), alpha = sample(c(1, 1, 0.5, 0), 1))
-  fit <- do.call(lasso_path, c(list(sometimes_sparse(problem$x), problem$y, nlambda = 20), settings))
+  x <- sometimes_sparse(problem$x)
+  fit <- do.call(lasso_path, c(list(x, problem$y, nlambda = 20), settings))
   path_faults(fit, problem$x, problem$y, settings)
 }
 
