@@ -84,13 +84,26 @@ TEST_CASE("Lanczos's method meets the optimality conditions") {
   check_engine<lanczos::Lanczos>({0});
 }
 
+TEST_CASE("Newton's method on the dual meets the optimality conditions") {
+  const Regression data(40, 300, 5);
+  for (const double alpha : {0.0, 0.02, 0.3}) {
+    for (const Index count : {2, 40}) {
+      const Problem problem = data.problem(alpha);
+      Start start = start_for(problem);
+      PathProgress path = falling_path(start, count, 0.01);
+      REQUIRE(dual::DualNewton().advance(problem, start, path) == Status::kDone);
+      check_path(data, alpha, path);
+    }
+  }
+}
+
 TEST_CASE("an engine that gives up leaves a start from which another finishes") {
   const Regression data(40, 600, 3);
   const Problem problem = data.problem(0.05);
   Start start = start_for(problem);
   PathProgress path = falling_path(start, 60, 0.01);
   active_set::ActiveSet exact;
-  exact.most_active = 20;
+  exact.gives_up = [](Index support, double /*lambda*/) { return support > 20; };
   REQUIRE(exact.advance(problem, start, path) == Status::kGaveUp);
   CHECK(!path.solutions.empty());
   CHECK(start.iterate.solution.lambda <= path.solutions.back().lambda);

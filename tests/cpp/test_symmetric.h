@@ -43,14 +43,28 @@ TEST_CASE("a symmetric matrix grows, updates and multiplies as a full one does")
         matrix.add_product(index_range(size), x, -2, product, runtime);
         CHECK(largest(product - (x - 2 * expected * x)) < 1e-10);
       }
-      Vector x = Vector::Zero(matrix.padded_size()), product = x;
-      x.head(size) = factor;
       for (int direction = 0; direction < 2; ++direction) {
-        matrix.multiply(x.data(), product.data());
-        CHECK(largest(product.head(size) - expected * factor) < 1e-10);
+        CHECK(largest(matrix.times(factor, runtime) - expected * factor) < 1e-10);
       }
     }
   });
+}
+
+TEST_CASE("an updated inverse follows terms that come and go") {
+  Runtime runtime;
+  const Block v = gaussian(50, 130, 1), identity = Block::Identity(50, 50);
+  UpdatedInverse inverse(50, 2, "The inverse", runtime);
+  Block matrix = 2 * identity;
+  const auto add = [&](Index first, Index count, double weight) {
+    inverse.add(v.middleCols(first, count), Vector::Constant(count, weight));
+    matrix += weight * v.middleCols(first, count) * v.middleCols(first, count).transpose();
+    CHECK(largest(inverse.times(matrix) - identity) < 1e-10);
+  };
+  add(0, 1, 3);
+  add(1, 90, 0.5);
+  add(5, 7, -0.5);
+  add(91, 39, 2);
+  add(0, 1, -3);
 }
 
 }  // namespace interpolasso::lasso::tests

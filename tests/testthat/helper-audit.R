@@ -14,6 +14,7 @@ solver_audits <- function() {
     lasso = lasso_faults, sparse = function(...) lasso_faults(..., store = as_sparse),
     tall = tall_faults, net = net_faults, saturated = saturated_faults,
     coordinate = forcing("coordinate_descent", net_faults),
+    dual = forcing("dual_newton", net_faults),
     rounded = forcing("rounded_design", lasso_faults),
     condensed = forcing("condensed", function(seed, ...) tall_faults(seed, ..., rows = 3)),
     cv = cv_faults, amp = amp_faults, ridge = ridge_faults,

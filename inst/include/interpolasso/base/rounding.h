@@ -136,6 +136,12 @@ inline constexpr float kFloatResolution = 2 * std::numeric_limits<float>::epsilo
 // Two directions whose squared sine is below this span no plane in single precision.
 inline constexpr float kLeastSquaredSine = 1e-4F;
 
+// ---- Newton's method on the dual ----
+
+// The engine gives up after this many steps at one lambda, or batches with no certified solution.
+inline constexpr Index kMostDualSteps = 200;
+inline constexpr int kMostDualSetbacks = 4;
+
 // ---- Lanczos's method ----
 
 // The share of tol that the residual of ridge's linear system may take.

@@ -163,6 +163,23 @@ inline constexpr double kNonzeroCost = 120, kSlabEntryCost = 8, kLineCost = 400;
 // number of them.
 inline constexpr double kLeastSteps = 300, kStepsPerStage = 6;
 
+// ---- Newton's method on the dual ----
+
+// The dual takes over from this many active columns for each row. It does so from the second number
+// if the ridge term is the third share of a column's squared norm, and lambda will still halve.
+inline constexpr double kDualSupport = 1.3, kEarlyDualSupport = 0.7, kStrongRidge = 0.04;
+// Its inverse is for a lambda up to this many times below the current one. It is renewed once
+// lambda is as far below that, and a solve takes more steps than the second number.
+inline constexpr double kDualLead = 3;
+inline constexpr Index kSlowDualSteps = 30;
+// Lambda falls by at most these factors in a step and in a batch.
+inline constexpr double kWidestDualStep = 1.15, kWidestDualBatch = 1.7;
+// Pieces are checked whenever the error has fallen to this share.
+inline constexpr double kRoughDualShare = 0.1;
+// A column is watched if this multiple of its predicted move would take it to another piece, give
+// or take the second multiple of a typical move.
+inline constexpr double kWatchedLead = 1.5, kWatchedSpread = 1;
+
 // ---- Lanczos's method ----
 
 // The Gram matrix is formed after one product through the design for each of this many of its rows.

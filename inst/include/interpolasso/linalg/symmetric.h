@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "interpolasso/base/memory.h"
-#include "interpolasso/base/scratch.h"
+#include "interpolasso/base/aligned_block.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/linalg/products.h"
 
 namespace interpolasso {
@@ -26,9 +26,12 @@ class SymmetricMatrix {
       std::fill_n(strip(b), strip_entries(b), 0.0);
     }
     size_ = size;
+    if (padded_size() > vectors_.stride()) vectors_ = AlignedBlock(2 * padded_size(), 2, what);
   }
 
   double diagonal(Index i) const { return strip(i / kRows)[i * kRows + i % kRows]; }
+
+  void set_diagonal(Index i, double value) { strip(i / kRows)[i * kRows + i % kRows] = value; }
 
   void copy_column(Index j, double* out) const {
     visit_column(j, [out](Index i, const double& entry) { out[i] = entry; });
@@ -96,17 +99,28 @@ class SymmetricMatrix {
     });
   }
 
-  Index padded_size() const { return strip_count() * kRows; }
-
-  // out = S x, where both have padded_size() entries and x ends in zeros. Each call starts with the
-  // strips that the one before left in the cache.
+  // out = S x, where `out` may be x. Each call starts with the strips that the one before left in
+  // the cache.
   void multiply(const double* x, double* out) {
-    std::fill_n(out, padded_size(), 0.0);
+    double *padded = vectors_.col(0), *product = vectors_.col(1);
+    std::fill(std::copy_n(x, size_, padded), padded + padded_size(), 0.0);
+    std::fill_n(product, padded_size(), 0.0);
     runs_backward_ = !runs_backward_;
     for (Index k = 0; k < strip_count(); ++k) {
       const Index b = runs_backward_ ? strip_count() - 1 - k : k;
-      kernels::active().strip_symmetric(b * kRows, strip(b), x, out);
+      kernels::active().strip_symmetric(b * kRows, strip(b), padded, product);
     }
+    std::copy_n(product, size_, out);
+  }
+
+  Block times(const BlockView& x, Runtime& runtime) {
+    Block result = Block::Zero(size_, x.cols());
+    if (x.cols() > tuning::kMostSingleProducts) {
+      add_product(index_range(size_), x, 1, result, runtime);
+      return result;
+    }
+    for (Index k = 0; k < x.cols(); ++k) multiply(x.col(k).data(), result.col(k).data());
+    return result;
   }
 
   // out += alpha S[, rows] x.
@@ -157,6 +171,7 @@ class SymmetricMatrix {
 
   static Index strip_entries(Index b) { return (b + 1) * kRows * kRows; }
   Index strip_count() const { return ceil_divide(size_, kRows); }
+  Index padded_size() const { return strip_count() * kRows; }
   double* strip(Index b) const { return strips_[b].data(); }
   double* square(Index b, Index c) const { return strip(b) + c * kRows * kRows; }
 
@@ -216,6 +231,8 @@ class SymmetricMatrix {
   }
 
   std::vector<Scratch> strips_;
+  // Room for the operand and the result of multiply().
+  AlignedBlock vectors_;
   Index size_ = 0;
   bool runs_backward_ = false;
 };

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "interpolasso/solvers/active_set/engine.h"
 #include "interpolasso/solvers/coordinate/engine.h"
+#include "interpolasso/solvers/dual/engine.h"
 #include "interpolasso/solvers/lanczos/engine.h"
 #include "interpolasso/solvers/proximal/engine.h"
 
@@ -26,35 +26,67 @@ inline double largest_exact_support(const Problem& problem) {
   return std::min(by_time, (4e6 + 4 * design.stored()) / static_cast<double>(design.rows()));
 }
 
+inline bool suits_coordinates(const Problem& problem, const PathProgress& path) {
+  const Design& design = problem.design;
+  const Index support = std::min({design.rank_bound(), design.cols(), path.dfmax});
+  return static_cast<double>(support) > largest_exact_support(problem);
+}
+
+// The dual's matrix must be smaller than the design.
+inline bool suits_dual(const Problem& problem) {
+  const auto rows = static_cast<double>(problem.design.rows());
+  return tuning::kDualSupport * rows * rows < problem.design.stored() && dual::applies(problem);
+}
+
+// A ridge term lets the support outgrow the rank, and with it the exact engine.
+inline active_set::StoppingRule outgrown_rule(const Problem& problem, const PathProgress& path) {
+  if (!suits_dual(problem)) {
+    return [largest = largest_exact_support(problem)](Index support, double /*lambda*/) {
+      return static_cast<double>(support) > largest;
+    };
+  }
+  const auto rows = static_cast<double>(problem.design.rows());
+  const double ridge = problem.net().ridge.sum() / problem.design.norm().squaredNorm();
+  return [=, last = path.lambda.back()](Index support, double lambda) {
+    const bool is_early = lambda * ridge > tuning::kStrongRidge && lambda > 2 * last;
+    const double share = is_early ? tuning::kEarlyDualSupport : tuning::kDualSupport;
+    return static_cast<double>(support) > share * rows;
+  };
+}
+
 // Returns whether the path is done. The Lasso's endpoint needs `exact` to have ended it.
 inline bool follow_grid(const Problem& problem, Start& start, PathProgress& path,
                         active_set::ActiveSet& exact) {
-  WorkLog& log = problem.runtime().log();
-  const auto finishes = [&](Engine&& engine) {
+  const auto finishes = [&](Engine& engine) {
     return engine.advance(problem, start, path) == Status::kDone;
   };
-  if (log.chooses("proximal_gradient", !problem.is_elastic_net())) {
-    return finishes(proximal::ProximalGradient());
+  const auto tries = [&](auto engine, const char* name, bool preferred) {
+    return problem.runtime().log().chooses(name, preferred) && finishes(engine);
+  };
+  const auto tries_coordinates = [&](bool preferred) {
+    return tries(coordinate::CoordinateDescent(), "coordinate_descent", preferred);
+  };
+  const auto tries_dual = [&](bool preferred) {
+    return dual::applies(problem) && tries(dual::DualNewton(), "dual_newton", preferred);
+  };
+  if (!problem.is_elastic_net())
+    return tries(proximal::ProximalGradient(), "proximal_gradient", true);
+
+  if (!problem.has_ridge()) {
+    const bool is_large = !path.ends_at_zero && suits_coordinates(problem, path);
+    const bool is_done = path.is_done() || (!exact.resumed && tries_coordinates(is_large));
+    return (is_done && !path.ends_at_zero) || finishes(exact);
   }
-  const bool needs_exact = path.ends_at_zero && !problem.has_ridge();
-  if (path.is_done() && !needs_exact) return true;
-  if (lanczos::applies(problem) && log.chooses("lanczos") && finishes(lanczos::Lanczos()))
-    return true;
-  const double largest = largest_exact_support(problem);
-  const auto support = static_cast<double>(
-      std::min({problem.design.rank_bound(), problem.design.cols(), path.dfmax}));
-  const auto started = static_cast<double>(size_of(start.iterate.solution.beta.index));
-  const bool exact_first = needs_exact || std::max(support, started) <= largest;
-  if (!exact.resumed && log.chooses("coordinate_descent", !exact_first)) {
-    if (finishes(coordinate::CoordinateDescent()) && !needs_exact) return true;
-  } else if (problem.has_ridge()) {
-    // A ridge term lets the support outgrow the rank.
-    exact.most_active = static_cast<Index>(largest);
-    if (finishes(std::move(exact))) return true;
-    if (log.chooses("coordinate_descent") && finishes(coordinate::CoordinateDescent())) return true;
-    exact.most_active = std::numeric_limits<Index>::max();
-  }
-  return finishes(std::move(exact));
+
+  if (path.is_done()) return true;
+  if (lanczos::applies(problem) && tries(lanczos::Lanczos(), "lanczos", true)) return true;
+  const bool is_large = suits_coordinates(problem, path) && !suits_dual(problem);
+  if (tries_dual(false) || tries_coordinates(is_large)) return true;
+  exact.gives_up = outgrown_rule(problem, path);
+  const Solution& from = start.iterate.solution;
+  if (!exact.gives_up(size_of(from.beta.index), from.lambda) && finishes(exact)) return true;
+  exact.gives_up = nullptr;
+  return tries_dual(suits_dual(problem)) || tries_coordinates(!is_large) || finishes(exact);
 }
 
 }  // namespace interpolasso::lasso

@@ -3,7 +3,7 @@
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_ENGINE_H_
 #define INTERPOLASSO_SOLVERS_ACTIVE_SET_ENGINE_H_
 
-#include <limits>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -17,14 +17,19 @@ inline void count_round(Index& count, const Problem& problem) {
   if (++count > rounding::kSpareRounds + problem.design.cols()) refuse_uncertified();
 }
 
-// Stops early, after a round, once more than `most_active` coefficients are active.
-inline void follow_grid(Rounds& rounds, PathProgress& path, Index most_active) {
+// Whether the engine should stop at this size of the support and this lambda.
+using StoppingRule = std::function<bool(Index, double)>;
+
+// A rule that is given is asked after each solution.
+inline void follow_grid(Rounds& rounds, PathProgress& path, const StoppingRule& rule = nullptr) {
+  const auto stops = [&] {
+    return rule && rule(rounds.basis().active_count(), rounds.basis().lambda);
+  };
   const Problem& problem = rounds.basis().problem;
   const Index batch = batch_size(problem);
   const double highest = rounds.basis().lambda;
   std::vector<std::optional<Solution>> solved(path.lambda.size());
-  for (Index count = 0; !path.is_done() && rounds.basis().active_count() <= most_active;
-       count_round(count, problem)) {
+  for (Index count = 0; !path.is_done() && !stops(); count_round(count, problem)) {
     Indices points;
     for (Index k = size_of(path.solutions); k < size_of(solved) && size_of(points) < batch; ++k) {
       if (!solved[k]) points.push_back(k);
@@ -34,7 +39,7 @@ inline void follow_grid(Rounds& rounds, PathProgress& path, Index most_active) {
     for (const Index k : points) {
       if (path.lambda[k] < reach) break;
       solutions.push_back(rounds.solve(path.lambda[k]));
-      if (size_of(solutions.back().beta.index) > path.dfmax) break;
+      if (size_of(solutions.back().beta.index) > path.dfmax || stops()) break;
     }
     const Index wanted = size_of(solutions);
     if (wanted == 0) {
@@ -60,22 +65,26 @@ class ActiveSet final : public Engine {
  public:
   Status advance(const Problem& problem, Start& start, PathProgress& path) override {
     const std::size_t before = path.solutions.size();
+    std::optional<Solution> reached;
     try {
       const double last = path.lambda.empty() ? 0 : path.lambda.back();
       rounds.emplace(problem, start, last, std::move(resumed));
-      follow_grid(*rounds, path, most_active);
+      follow_grid(*rounds, path, gives_up);
       if (path.is_done()) return Status::kDone;
-      start.iterate = evaluate(problem, rounds->basis().solution());
+      // The basis is the best start, unless it has passed a solution that failed.
+      if (rounds->basis().lambda >= path.next_lambda()) reached = rounds->basis().solution();
     } catch (const ConvergenceError&) {
-      start.iterate = evaluate(
-          problem, path.solutions.size() > before ? path.solutions.back() : start.iterate.solution);
+      // Another engine may do better.
     }
+    if (!reached)
+      reached = path.solutions.size() > before ? path.solutions.back() : start.iterate.solution;
+    start.iterate = evaluate(problem, *reached);
     rounds.reset();
     return Status::kGaveUp;
   }
 
-  // The engine gives up on a larger support than this.
-  Index most_active = std::numeric_limits<Index>::max();
+  // Optional: when to leave the rest to another engine.
+  StoppingRule gives_up;
   // Optional: a basis at the start, from a snapshot.
   std::unique_ptr<Basis> resumed;
   // Where the engine stands once it is done, to go on to the endpoint or to take a snapshot.

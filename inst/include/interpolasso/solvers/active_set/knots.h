@@ -56,7 +56,7 @@ inline std::vector<Knot> trace_knots(Rounds& rounds, double lowest) {
   const Problem& problem = rounds.basis().problem;
   const Index batch = 2 * batch_size(problem);
   PathProgress path{{rounds.basis().lambda}, problem.design.cols(), false, {}};
-  follow_grid(rounds, path, problem.design.cols());
+  follow_grid(rounds, path);
   path.lambda.push_back(lowest);
   Solution last = path.solutions.back();
   std::vector<Knot> knots;

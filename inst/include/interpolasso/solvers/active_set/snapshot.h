@@ -10,6 +10,7 @@
 #include <memory>
 #include <utility>
 
+#include "interpolasso/linalg/updated_inverse.h"
 #include "interpolasso/solvers/active_set/basis.h"
 #include "interpolasso/solvers/warm_start.h"
 
@@ -84,19 +85,12 @@ inline bool update_table(const Basis& basis, const WarmStart& start, SymmetricMa
   Runtime& runtime = basis.problem.runtime();
   table.add_product(active, on_active, -1, swept, runtime);
   add_cross(columns_of(swept), scattered, 1, products, runtime);
-  Vector signs(count);
-  for (Index k = 0; k < count; ++k) {
-    signs[k] = k + 1 < count && start.changed_weights[k] >= 0 ? 1 : -1;
-    const double pivot = signs[k] + products(k, k);
-    if (!(signs[k] * pivot > rounding::kLeastUpdatePivot)) return false;
-    for (Index later = k + 1; later < count; ++later) {
-      const double multiple = products(later, k) / pivot;
-      swept.col(later) -= multiple * swept.col(k);
-      products.col(later) -= multiple * products.col(k);
-    }
-    swept.col(k) /= std::sqrt(std::abs(pivot));
-  }
-  table.add_outer(transposed(swept), signs, runtime);
+  Vector signs = -Vector::Ones(count);
+  signs.head(count - 1) = (start.changed_weights.array() >= 0).select(1, signs.head(count - 1));
+  products.diagonal() += signs;
+  const Vector pivots = diagonalise(swept, std::move(products));
+  if (!(signs.array() * pivots.array() > rounding::kLeastUpdatePivot).all()) return false;
+  table.add_outer(transposed(swept), pivots.cwiseInverse(), runtime);
   return true;
 }
 

@@ -104,13 +104,11 @@ class SweptTableau final : public Tableau {
 
   // out = T x, for an x with an entry for each slot.
   void multiply(const double* x, double* out) {
-    double *padded = vectors_.col(0), *product = vectors_.col(1);
-    std::fill(std::copy_n(x, size(), padded), padded + table_.padded_size(), 0.0);
     double factors[kQueueLength] = {};
-    kernels::active().cross(size(), queue_columns(), {padded, 0, 1}, 1, factors, 0);
-    for (const Index cleared : queued_) padded[cleared] = 0;
-    table_.multiply(padded, product);
-    std::copy_n(product, size(), out);
+    kernels::active().cross(size(), queue_columns(), {x, 0, 1}, 1, factors, 0);
+    std::copy_n(x, size(), out);
+    for (const Index cleared : queued_) out[cleared] = 0;
+    table_.multiply(out, out);
     for (const Index cleared : queued_) out[cleared] = 0;
     subtract_queue(factors, out);
   }
@@ -158,9 +156,8 @@ class SweptTableau final : public Tableau {
     for (Index s = known; s < size; ++s) {
       square_norm_[s] = std::pow(problem_.design.norm()[slots_.column[s]], 2) + shift(s);
     }
-    if (table_.padded_size() <= queue_.stride()) return;
-    queue_ = AlignedBlock(table_.padded_size() * 3 / 2, kQueueLength, kName);
-    vectors_ = AlignedBlock(queue_.stride(), 2, kName);
+    if (size > queue_.stride() || queue_.cols() == 0)
+      queue_ = AlignedBlock(size * 3 / 2, kQueueLength, kName);
   }
 
   void flush() {
@@ -227,7 +224,7 @@ class SweptTableau final : public Tableau {
   const Slots& slots_;
   double ridge_lambda_;
   SymmetricMatrix table_;
-  AlignedBlock queue_, vectors_, scratch_;
+  AlignedBlock queue_, scratch_;
   Indices queued_;
   double sign_[kQueueLength] = {};
   std::vector<double> square_norm_;

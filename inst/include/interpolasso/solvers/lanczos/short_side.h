@@ -54,12 +54,7 @@ class ShortSide {
   // The matrix, without lambda, times z.
   Vector times(const VectorView& z) {
     if (!matrix_ && ++products_ >= products_before_forming()) form_matrix();
-    if (matrix_) {
-      Vector padded = Vector::Zero(matrix_->padded_size()), result(padded.size());
-      padded.head(size()) = z;
-      matrix_->multiply(padded.data(), result.data());
-      return result.head(size());
-    }
+    if (matrix_) return matrix_->times(z, design_.runtime());
     Vector image = Vector::Zero(problem_.y.size());
     problem_.quadratic->add_product(design_.all_columns(), coefficients(z), 1, image);
     return is_wide_ ? image : Vector(scale_.cwiseProduct(correlations(image)));
