@@ -8,18 +8,22 @@
 #'
 #' | Work | Doubles beyond the input and the result | Time |
 #' |---|---|---|
-#' | Exact Lasso | m^2 + 50 (n + p), and nm if ill-conditioned | nm^2 + m^3, and np a lambda |
-#' | Its end, on an ill-conditioned `x` | 4 min(n, p)^2 + r (6p + 2n) | np min(n, p) + r^2 p |
+#' | Lasso, elastic net | m^2 / 2 + 50 (n + p); nm if ill-conditioned | nm^2 + m^3; np a lambda |
+#' | The same, on a wide dense `x` | np / 4 more, up to 256 MB | less |
+#' | The same, on a tall `x` | p^2 more | np^2, and p^2 a lambda |
+#' | Elastic net with m above n | n^2 / 2 + 50 (n + p) | n^2 m, and np a lambda |
+#' | `alpha = 0` | min(n, p)^2 + 50 (n + p) | np min(n, p), and np a lambda |
+#' | The endpoint, on an ill-conditioned `x` | 4 min(n, p)^2 + r (6p + 2n) | np min(n, p) + r^2 p |
 #' | Coordinate descent | the working set's nonzeros, and 100 (n + p) | grows as `tol` falls |
 #' | Ridge, gradient descent, spectrum | 8 min(n, p)^2 | np min(n, p) |
 #' | The same, in very unequal units | 8pr, or 8p^2 if damped | several times that |
 #' | [row_stream()] | p^2 | p^2 a row |
 #' | [max_margin()] | up to 4p dense rows, p counting no empty column | as the exact solver |
 #'
-#' `lambda = 0` always needs the exact solver, even for a sparse `x`. Its `rank` is `NA` where the
+#' A Lasso at `lambda = 0` always needs pivoting, even for a sparse `x`. Its `rank` is `NA` where the
 #' solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse `x`. An update of a fit
-#' with one lambda stores m^2 numbers in its result, to speed up the next update, if m is at most
-#' 4000.
+#' with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
+#' most 4000.
 #'
 #' @section Scale:
 #' A column of `x`, and `y`, must be all 0 or have a scale between 1e-60 and 1e60. That does not
