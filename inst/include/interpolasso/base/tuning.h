@@ -47,8 +47,8 @@ inline constexpr Index kMostSingleProducts = 3;
 inline constexpr Index kPivotsPerPoll = 16;
 // A pass costs this many multiply-adds for each entry of the design, or of its rounded copy, and
 // the other two numbers for each column and in all.
-inline constexpr double kPassCost = 24, kRoundedPassCost = 8, kPassColumnCost = 200,
-                        kPassOverhead = 2.4e6;
+inline constexpr double kPassCost = 24, kRoundedPassCost = 6, kPassColumnCost = 200,
+                        kPassOverhead = 1e6;
 // A design is rounded if it has this many columns for each row, the second number in all, and no
 // more entries than the third, which bounds the copy at 256 MB.
 inline constexpr Index kRoundedWidth = 2, kFewestRounded = 300;
@@ -61,14 +61,13 @@ inline constexpr double kLargestBlur = 0.3;
 inline constexpr double kLagRoundCost = 400;
 // The pool of inactive slots balances their cost against that of a pass. It has kLeastPool slots,
 // and these shares of the balance and of the active slots. The optimum of all three is flat.
-inline constexpr double kLeastPool = 40, kPoolPerBalance = 0.175, kPoolPerActive = 0.12;
+inline constexpr double kLeastPool = 25, kPoolPerBalance = 0.175, kPoolPerActive = 0.11;
 // A round ends when this share of the pool should have entered. A slot is kept until its rank is
 // the second multiple of the pool.
-inline constexpr double kEnteringShare = 0.7, kKeptPools = 1.5;
+inline constexpr double kEnteringShare = 0.8, kKeptPools = 1.5;
 // A round that misses a column multiplies that share by the first number, down to the third, and
 // any other by the second.
-inline constexpr double kShareAfterMiss = 0.7, kShareAfterSuccess = 1.03,
-                        kLeastEnteringShare = 0.25;
+inline constexpr double kShareAfterMiss = 0.8, kShareAfterSuccess = 1.1, kLeastEnteringShare = 0.25;
 // The share to which lambda may fall in a round: in general, once the active columns fill half the
 // rank, and after rounds with hardly a pivot, each of which squares it.
 inline constexpr double kRoundFall = 0.03, kCrowdedRoundFall = 0.4, kLongestRoundFall = 1e-4;
@@ -165,17 +164,19 @@ inline constexpr double kLeastSteps = 300, kStepsPerStage = 6;
 
 // ---- Newton's method on the dual ----
 
-// The dual takes over from this many active columns for each row. It does so from the second number
-// if the ridge term is the third share of a column's squared norm, and lambda will still halve.
-inline constexpr double kDualSupport = 1.3, kEarlyDualSupport = 0.7, kStrongRidge = 0.04;
+// The dual takes over at this many active columns for each row, or at the second number if the path
+// should reach the first. The forecast is renewed whenever lambda has fallen by the third factor,
+// and takes the fourth share of the latest growth to go on.
+inline constexpr double kDualSupport = 1.5, kEarlyDualSupport = 0.7;
+inline constexpr double kForecastStretch = 1.25, kLastingGrowth = 0.55;
 // Its inverse is for a lambda up to this many times below the current one. It is renewed once
 // lambda is as far below that, and a solve takes more steps than the second number.
 inline constexpr double kDualLead = 3;
 inline constexpr Index kSlowDualSteps = 30;
 // Lambda falls by at most these factors in a step and in a batch.
-inline constexpr double kWidestDualStep = 1.15, kWidestDualBatch = 1.7;
+inline constexpr double kWidestDualStep = 1.15, kWidestDualBatch = 1.45;
 // Pieces are checked whenever the error has fallen to this share.
-inline constexpr double kRoughDualShare = 0.1;
+inline constexpr double kRoughDualShare = 0.05;
 // A column is watched if this multiple of its predicted move would take it to another piece, give
 // or take the second multiple of a typical move.
 inline constexpr double kWatchedLead = 1.5, kWatchedSpread = 1;
@@ -217,6 +218,16 @@ inline constexpr Index kLeastSideForMultipliers = 400;
 inline constexpr double kFirstMultiplierLambda = 1e-2, kSlowGap = 0.2, kMultiplierFall = 0.25;
 // A start from lambda = 0 backs up to this share of the largest lambda.
 inline constexpr double kBackedUpLambda = 1e-3;
+
+// Coordinate descent ties with the exact engine where the support's square is this many times the
+// digits wanted and a column's entries, dense or sparse. A column costs the third number of entries
+// more.
+inline constexpr double kDenseTie = 3000, kSparseTie = 1200, kColumnOverhead = 25;
+// On cross products they tie at this support.
+inline constexpr double kGramTie = 1000;
+// The exact engine's dense columns may have this many entries, and the second number more for each
+// nonzero of a sparse design.
+inline constexpr double kFreeDenseEntries = 4e6, kDenseEntriesPerNonzero = 4;
 
 // ---- The row space ----
 

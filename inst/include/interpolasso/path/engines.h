@@ -20,10 +20,11 @@ inline double largest_exact_support(const Problem& problem) {
   const Design& design = problem.design;
   const double entries = problem.quadratic->stored() / static_cast<double>(design.cols());
   const double digits = std::max(-std::log10(problem.tol), 1.0);
-  const double by_time = std::sqrt(3000 * digits * (entries + 25));
-  if (!problem.quadratic->is_least_squares() || !coordinate::is_sparse(design)) return by_time;
-  // A dense working set must not dwarf a sparse X.
-  return std::min(by_time, (4e6 + 4 * design.stored()) / static_cast<double>(design.rows()));
+  const double work = digits * (entries + tuning::kColumnOverhead);
+  if (problem.quadratic->holds_hessian()) return tuning::kGramTie;
+  if (!coordinate::is_sparse(design)) return std::sqrt(tuning::kDenseTie * work);
+  const double room = tuning::kFreeDenseEntries + tuning::kDenseEntriesPerNonzero * design.stored();
+  return std::min(std::sqrt(tuning::kSparseTie * work), room / static_cast<double>(design.rows()));
 }
 
 inline bool suits_coordinates(const Problem& problem, const PathProgress& path) {
@@ -35,22 +36,41 @@ inline bool suits_coordinates(const Problem& problem, const PathProgress& path) 
 // The dual's matrix must be smaller than the design.
 inline bool suits_dual(const Problem& problem) {
   const auto rows = static_cast<double>(problem.design.rows());
-  return tuning::kDualSupport * rows * rows < problem.design.stored() && dual::applies(problem);
+  return tuning::kDualSupport * rows * rows < problem.design.stored() &&
+         !coordinate::is_sparse(problem.design) && dual::applies(problem);
 }
+
+// Says when the dual should take over. The sooner it does, the less of the exact engine's work is
+// lost.
+class DualForecast {
+ public:
+  DualForecast(Index rows, double last_lambda)
+      : rows_(static_cast<double>(rows)), last_lambda_(last_lambda) {}
+
+  bool operator()(Index support, double lambda) {
+    const double share = static_cast<double>(support) / rows_;
+    if (lambda * tuning::kForecastStretch < lambda_) {
+      // Correlated columns can all enter at the first step, which says nothing of the rest.
+      if (share_ > 0) growth_ = (share - share_) / std::log(lambda_ / lambda);
+      share_ = share;
+      lambda_ = lambda;
+    }
+    const double ahead =
+        tuning::kLastingGrowth * std::max(growth_, 0.0) * std::log(lambda / last_lambda_);
+    return share > tuning::kEarlyDualSupport && share + ahead > tuning::kDualSupport;
+  }
+
+ private:
+  double rows_, last_lambda_;
+  // The support over the rows at an earlier lambda, and its growth as log(lambda) falls.
+  double share_ = 0, lambda_ = kInfinity, growth_ = 0;
+};
 
 // A ridge term lets the support outgrow the rank, and with it the exact engine.
 inline active_set::StoppingRule outgrown_rule(const Problem& problem, const PathProgress& path) {
-  if (!suits_dual(problem)) {
-    return [largest = largest_exact_support(problem)](Index support, double /*lambda*/) {
-      return static_cast<double>(support) > largest;
-    };
-  }
-  const auto rows = static_cast<double>(problem.design.rows());
-  const double ridge = problem.net().ridge.sum() / problem.design.norm().squaredNorm();
-  return [=, last = path.lambda.back()](Index support, double lambda) {
-    const bool is_early = lambda * ridge > tuning::kStrongRidge && lambda > 2 * last;
-    const double share = is_early ? tuning::kEarlyDualSupport : tuning::kDualSupport;
-    return static_cast<double>(support) > share * rows;
+  if (suits_dual(problem)) return DualForecast(problem.design.rows(), path.lambda.back());
+  return [largest = largest_exact_support(problem)](Index support, double /*lambda*/) {
+    return static_cast<double>(support) > largest;
   };
 }
 

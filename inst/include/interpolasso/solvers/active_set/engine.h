@@ -22,8 +22,10 @@ using StoppingRule = std::function<bool(Index, double)>;
 
 // A rule that is given is asked after each solution.
 inline void follow_grid(Rounds& rounds, PathProgress& path, const StoppingRule& rule = nullptr) {
+  bool is_stopped = false;
   const auto stops = [&] {
-    return rule && rule(rounds.basis().active_count(), rounds.basis().lambda);
+    is_stopped = is_stopped || (rule && rule(rounds.basis().active_count(), rounds.basis().lambda));
+    return is_stopped;
   };
   const Problem& problem = rounds.basis().problem;
   const Index batch = batch_size(problem);
