@@ -13,8 +13,12 @@ cannot fit in physical memory, or under the limit of the process's address space
 is refused at once with its size. With m the number of nonzero coefficients plus a few hundred
 candidates, and r the numerical rank:\tabular{lll}{
    Work \tab Doubles beyond the input and the result \tab Time \cr
-   Exact Lasso \tab m^2 + 50 (n + p), and nm if ill-conditioned \tab nm^2 + m^3, and np a lambda \cr
-   Its end, on an ill-conditioned \code{x} \tab 4 min(n, p)^2 + r (6p + 2n) \tab np min(n, p) + r^2 p \cr
+   Lasso, elastic net \tab m^2 / 2 + 50 (n + p); nm if ill-conditioned \tab nm^2 + m^3; np a lambda \cr
+   The same, on a wide dense \code{x} \tab np / 4 more, up to 256 MB \tab less \cr
+   The same, on a tall \code{x} \tab p^2 more \tab np^2, and p^2 a lambda \cr
+   Elastic net with m above n \tab n^2 / 2 + 50 (n + p) \tab n^2 m, and np a lambda \cr
+   \code{alpha = 0} \tab min(n, p)^2 + 50 (n + p) \tab np min(n, p), and np a lambda \cr
+   The endpoint, on an ill-conditioned \code{x} \tab 4 min(n, p)^2 + r (6p + 2n) \tab np min(n, p) + r^2 p \cr
    Coordinate descent \tab the working set's nonzeros, and 100 (n + p) \tab grows as \code{tol} falls \cr
    Ridge, gradient descent, spectrum \tab 8 min(n, p)^2 \tab np min(n, p) \cr
    The same, in very unequal units \tab 8pr, or 8p^2 if damped \tab several times that \cr
@@ -23,10 +27,10 @@ candidates, and r the numerical rank:\tabular{lll}{
 }
 
 
-\code{lambda = 0} always needs the exact solver, even for a sparse \code{x}. Its \code{rank} is \code{NA} where the
+A Lasso at \code{lambda = 0} always needs pivoting, even for a sparse \code{x}. Its \code{rank} is \code{NA} where the
 solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse \code{x}. An update of a fit
-with one lambda stores m^2 numbers in its result, to speed up the next update, if m is at most
-4000.
+with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
+most 4000.
 }
 
 \section{Scale}{

@@ -132,13 +132,13 @@ formula leaves out counts as known, and so in \code{\link[=add_columns]{add_colu
 
 \section{Sparse and large data}{
 
-The elastic net, large sparse designs and very large supports are solved by coordinate descent,
-under the same certificate. There a larger \code{tol} saves time. The exact solver takes over wherever
-it is quicker, and always for \code{lambda = 0}; it needs memory for the square of the support.
+The Lasso is solved exactly, by pivoting, which needs memory for half the square of the support.
+The elastic net, ridge and large sparse designs take iterative steps under the same certificate,
+so there a larger \code{tol} saves time.
 
-A long path on well-conditioned data with many more rows than columns is solved, and certified,
-on the triangular factor of the data's cross products. Four solutions, the last among them, are
-then confirmed on the rows themselves. If one fails, all the work is done on the rows.
+A long path on data with many more rows than columns, sparse or dense, is solved and certified on
+the data's cross products. Four solutions, the last among them, are then confirmed on the rows
+themselves. From the last one that holds, the rest of the path is solved on the rows.
 
 A sparse \code{x} is not made dense. A \code{big.matrix} of any type, or its descriptor, is read in place
 unless it was made with \code{shared = FALSE}, in which case it is copied. The fit refers to its

@@ -22,6 +22,39 @@ test_that("each engine runs where it should, and only there", {
   expect_ran(amp(mpg ~ ., mtcars, lambda = 0, method = "vamp"), c("vamp", "swept_tableau"))
 })
 
+test_that("the engines for large problems run by default, and meet the optimality conditions", {
+  withr::local_seed(4)
+  check <- function(data, engines, ...) {
+    fit <- lasso_path(data$x, data$y, ...)
+    expect_ran(fit, engines)
+    excess <- path_excess(as.matrix(fit$beta), fit$lambda, as.matrix(data$x), data$y, ...)
+    expect_lte(max(excess), 1)
+    expect_identical(lasso_path(data$x, data$y, ..., threads = 2)$beta, fit$beta)
+  }
+  wide <- regression_data(100, 1500)
+  levels <- matrix(sample(30, 12000, TRUE), ncol = 3) + rep(c(0, 30, 60), each = 4000)
+  one_hot <- list(x = Matrix::sparseMatrix(row(levels), levels, x = 1))
+  one_hot$y <- as.vector(one_hot$x %*% rnorm(90)) + rnorm(4000)
+  for_each_kernel(function(variant) {
+    check(wide, "rounded_design")
+    check(wide, "rounded_design", lower.limits = 0, penalty.factor = c(0, runif(1499)))
+    check(wide, "dual_newton", alpha = 0.03)
+    check(wide, "dual_newton", alpha = 0.03, upper.limits = 0.02, weights = rpois(100, 2))
+    check(wide, "lanczos", alpha = 0, penalty.factor = runif(1500, 0.1, 1))
+    for (alpha in c(1, 0.5, 0)) check(one_hot, "condensed", alpha = alpha)
+  })
+})
+
+test_that("ridge reaches its interpolator with no factorisation", {
+  withr::local_seed(5)
+  data <- regression_data(30, 200)
+  fit <- lasso_path(data$x, data$y, 0, alpha = 0, standardize = FALSE, intercept = FALSE)
+  expect_identical(fit$work$engines, "lanczos")
+  expected <- crossprod(data$x, solve(tcrossprod(data$x), data$y))
+  expect_equal(as.vector(fit$beta), as.vector(expected), tolerance = 1e-11)
+  expect_equal(fit$rank, 30)
+})
+
 test_that("pivots and passes are counted", {
   work <- lasso_path(hadamard, hadamard_y)$work
   expect_identical(work$pivots, 3)
@@ -34,13 +67,13 @@ test_that("pivots and passes are counted", {
 test_that("every engine can be forced, and passes the audit", {
   skip_if_not_installed("Rglpk")
   skip_if_not_installed("MASS")
+  net <- list(alpha = 0.5)
+  short <- list(lambda.min.ratio = 0.05)
   forced <- list(
-    orthogonal_tableau = list(), row_space = list(), row_space = list(alpha = 0.5),
-    coordinate_descent = list(lambda.min.ratio = 0.05), condensed = list(lambda.min.ratio = 0.05),
-    multipliers = list(alpha = 0.5), swept_tableau = list(alpha = 0.5),
-    rounded_design = list(), rounded_design = list(alpha = 0.5),
-    coordinate_descent = list(alpha = 0.5, lambda.min.ratio = 0.05),
-    condensed = list(alpha = 0.5, lambda.min.ratio = 0.05)
+    orthogonal_tableau = list(), row_space = list(), row_space = net, multipliers = net,
+    swept_tableau = net, rounded_design = list(), rounded_design = net,
+    coordinate_descent = short, coordinate_descent = c(net, short),
+    condensed = short, condensed = c(net, short)
   )
   withr::local_seed(3)
   for (k in seq_along(forced)) {

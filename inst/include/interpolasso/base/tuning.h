@@ -90,7 +90,7 @@ inline constexpr double kFirstRidgeLead = 60, kRenewedRidgeLead = 6, kShortRidge
 // is allowed the second number. After the third, the tableau is swept for that very lambda.
 inline constexpr Index kFreshLagSteps = 4, kPatientLagSteps = 12, kMostLagSteps = 60;
 // A term that is too small is given up once this many steps of a solve have led to pivots.
-inline constexpr Index kMostOvershoots = 6;
+inline constexpr Index kMostOvershoots = 12;
 // A solve takes about this many pivots that cancel, and one more for each so many active columns.
 inline constexpr Index kFairPivots = 6, kActivePerFairPivot = 16;
 // Waste is averaged over this many solves, and a new ridge term serves about the second number.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "interpolasso/base/aligned_block.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/design/design.h"
 #include "interpolasso/linalg/gram.h"
 #include "interpolasso/linalg/products.h"
@@ -20,6 +21,12 @@ inline Index long_side(const Design& design) { return std::max(design.rows(), de
 template <typename Stored>
 bool is_thinly_stored(const Stored& x) {
   return x.stored() < 0.05 * static_cast<double>(x.rows() * x.cols());
+}
+
+// Whether its nonzeros are worth visiting one by one.
+inline bool is_sparse(const Design& design) {
+  return design.stored() <
+         tuning::kSparseDensity * static_cast<double>(design.rows() * design.cols());
 }
 
 inline Indices index_span(Index first, Index count) {

@@ -22,7 +22,7 @@ inline double largest_exact_support(const Problem& problem) {
   const double digits = std::max(-std::log10(problem.tol), 1.0);
   const double work = digits * (entries + tuning::kColumnOverhead);
   if (problem.quadratic->holds_hessian()) return tuning::kGramTie;
-  if (!coordinate::is_sparse(design)) return std::sqrt(tuning::kDenseTie * work);
+  if (!is_sparse(design)) return std::sqrt(tuning::kDenseTie * work);
   const double room = tuning::kFreeDenseEntries + tuning::kDenseEntriesPerNonzero * design.stored();
   return std::min(std::sqrt(tuning::kSparseTie * work), room / static_cast<double>(design.rows()));
 }
@@ -37,7 +37,7 @@ inline bool suits_coordinates(const Problem& problem, const PathProgress& path) 
 inline bool suits_dual(const Problem& problem) {
   const auto rows = static_cast<double>(problem.design.rows());
   return tuning::kDualSupport * rows * rows < problem.design.stored() &&
-         !coordinate::is_sparse(problem.design) && dual::applies(problem);
+         !is_sparse(problem.design) && dual::applies(problem);
 }
 
 // Says when the dual should take over. The sooner it does, the less of the exact engine's work is

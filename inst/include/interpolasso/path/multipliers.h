@@ -82,7 +82,7 @@ inline std::optional<Endpoint> elastic_net_endpoint(const Problem& problem, Rank
   if (end.rank == columns || end.solution.beta.index.empty()) return found;
   if (!end.rank && ranks.is_affordable() && !ranks.regular_rank()) return std::nullopt;
   const bool suits = std::min(design.rows(), columns) >= tuning::kLeastSideForMultipliers &&
-                     !coordinate::are_coupled(problem, end.solution.beta.index, 0);
+                     !are_coupled(problem, end.solution.beta.index, 0);
   if (!problem.runtime().log().chooses("multipliers", suits || !ranks.is_affordable())) {
     return std::nullopt;
   }

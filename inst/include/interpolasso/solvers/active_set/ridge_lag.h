@@ -37,7 +37,7 @@ class RidgeLag {
     const std::optional<Outcome> outcome = iterate(b, slack, tol);
     schedule_.record(b, steps_, b.pivots() - pivots, std::abs(b.active_count() - active));
     if (outcome) return *outcome;
-    schedule_.note_failure();
+    schedule_.keep_close();
     return solve_exactly(b, lambda, slack);
   }
 

@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
+#include "interpolasso/model/coupling.h"
 #include "interpolasso/solvers/active_set/basis.h"
 
 namespace interpolasso::lasso::active_set {
@@ -22,8 +24,8 @@ class RidgeSchedule {
     return b.lambda > tuning::kShortRidgeLead * b.ridge_lambda;
   }
 
-  // A solve did not converge, and the tableau is now swept for its very lambda.
-  void note_failure() {
+  // For a tableau that is about to be swept anew, on columns that let pivots overshoot.
+  void keep_close() {
     lead_ = tuning::kShortRidgeLead;
     waste_ = 0;
   }
@@ -53,6 +55,11 @@ class RidgeSchedule {
 
   // The ridge lambda of a new tableau, if the solves from `lambda` on would repay it.
   std::optional<double> renewal(const Basis& b, double lambda) {
+    if (b.size() > 0 && std::exchange(is_first_, false) && is_too_small(b) &&
+        are_coupled(b.problem, b.slots.column, 0)) {
+      keep_close();
+      return ridge_lambda_for(lambda);
+    }
     if (!(lambda < b.lambda)) return std::nullopt;
     const double left = 1 + std::log(lambda / last_lambda_) / std::log(b.lambda / lambda);
     const double solves = std::min(left, tuning::kSolvesPerRidge);
@@ -81,6 +88,7 @@ class RidgeSchedule {
   }
 
   double last_lambda_;
+  bool is_first_ = true;
   // The ridge lambda may be this many times below the current one.
   double lead_ = tuning::kFirstRidgeLead;
   // What a fresh tableau would have saved in each of the latest solves, in multiply-adds.

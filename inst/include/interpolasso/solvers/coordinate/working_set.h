@@ -13,15 +13,11 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/design/blocks.h"
 #include "interpolasso/solvers/coordinate/packed_gram.h"
 #include "interpolasso/solvers/coordinate/packed_sparse.h"
 
 namespace interpolasso::lasso::coordinate {
-
-inline bool is_sparse(const Design& design) {
-  return design.stored() <
-         tuning::kSparseDensity * static_cast<double>(design.rows() * design.cols());
-}
 
 class WorkingSet {
  public:
