@@ -20,9 +20,9 @@
 #' | [row_stream()] | p^2 | p^2 a row |
 #' | [max_margin()] | up to 4p dense rows, p counting no empty column | as the exact solver |
 #'
-#' A Lasso at `lambda = 0` always needs pivoting, even for a sparse `x`. Its `rank` is `NA` where the
-#' solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse `x`. An update of a fit
-#' with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
+#' A Lasso at `lambda = 0` always needs pivoting, even for a sparse `x`. Its `rank` is `NA` where
+#' the solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse `x`. An update of a
+#' fit with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
 #' most 4000.
 #'
 #' @section Scale:

@@ -86,6 +86,11 @@ inline constexpr double kConfirmedKkt = 0.1, kConfirmedSquares = 1e-10;
 // Covers the few roundings of a bound that is computed in single precision.
 inline constexpr double kFloatNoise = 1e-6;
 
+// Such a bound is never below this, under which its terms could underflow.
+inline constexpr double kLeastFloatBound = 1e-30;
+// The rows confirm a path from cross products at these shares of its length.
+inline constexpr double kConfirmedShares[] = {0.5, 0.75, 0.9, 1};
+
 // ---- The active-set engine ----
 
 // A swept tableau cannot tell an eigenvalue under this share from 0, nor an entry of T_AN under the

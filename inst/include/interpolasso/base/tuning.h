@@ -35,6 +35,15 @@ inline constexpr double kSecularTermCost = 100;
 // Entries of a stored matrix that are widened to doubles at a time, to stay in the second cache.
 inline constexpr Index kExpandedEntries = 32768;
 
+// Reading an entry from memory takes about as long as this many multiply-adds.
+inline constexpr Index kReadCost = 8;
+// From this many columns on, a cross product repays transposing its other factor.
+inline constexpr Index kWideCross = 64;
+// Under this density, products with a matrix as stored beat those with dense panels of it.
+inline constexpr double kThinDensity = 0.05;
+// A block of columns has about this many entries.
+inline constexpr Index kColumnBlockEntries = 2'000'000;
+
 // ---- The active-set engine ----
 
 // Pivots wait until there are this many, which makes their update a matrix product.
@@ -228,6 +237,9 @@ inline constexpr double kGramTie = 1000;
 // The exact engine's dense columns may have this many entries, and the second number more for each
 // nonzero of a sparse design.
 inline constexpr double kFreeDenseEntries = 4e6, kDenseEntriesPerNonzero = 4;
+
+// The largest Gram matrix of a sparse design has this many columns, and takes 288 MB.
+inline constexpr Index kMostGramColumns = 6000;
 
 // ---- The row space ----
 

@@ -20,7 +20,7 @@ inline Index long_side(const Design& design) { return std::max(design.rows(), de
 // Whether products with a Design or a Matrix as stored beat those with dense panels of it.
 template <typename Stored>
 bool is_thinly_stored(const Stored& x) {
-  return x.stored() < 0.05 * static_cast<double>(x.rows() * x.cols());
+  return x.stored() < tuning::kThinDensity * static_cast<double>(x.rows() * x.cols());
 }
 
 // Whether its nonzeros are worth visiting one by one.
@@ -88,7 +88,8 @@ void for_each_panel(const Design& design, Index spare, const Visit& visit) {
 // Calls visit(columns, A[, columns]) across A, a few megabytes at a time.
 template <typename Visit>
 void for_each_column_block(const Design& design, const Visit& visit) {
-  const Index width = std::clamp<Index>(2000000 / design.rows(), 1, design.cols());
+  const Index width =
+      std::clamp<Index>(tuning::kColumnBlockEntries / design.rows(), 1, design.cols());
   Block block(design.rows(), width);
   for (Index first = 0; first < design.cols(); first += width) {
     design.runtime().report(static_cast<double>(first) / static_cast<double>(design.cols()));

@@ -49,7 +49,8 @@ class RoundedDesign {
 
   // About how far a correlation over lambda can be off, as a share of the typical bound.
   static double blur(Index rows, double norm_over_lambda, double typical) {
-    return std::sqrt(static_cast<double>(rows) / 3) / kUnit * norm_over_lambda / typical;
+    // Each of two vectors has errors of variance 1 / 12.
+    return 2 * std::sqrt(static_cast<double>(rows) / 12) / kUnit * norm_over_lambda / typical;
   }
 
   // Flags each column whose correlation with a residual may lie outside its bounds at that
@@ -71,13 +72,15 @@ class RoundedDesign {
       const double own = std::sqrt(squares) / kUnit,
                    size = norm[k] / lambda[count - 1 - k] / typical_;
       scale[k] = static_cast<float>(size / (kUnit * kUnit));
-      radius[k] = static_cast<float>(size * (error_ + own + error_ * own + rounding::kFloatNoise));
+      radius[k] = static_cast<float>(size * (error_ + own + error_ * own + rounding::kFloatNoise) +
+                                     rounding::kLeastFloatBound);
     }
     const kernels::RoundedVectors vectors{words.data(), length_,      count,
                                           stride,       scale.data(), radius.data()};
     std::vector<char> flags(cols);
     ++design_.runtime().log().passes;
-    const double cost = product_cost(design_.stored() / 4, count);
+    const double cost =
+        product_cost(design_.stored() * sizeof(std::int16_t) / sizeof(double), count);
     design_.runtime().split(cols, kSplitUnit, cost, [&](Index begin, Index end) {
       kernels::active().rounded_cross(end - begin, &entries_[2 * length_ * begin], vectors,
                                       &low_[begin], &high_[begin], &flags[begin],

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "interpolasso/base/index.h"
-#include "interpolasso/kernels/descent.h"
+#include "interpolasso/kernels/coordinate.h"
 
 namespace interpolasso::kernels {
 
@@ -119,7 +119,7 @@ struct Table {
   // product that may be outside [low[j], high[j]], and stores those with the first two vectors.
   void (*rounded_cross)(Index count, const std::int16_t* columns, const RoundedVectors& vectors,
                         const float* low, const float* high, char* flags, std::int32_t* first_two);
-  DescentTable descent;
+  CoordinateTable coordinate;
 };
 
 }  // namespace interpolasso::kernels

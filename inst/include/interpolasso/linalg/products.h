@@ -4,6 +4,7 @@
 #define INTERPOLASSO_LINALG_PRODUCTS_H_
 
 #include "interpolasso/base/runtime.h"
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/base/types.h"
 #include "interpolasso/kernels/kernels.h"
 
@@ -22,16 +23,16 @@ inline kernels::Strided transposed(const BlockView& b) {
   return {b.data(), b.outerStride(), 1, b.rows()};
 }
 
-// Reading an entry from memory takes about as long as eight multiply-adds.
 inline double product_cost(double entries, Index width) {
-  return entries * static_cast<double>(width + 8);
+  return entries * static_cast<double>(width + tuning::kReadCost);
 }
 
 // C += alpha A'B.
 inline void add_cross(const kernels::Columns& a, const BlockView& b, double alpha, BlockSpan c,
                       Runtime& runtime) {
   const double cost = product_cost(static_cast<double>(b.rows() * a.count), b.cols());
-  const auto cross = a.count >= 64 ? kernels::active().cross_wide : kernels::active().cross;
+  const auto cross =
+      a.count >= tuning::kWideCross ? kernels::active().cross_wide : kernels::active().cross;
   runtime.split(a.count, kSplitUnit, cost, [&](Index begin, Index end) {
     cross(b.rows(), a.slice(begin, end), columns_of(b), alpha, c.data() + begin, c.outerStride());
   });

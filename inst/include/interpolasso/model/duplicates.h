@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "interpolasso/model/problem.h"
@@ -22,7 +23,8 @@ inline std::uint64_t scramble(std::uint64_t bits) {
 // with it.
 inline Vector fingerprint_probe(Index rows) {
   Vector probe(rows);
-  const double scale = std::ldexp(1 / std::sqrt(static_cast<double>(rows)), -63);
+  const double scale = std::ldexp(1 / std::sqrt(static_cast<double>(rows)),
+                                  -std::numeric_limits<std::int64_t>::digits);
   for (Index i = 0; i < rows; ++i) {
     probe[i] = scale * static_cast<double>(static_cast<std::int64_t>(scramble(i + 1)));
   }
@@ -64,8 +66,9 @@ inline std::vector<char> find_duplicates(const Problem& problem, const VectorVie
   constexpr int kExponentBias = 2048;
   const Index cols = problem.design.cols();
   const Vector& norm = problem.design.norm();
-  std::size_t buckets = 16;
-  while (buckets < 4 * static_cast<std::size_t>(cols)) buckets *= 2;
+  constexpr std::size_t kBucketsPerColumn = 4;
+  std::size_t buckets = 1;
+  while (buckets < kBucketsPerColumn * static_cast<std::size_t>(cols)) buckets *= 2;
   std::vector<char> duplicate(cols, 0);
   Indices table(buckets, -1);
   const auto bucket_of = [&](double cell) {

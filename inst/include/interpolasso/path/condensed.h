@@ -21,7 +21,8 @@ inline bool is_worth_condensing(const Design& design, Index solutions) {
     return cols <= tuning::kColumnsPerSolution * (solutions - tuning::kConfirmationCost);
   }
   const double pass = design.stored() + tuning::kNonzerosPerRow * static_cast<double>(rows);
-  return static_cast<double>(cols * cols) <= tuning::kGramEntriesPerNonzero * pass &&
+  return cols <= tuning::kMostGramColumns &&
+         static_cast<double>(cols * cols) <= tuning::kGramEntriesPerNonzero * pass &&
          design.stored() <= static_cast<double>(2 * solutions * rows);
 }
 
@@ -34,7 +35,10 @@ inline Index count_confirmed(const Problem& on_rows, const std::vector<Solution>
   const Index last =
       std::find_if(solutions.begin(), solutions.end(), is_doubtful) - solutions.begin() - 1;
   if (last < 0) return 0;
-  Indices chosen{last / 2, last * 3 / 4, last * 9 / 10, last};
+  Indices chosen;
+  for (const double share : rounding::kConfirmedShares) {
+    chosen.push_back(static_cast<Index>(share * static_cast<double>(last)));
+  }
   sort_uniquely(chosen);
   const bool together = on_rows.design.cols() >= tuning::kColumnsPerResidual * size_of(chosen);
   const Index width = together ? size_of(chosen) : 1;

@@ -16,11 +16,24 @@
 #include "interpolasso/kernels/body/strips.h"
 #include "interpolasso/kernels/body/vectors.h"
 
-inline constexpr DescentTable kDescentTable = {visit_sparse, visit_dense, add_sparse, add_slab,
-                                               cross_sparse, cross_slab,  free_plane, jump,
-                                               products,     mix,         take_jump};
+inline constexpr CoordinateTable kCoordinateTable = {
+    visit_sparse, visit_dense, add_sparse, add_slab, cross_sparse, cross_slab,
+    free_plane,   jump,        products,   mix,      take_jump};
 
-inline constexpr Table kTable = {
-    kName,         cross,           cross_wide,     combine,       sums,         dot,
-    axpy,          rescale,         outside,        gather,        scatter,      strip_outer,
-    strip_product, strip_symmetric, round_to_short, rounded_cross, kDescentTable};
+inline constexpr Table kTable = {kName,
+                                 cross,
+                                 cross_wide,
+                                 combine,
+                                 sums,
+                                 dot,
+                                 axpy,
+                                 rescale,
+                                 outside,
+                                 gather,
+                                 scatter,
+                                 strip_outer,
+                                 strip_product,
+                                 strip_symmetric,
+                                 round_to_short,
+                                 rounded_cross,
+                                 kCoordinateTable};

@@ -1,7 +1,7 @@
 // The vector work of minimising over a plane, in each lane.
 
-// The objective's rate of descent in a coordinate that is off its kink, but for (Gx)_j.
-INTERPOLASSO_INLINE Floats descent_rate(const Kinked& kinked, Index v, Floats x, Floats ridge) {
+// The objective's rate of fall in a coordinate that is off its kink, but for (Gx)_j.
+INTERPOLASSO_INLINE Floats fall_rate(const Kinked& kinked, Index v, Floats x, Floats ridge) {
   return (x > load(kinked.kink, v) ? load(kinked.rising, v) : load(kinked.falling, v)) - ridge * x;
 }
 
@@ -28,7 +28,7 @@ INTERPOLASSO_TARGET inline void free_plane(const Objective& objective, const Pla
         previous_cut[v] = p - load(plane.previous[j], v);
         size += magnitude(step_cut[v]) + magnitude(previous_cut[v]);
         const Floats ridge = objective.diagonal[j].ridge * load(objective.lambda, v);
-        const Floats rate = descent_rate(objective.kinked[j], v, x, ridge);
+        const Floats rate = fall_rate(objective.kinked[j], v, x, ridge);
         step[v] += rate * s;
         previous[v] += rate * p;
         step_step[v] += ridge * s * s;
@@ -52,7 +52,7 @@ INTERPOLASSO_TARGET inline void free_plane(const Objective& objective, const Pla
 }
 
 INTERPOLASSO_TARGET inline void jump(const Objective& objective, const Plane& plane, const Line& a,
-                                     const Line& b, Line& descent) {
+                                     const Line& b, Line& fall) {
   Floats sum[kParts] = {};
   for (Index group = 0; group < objective.groups; ++group) {
     Members marked = 0;
@@ -72,7 +72,7 @@ INTERPOLASSO_TARGET inline void jump(const Objective& objective, const Plane& pl
         cut[v] = move - wanted;
         size += magnitude(cut[v]);
         const Floats ridge = objective.diagonal[j].ridge * load(objective.lambda, v);
-        sum[v] += move * (descent_rate(objective.kinked[j], v, x, ridge) - ridge * move / 2);
+        sum[v] += move * (fall_rate(objective.kinked[j], v, x, ridge) - ridge * move / 2);
       }
       if (!any_positive(size)) continue;
       marked |= Members{1} << i;
@@ -80,7 +80,7 @@ INTERPOLASSO_TARGET inline void jump(const Objective& objective, const Plane& pl
     }
     plane.marked[group] = marked;
   }
-  store_all(descent, sum);
+  store_all(fall, sum);
 }
 
 INTERPOLASSO_TARGET inline void products(Index rows, const Line* const* left,

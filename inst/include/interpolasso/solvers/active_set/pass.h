@@ -18,6 +18,7 @@ class Pass {
       : problem_(problem), design_(problem.design), products(Block::Zero(design_.cols(), 2)) {
     const auto entries = static_cast<double>(design_.rows() * design_.cols());
     if (!problem.quadratic->is_least_squares() || design_.stored() < entries) return;
+    least_lambda_ = least_visible_lambda(problem);
     const auto norm = design_.norm().array();
     typical_ = (norm > 0).select(problem.net().weight.array() / norm, 0).mean();
     suits_rounding_ = design_.cols() >= std::max(tuning::kRoundedWidth * design_.rows(),
@@ -84,7 +85,8 @@ class Pass {
 
  private:
   bool chooses_rounding(const BlockView& residuals, const Vector& lambda) {
-    if (!(typical_ > 0)) return false;
+    // At a lower lambda, the residual's norm could underflow.
+    if (!(typical_ > 0) || lambda.minCoeff() < least_lambda_) return false;
     const double largest = residuals.colwise().norm().transpose().cwiseQuotient(lambda).maxCoeff();
     const bool is_sharp =
         RoundedDesign::blur(design_.rows(), largest, typical_) < tuning::kLargestBlur;
@@ -111,6 +113,7 @@ class Pass {
   std::optional<RoundedDesign> rounded_;
   // The mean l1 weight of a column of norm 1, or 0 where the design cannot be rounded.
   double typical_ = 0;
+  double least_lambda_ = 0;
   bool suits_rounding_ = false;
   int passes_ = 0;
   // After a rounded pass: the columns with exact correlations, as flags and as a list.

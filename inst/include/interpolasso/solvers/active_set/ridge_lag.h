@@ -121,6 +121,7 @@ class RidgeLag {
 
   // `direction_` changes the values, and `pull_` is the fall in the tilt that moves them so.
   bool take_step(Basis& b, bool afresh) {
+    b.problem.runtime().poll();
     b.swept->multiply(gap_.data(), step_.data());
     const double earlier = std::exchange(energy_, -(gap_ * step_).sum());
     if (afresh) {

@@ -1,4 +1,4 @@
-// The problem of correcting a base, at up to 16 lambdas, in the form of kernels/descent.h:
+// The problem of correcting a base, at up to 16 lambdas, in the form of kernels/coordinate.h:
 //
 //   beta_j = base_j + unit scale_j x_j.
 //

@@ -64,17 +64,17 @@ class Iteration {
     kernel().free_plane(objective_, plane, terms);
     add_marked(step_cut_, step);
     add_marked(previous_cut_, jump);
-    Line along_step{}, along_previous{}, descent{}, taken = filled(1);
+    Line along_step{}, along_previous{}, fall{}, taken = filled(1);
     find_minimum(terms, moving * length_, along_step, along_previous);
 
-    kernel().jump(objective_, plane, along_step, along_previous, descent);
+    kernel().jump(objective_, plane, along_step, along_previous, fall);
     kernel().mix(size_of(jump.image), along_step, step.image.data(), along_previous,
                  jump.image.data());
     // Only a jump that was cut short can raise the objective.
     if (add_marked(previous_cut_, jump)) {
       Products g = packed_->products(motions_);
       const LineValues rise = g(Products::kPrevious, Products::kPosition) +
-                              g(Products::kPrevious, Products::kPrevious) / 2 - values(descent);
+                              g(Products::kPrevious, Products::kPrevious) / 2 - values(fall);
       values(taken) = (rise <= 0).cast<float>();
     }
     length_ = (values(taken) > 0).select((2 * length_).min(1.0F), length_ / 2);

@@ -35,7 +35,7 @@ inline Line filled(float value) {
   return line;
 }
 
-inline const kernels::DescentTable& kernel() { return kernels::active().descent; }
+inline const kernels::CoordinateTable& kernel() { return kernels::active().coordinate; }
 
 struct Motion {
   Lines change, image;

@@ -147,7 +147,6 @@ class DualNewton final : public Engine {
           is_settled ? aim : std::max(aim, tuning::kRoughDualShare * system.error());
       for (; system.error() > goal && steps_ < rounding::kMostDualSteps; ++steps_)
         system.take_step();
-      problem.runtime().poll();
       if (!is_settled) {
         is_settled =
             !system.change_pieces(nearest.columns, nearest.measure(problem.design, system.z));

@@ -70,6 +70,7 @@ class System {
   // One step of conjugate gradients on the current pieces. `pull_` is the preconditioner's own
   // matrix times the direction.
   void take_step() {
+    design_.runtime().poll();
     const Vector step = inverse_.times(e_);
     const double earlier = std::exchange(energy_, e_.dot(step));
     if (earlier == 0) {

@@ -4,8 +4,8 @@
 //   kink_j)
 //
 // within its own limits. The lanes share G, so each entry of it serves a whole cache line.
-#ifndef INTERPOLASSO_KERNELS_DESCENT_H_
-#define INTERPOLASSO_KERNELS_DESCENT_H_
+#ifndef INTERPOLASSO_KERNELS_COORDINATE_H_
+#define INTERPOLASSO_KERNELS_COORDINATE_H_
 
 #include <cstdint>
 
@@ -84,7 +84,7 @@ struct Plane {
   Members* marked;
 };
 
-// The objective's rates of descent and its curvatures in a plane.
+// The objective's rates of fall and its curvatures in a plane.
 struct PlaneTerms {
   Line step, previous, step_step, step_previous, previous_previous;
 };
@@ -92,7 +92,7 @@ struct PlaneTerms {
 // Products are taken among x and the two directions of a plane.
 inline constexpr Index kPlaneVectors = 3;
 
-struct DescentTable {
+struct CoordinateTable {
   // Minimises over each member of a group in turn, and keeps the image of x up to date.
   void (*visit_sparse)(Cycle& cycle, Index group, const SparseColumns& columns, Line* image);
   // The same where `pull` holds the group's Gx, and `half` is half of its block of G. Writes the
@@ -109,10 +109,10 @@ struct DescentTable {
   void (*cross_slab)(Index rows, const float* slab, const Line* x, Line* out);
   // Takes the coordinates at a kink or a limit out of both directions. The terms leave out G.
   void (*free_plane)(const Objective& objective, const Plane& plane, PlaneTerms& terms);
-  // previous <- a step + b previous, cut short at kinks and limits. `descent` becomes the fall in
+  // previous <- a step + b previous, cut short at kinks and limits. `fall` becomes the fall in
   // the objective, but for G.
   void (*jump)(const Objective& objective, const Plane& plane, const Line& a, const Line& b,
-               Line& descent);
+               Line& fall);
   // out[kPlaneVectors i + k] = left[i]' right[k].
   void (*products)(Index rows, const Line* const* left, const Line* const* right, Line* out);
   // y <- a x + b y.
@@ -123,4 +123,4 @@ struct DescentTable {
 
 }  // namespace interpolasso::kernels
 
-#endif  // INTERPOLASSO_KERNELS_DESCENT_H_
+#endif  // INTERPOLASSO_KERNELS_COORDINATE_H_
