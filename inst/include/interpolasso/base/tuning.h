@@ -241,6 +241,10 @@ inline constexpr double kFreeDenseEntries = 4e6, kDenseEntriesPerNonzero = 4;
 // The largest Gram matrix of a sparse design has this many columns, and takes 288 MB.
 inline constexpr Index kMostGramColumns = 6000;
 
+// Where the dual does not apply, coordinate descent takes over from an elastic net with this many
+// active columns for each row, and the second number more.
+inline constexpr double kCoordinateSupport = 2.5, kSmallSupport = 100;
+
 // ---- The row space ----
 
 // A fresh inverse costs about as much as one exchange for each row, so it waits for that many and

@@ -69,7 +69,9 @@ class DualForecast {
 // A ridge term lets the support outgrow the rank, and with it the exact engine.
 inline active_set::StoppingRule outgrown_rule(const Problem& problem, const PathProgress& path) {
   if (suits_dual(problem)) return DualForecast(problem.design.rows(), path.lambda.back());
-  return [largest = largest_exact_support(problem)](Index support, double /*lambda*/) {
+  const double by_rows = tuning::kCoordinateSupport * static_cast<double>(problem.design.rows());
+  const double largest = std::min(largest_exact_support(problem), by_rows + tuning::kSmallSupport);
+  return [largest](Index support, double /*lambda*/) {
     return static_cast<double>(support) > largest;
   };
 }
@@ -89,8 +91,9 @@ inline bool follow_grid(const Problem& problem, Start& start, PathProgress& path
   const auto tries_dual = [&](bool preferred) {
     return dual::applies(problem) && tries(dual::DualNewton(), "dual_newton", preferred);
   };
-  if (!problem.is_elastic_net())
+  if (!problem.is_elastic_net()) {
     return tries(proximal::ProximalGradient(), "proximal_gradient", true);
+  }
 
   if (!problem.has_ridge()) {
     const bool is_large = !path.ends_at_zero && suits_coordinates(problem, path);
