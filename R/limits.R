@@ -12,7 +12,7 @@
 #' | The same, on a wide dense `x` | np / 4 more, up to 256 MB | less |
 #' | The same, on a tall `x` | p^2 more | np^2, and p^2 a lambda |
 #' | Elastic net with m above n | n^2 / 2 + 50 (n + p) | n^2 m, and np a lambda |
-#' | `alpha = 0` | min(n, p)^2 + 50 (n + p) | np min(n, p), and np a lambda |
+#' | `alpha = 0`, with no limits | min(n, p)^2 + 50 (n + p) | np min(n, p), and np a lambda |
 #' | The endpoint, on an ill-conditioned `x` | 4 min(n, p)^2 + r (6p + 2n) | np min(n, p) + r^2 p |
 #' | Coordinate descent | the working set's nonzeros, and 100 (n + p) | grows as `tol` falls |
 #' | Ridge, gradient descent, spectrum | 8 min(n, p)^2 | np min(n, p) |

@@ -32,6 +32,8 @@ test_that("the engines for large problems run by default, and meet the optimalit
     expect_identical(lasso_path(data$x, data$y, ..., threads = 2)$beta, fit$beta)
   }
   wide <- regression_data(100, 1500)
+  with_covariates <- wide
+  with_covariates$x[, 3] <- wide$x[, 1] - wide$x[, 2]
   levels <- matrix(sample(30, 12000, TRUE), ncol = 3) + rep(c(0, 30, 60), each = 4000)
   one_hot <- list(x = Matrix::sparseMatrix(row(levels), levels, x = 1))
   one_hot$y <- as.vector(one_hot$x %*% rnorm(90)) + rnorm(4000)
@@ -41,6 +43,12 @@ test_that("the engines for large problems run by default, and meet the optimalit
     check(wide, "dual_newton", alpha = 0.03)
     check(wide, "dual_newton", alpha = 0.03, upper.limits = 0.02, weights = rpois(100, 2))
     check(wide, "lanczos", alpha = 0, penalty.factor = runif(1500, 0.1, 1))
+    # The third column depends on the first two.
+    for (alpha in c(0, 0.03)) {
+      engine <- if (alpha == 0) "lanczos" else "dual_newton"
+      check(with_covariates, engine, alpha = alpha, penalty.factor = rep(0:1, c(4, 1496)))
+    }
+    check(wide, "dual_newton", alpha = 0, lower.limits = 0)
     for (alpha in c(1, 0.5, 0)) check(one_hot, "condensed", alpha = alpha)
   })
 })

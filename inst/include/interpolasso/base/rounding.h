@@ -91,6 +91,10 @@ inline constexpr double kLeastFloatBound = 1e-30;
 // The rows confirm a path from cross products at these shares of its length.
 inline constexpr double kConfirmedShares[] = {0.5, 0.75, 0.9, 1};
 
+// An unpenalised column stays at 0 if no more than this share of it is off the span of those
+// before. The certificate still judges it.
+inline constexpr double kLeastFreeLength = 1e-7;
+
 // ---- The active-set engine ----
 
 // A swept tableau cannot tell an eigenvalue under this share from 0, nor an entry of T_AN under the
@@ -164,7 +168,7 @@ inline constexpr double kNewtonShare = 0.1;
 inline constexpr double kObjectiveNoise = 100 * kEpsilon;
 // Bounds on the work at one lambda, after which no solution is certified.
 inline constexpr Index kMostProximalSteps = 100'000;
-inline constexpr int kMostNewtonSteps = 200, kMostHalvings = 60;
+inline constexpr int kMostNewtonSteps = 10'000, kMostHalvings = 60;
 
 // ---- The end of the path ----
 

@@ -245,6 +245,11 @@ inline constexpr Index kMostGramColumns = 6000;
 // active columns for each row, and the second number more.
 inline constexpr double kCoordinateSupport = 2.5, kSmallSupport = 100;
 
+// Ridge with limits and more columns than this does not begin on the exact engine.
+inline constexpr Index kFewColumns = 300;
+// Lanczos's method takes a sparse design whose columns' penalties lie within this factor.
+inline constexpr double kLanczosSpread = 100;
+
 // ---- The row space ----
 
 // A fresh inverse costs about as much as one exchange for each row, so it waits for that many and

@@ -100,17 +100,24 @@ inline Violations judge(const Problem& problem, Iterate& iterate) {
   return judge(problem, iterate.solution, iterate.residual, iterate.correlation);
 }
 
-// The violations of each solution, from one pass over the quadratic.
-inline std::vector<Violations> judge_all(const Problem& problem, std::vector<Solution>& solutions) {
-  const Index count = size_of(solutions);
-  Block residuals(problem.y.size(), count), correlations(problem.design.cols(), count);
-  compute_residuals(problem, solutions, residuals);
+// The violations of each solution, given its residual, from one pass over the quadratic.
+inline std::vector<Violations> judge_all(const Problem& problem, std::vector<Solution>& solutions,
+                                         const BlockView& residuals) {
+  Block correlations(problem.design.cols(), residuals.cols());
   problem.quadratic->cross(problem.design.all_columns(), residuals, correlations);
-  std::vector<Violations> violations(count);
-  for (Index k = 0; k < count; ++k) {
+  std::vector<Violations> violations(solutions.size());
+  for (Index k = 0; k < residuals.cols(); ++k) {
     violations[k] = judge(problem, solutions[k], residuals.col(k), correlations.col(k));
   }
   return violations;
+}
+
+// How many of the first solutions are certified.
+inline Index count_certified(const Problem& problem, std::vector<Solution>& solutions,
+                             const BlockView& residuals) {
+  const std::vector<Violations> violations = judge_all(problem, solutions, residuals);
+  const auto is_clear = [](const Violations& found) { return found.empty(); };
+  return std::find_if_not(violations.begin(), violations.end(), is_clear) - violations.begin();
 }
 
 }  // namespace interpolasso::lasso

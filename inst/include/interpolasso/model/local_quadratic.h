@@ -43,10 +43,11 @@ class Curvature {
 
 class LocalQuadratic final : public Quadratic {
  public:
-  // `fit` is A beta at the point. The curvature must outlive the quadratic.
+  // `fit` is A beta at the point, and `size` that of the terms of u. The curvature must outlive the
+  // quadratic.
   LocalQuadratic(const Design& matrix, const Curvature& curvature, const Vector& u,
-                 const Vector& fit)
-      : Quadratic(matrix, null_residual(curvature, u, fit), u.norm(), 0), curvature_(curvature) {}
+                 const Vector& fit, double size)
+      : Quadratic(matrix, null_residual(curvature, u, fit), size, 0), curvature_(curvature) {}
 
   void copy_columns(const Indices& columns, BlockSpan out) const override {
     design.copy_columns(columns, out);

@@ -1,5 +1,5 @@
 // A convex loss of the linear predictor eta = a0 + X beta. Vectors have an entry for each row of X,
-// and the rows' `weights` sum to 1.
+// and the rows' `weights` sum to 1. The value and both derivatives include them.
 #ifndef INTERPOLASSO_MODEL_LOSS_H_
 #define INTERPOLASSO_MODEL_LOSS_H_
 
@@ -15,7 +15,8 @@ class Loss {
   virtual double value(const Vector& eta, const Vector& weights) const = 0;
   // The negative gradient in eta.
   virtual Vector residual(const Vector& eta, const Vector& weights) const = 0;
-  // The Hessian's diagonal. It only sets the length of steps, so it may be 0, or approximate.
+  // The Hessian's diagonal. It only sets the length of steps, so it may be 0. An approximate one
+  // takes more steps.
   virtual Vector curvature(const Vector& eta, const Vector& weights) const = 0;
 
   // The response, if this is squared loss, whose path needs no Newton steps and can reach 0.

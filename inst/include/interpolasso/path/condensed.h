@@ -46,7 +46,9 @@ inline Index count_confirmed(const Problem& on_rows, const std::vector<Solution>
   for (Index first = 0; first < size_of(chosen); first += width) {
     std::vector<Solution> sample(width);
     for (Index i = 0; i < width; ++i) sample[i] = solutions[chosen[first + i]];
-    judge_all(on_rows, sample);
+    Block residuals(on_rows.y.size(), width);
+    compute_residuals(on_rows, sample, residuals);
+    judge_all(on_rows, sample, residuals);
     for (Index i = 0; i < width; ++i) {
       const Solution& claimed = solutions[chosen[first + i]];
       const double allowed =

@@ -40,6 +40,17 @@ inline bool suits_dual(const Problem& problem) {
          !is_sparse(problem.design) && dual::applies(problem);
 }
 
+// Penalties that differ much make Lanczos's system ill-conditioned, which a sparse design cannot
+// afford.
+inline bool suits_lanczos(const Problem& problem) {
+  if (!is_thinly_stored(problem.design)) return true;
+  const auto ridge = problem.net().ridge.array(), norm = problem.design.norm().array();
+  const auto strength = norm.square() / ridge;
+  const auto counts = ridge > 0 && norm > 0;
+  return counts.select(strength, 0).maxCoeff() <=
+         tuning::kLanczosSpread * counts.select(strength, kInfinity).minCoeff();
+}
+
 // Says when the dual should take over. The sooner it does, the less of the exact engine's work is
 // lost.
 class DualForecast {
@@ -102,14 +113,20 @@ inline bool follow_grid(const Problem& problem, Start& start, PathProgress& path
   }
 
   if (path.is_done()) return true;
-  if (lanczos::applies(problem) && tries(lanczos::Lanczos(), "lanczos", true)) return true;
-  const bool is_large = suits_coordinates(problem, path) && !suits_dual(problem);
-  if (tries_dual(false) || tries_coordinates(is_large)) return true;
+  if (lanczos::applies(problem) && tries(lanczos::Lanczos(), "lanczos", suits_lanczos(problem))) {
+    return true;
+  }
+  // With no l1 term, the support is large from the start.
+  const bool starts_large =
+      problem.net().weight.isZero(0) && problem.design.cols() > tuning::kFewColumns;
+  const bool has_dual = suits_dual(problem),
+             is_large = !has_dual && (starts_large || suits_coordinates(problem, path));
+  if (tries_dual(has_dual && starts_large) || tries_coordinates(is_large)) return true;
   exact.gives_up = outgrown_rule(problem, path);
   const Solution& from = start.iterate.solution;
   if (!exact.gives_up(size_of(from.beta.index), from.lambda) && finishes(exact)) return true;
   exact.gives_up = nullptr;
-  return tries_dual(suits_dual(problem)) || tries_coordinates(!is_large) || finishes(exact);
+  return tries_dual(has_dual && !starts_large) || tries_coordinates(!is_large) || finishes(exact);
 }
 
 }  // namespace interpolasso::lasso

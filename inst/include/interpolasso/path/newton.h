@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <optional>
+#include <sstream>
 #include <utility>
 
 #include "interpolasso/model/local_quadratic.h"
@@ -35,8 +35,12 @@ class NewtonPath {
       const Vector diagonal =
           on_design_rows(loss_.curvature(eta, weights_)).cwiseQuotient(design_.root_weight());
       const Curvature curvature(design_, diagonal.cwiseMax(rounding::kLeastCurvature));
-      Problem problem(std::make_shared<LocalQuadratic>(design_, curvature, u, at_.fit), penalty_,
-                      tol_);
+      // The mean is rounded, and so is eta, which the curvature magnifies.
+      const auto spread =
+          design_.root_weight().array() * (1 + std::abs(at_.intercept)) + at_.fit.array().abs();
+      const double size = u.norm() + (diagonal.array() * spread).matrix().norm();
+      Problem problem(std::make_shared<LocalQuadratic>(design_, curvature, u, at_.fit, size),
+                      penalty_, tol_);
       Iterate exact{{lambda, nonzeros(at_.beta)}, u, cross(design_, u)};
       if (judge(problem, exact).empty() && fits_intercept(problem, exact)) {
         exact.solution.mean_square = 2 * loss_.value(eta, weights_);
@@ -49,7 +53,7 @@ class NewtonPath {
           curvature.intercept_step(u - curvature.diagonal().cwiseProduct(target.fit - at_.fit));
       move_toward(target, lambda);
     }
-    refuse();
+    refuse(lambda);
   }
 
   // That of the latest solution, on the design's scale.
@@ -63,8 +67,10 @@ class NewtonPath {
     Vector fit;
   };
 
-  [[noreturn]] static void refuse() {
-    throw ConvergenceError("Newton's method could not certify a solution.");
+  [[noreturn]] static void refuse(double lambda) {
+    std::ostringstream message;
+    message << "Newton's method could not certify a solution at lambda = " << lambda << ".";
+    throw ConvergenceError(message.str());
   }
 
   Vector predictor(const Point& point) const {
@@ -86,9 +92,8 @@ class NewtonPath {
 
   // The intercept is judged as an unpenalised column of norm 1 would be.
   bool fits_intercept(const Problem& problem, const Iterate& exact) const {
-    const double allowed = std::max(
-        tol_ * exact.solution.lambda * penalty_->yardstick.minCoeff(),
-        kRoundingLevel * (residual_scale(problem, exact.solution.beta) + std::abs(at_.intercept)));
+    const double allowed = std::max(tol_ * exact.solution.lambda * penalty_->yardstick.minCoeff(),
+                                    kRoundingLevel * residual_scale(problem, exact.solution.beta));
     return !design_.is_centred() || std::abs(design_.root_weight().dot(exact.residual)) <= allowed;
   }
 
@@ -96,7 +101,7 @@ class NewtonPath {
     Start start = make_start(problem, from);
     PathProgress path{{from.lambda}, design_.cols(), false, {}};
     active_set::ActiveSet exact;
-    if (!follow_grid(problem, start, path, exact)) refuse();
+    if (!follow_grid(problem, start, path, exact)) refuse(from.lambda);
     const SparseVector& beta = path.solutions[0].beta;
     Point point{to_dense(beta, design_.cols()), 0, Vector::Zero(design_.rows())};
     design_.add_product(beta.index, Vector::Map(beta.value.data(), size_of(beta.value)), 1,
@@ -115,7 +120,7 @@ class NewtonPath {
       target = {(at_.beta + target.beta) / 2, (at_.intercept + target.intercept) / 2,
                 (at_.fit + target.fit) / 2};
     }
-    refuse();
+    refuse(lambda);
   }
 
   const Design& design_;

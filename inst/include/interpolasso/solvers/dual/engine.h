@@ -17,31 +17,35 @@ namespace interpolasso::lasso::dual {
 inline bool applies(const Problem& problem) {
   const ElasticNet& net = problem.net();
   const Indices& all = problem.design.all_columns();
-  const auto has_ridge = [&](Index j) { return net.is_excluded(j) || net.ridge[j] > 0; };
+  const auto is_smooth = [&](Index j) {
+    return net.is_excluded(j) || net.ridge[j] > 0 || (net.weight[j] == 0 && is_unlimited(net, j));
+  };
   return problem.quadratic->is_least_squares() && problem.has_ridge() &&
-         std::all_of(all.begin(), all.end(), has_ridge);
+         std::all_of(all.begin(), all.end(), is_smooth);
 }
 
 class DualNewton final : public Engine {
  public:
   Status advance(const Problem& problem, Start& start, PathProgress& path) override {
     const double highest = start.iterate.solution.lambda;
-    Point at = examine(problem, {highest}, start.iterate.residual / highest).point(0);
+    const FreeColumns free(problem);
+    Vector first_z = start.iterate.residual / highest;
+    free.project(first_z);
+    Point at = examine(free, {highest}, first_z).point(0);
     Watchlist all{problem.design.all_columns(), at.c, {}};
-    system_.reset();
     for (int setbacks = 0; !path.is_done() && setbacks < rounding::kMostDualSetbacks;) {
       if (needs_inverse(at.lambda)) {
         const double midway = std::sqrt(at.lambda) * std::sqrt(path.lambda.back());
-        system_.emplace(problem, std::max(midway, at.lambda / tuning::kDualLead));
+        system_.emplace(free, std::max(midway, at.lambda / tuning::kDualLead));
       }
       system_->anchor(at.lambda, at.z, at.c, at.residual);
       if (all.rate.size() == 0)
         all.rate = at.lambda * all.measure(problem.design, system_->tangent());
       const std::vector<double> lambda = next_lambdas(path, at.lambda);
-      const std::optional<Block> z = solve_batch(problem, at.lambda, lambda, all);
+      const std::optional<Block> z = solve_batch(free.rest, at.lambda, lambda, all);
       if (!z) break;
-      Batch batch = examine(problem, lambda, *z);
-      const Index certified = batch.certified(problem);
+      Batch batch = examine(free, lambda, *z);
+      const Index certified = count_certified(problem, batch.solutions, batch.residuals);
       for (Index k = 0; k < certified && !path.is_done(); ++k) {
         if (lambda[k] == path.next_lambda()) path.solutions.push_back(batch.solutions[k]);
       }
@@ -73,21 +77,11 @@ class DualNewton final : public Engine {
     Point point(Index k) const {
       return {solutions[k].lambda, z.col(k), c.col(k), residuals.col(k)};
     }
-
-    // How many of the first solutions are.
-    Index certified(const Problem& problem) {
-      const Block correlations = cross(problem.design, residuals);
-      Index k = 0;
-      while (k < z.cols() &&
-             judge(problem, solutions[k], residuals.col(k), correlations.col(k)).empty())
-        ++k;
-      return k;
-    }
   };
 
-  static Batch examine(const Problem& problem, const std::vector<double>& lambda, const Block& z) {
-    Batch batch{std::vector<Solution>(lambda.size()), z, cross(problem.design, z), z};
-    const ElasticNet& net = problem.net();
+  static Batch examine(const FreeColumns& free, const std::vector<double>& lambda, const Block& z) {
+    Batch batch{std::vector<Solution>(lambda.size()), z, cross(free.rest.design, z), {}};
+    const ElasticNet& net = free.rest.net();
     for (Index k = 0; k < z.cols(); ++k) {
       Solution& solution = batch.solutions[k];
       solution.lambda = lambda[k];
@@ -99,7 +93,7 @@ class DualNewton final : public Engine {
         solution.beta.value.push_back(beta);
       });
     }
-    compute_residuals(problem, batch.solutions, batch.residuals);
+    batch.residuals = free.complete(batch.solutions);
     return batch;
   }
 
@@ -124,7 +118,7 @@ class DualNewton final : public Engine {
   std::optional<Block> solve_batch(const Problem& problem, double from,
                                    const std::vector<double>& lambda, const Watchlist& all) {
     Watchlist watched = all.near(problem, std::log(lambda.back() / from));
-    const double aim = rounding::kLagShare * std::min(problem.tol, rounding::kLoosestPivotingTol) /
+    const double aim = rounding::kLagShare * problem.tol /
                        problem.design.norm().cwiseQuotient(problem.penalty->yardstick).maxCoeff();
     Block z(problem.design.rows(), size_of(lambda));
     for (Index k = 0; k < z.cols(); from = lambda[k++]) {

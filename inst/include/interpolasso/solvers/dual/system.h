@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "interpolasso/linalg/updated_inverse.h"
-#include "interpolasso/model/problem.h"
+#include "interpolasso/model/free_columns.h"
 
 namespace interpolasso::lasso::dual {
 
@@ -40,11 +40,12 @@ inline Piece piece_at(const ElasticNet& net, Index j, double c) {
 class System {
  public:
   // Every coefficient starts on the piece where it is 0.
-  System(const Problem& problem, double lambda_of_inverse)
+  System(const FreeColumns& free, double lambda_of_inverse)
       : inverse_lambda(lambda_of_inverse),
-        design_(problem.design),
-        net_(problem.net()),
-        inverse_(design_.rows(), inverse_lambda, "The elastic net's dual", problem.runtime()),
+        free_(free),
+        design_(free.rest.design),
+        net_(free.rest.net()),
+        inverse_(design_.rows(), inverse_lambda, "The elastic net's dual", design_.runtime()),
         pieces_(design_.cols()) {}
 
   // Moves to a point whose c and whose residual y - A beta(c) come from the data.
@@ -125,11 +126,13 @@ class System {
     }
     Block v(design_.rows(), count);
     design_.copy_columns(columns, v);
+    free_.project(v);
     add_product(columns_of(v), as_is(beta), -1, e_, design_.runtime());
     inverse_.add(v, slope);
     design_.runtime().log().pivots += count;
   }
 
+  const FreeColumns& free_;
   const Design& design_;
   const ElasticNet& net_;
   UpdatedInverse inverse_;

@@ -1,4 +1,4 @@
-// The engine for ridge regression: a penalty that is quadratic in every column, with no limits.
+// The engine for ridge regression: a penalty with no l1 term and no limits.
 #ifndef INTERPOLASSO_SOLVERS_LANCZOS_ENGINE_H_
 #define INTERPOLASSO_SOLVERS_LANCZOS_ENGINE_H_
 
@@ -14,20 +14,20 @@ namespace interpolasso::lasso::lanczos {
 inline bool applies(const Problem& problem) {
   const ElasticNet& net = problem.net();
   const Indices& all = problem.design.all_columns();
+  const bool may_be_free = is_wide_least_squares(problem);
   return problem.has_ridge() && std::all_of(all.begin(), all.end(), [&](Index j) {
-           return net.is_excluded(j) || (net.weight[j] == 0 && net.ridge[j] > 0 &&
-                                         std::isinf(net.lower[j]) && std::isinf(net.upper[j]));
+           return net.is_excluded(j) ||
+                  (net.weight[j] == 0 && is_unlimited(net, j) && (net.ridge[j] > 0 || may_be_free));
          });
 }
 
 class Lanczos final : public Engine {
  public:
   Status advance(const Problem& problem, Start& start, PathProgress& path) override {
-    ShortSide system(problem);
+    const FreeColumns free(problem);
+    ShortSide system(free);
     KrylovSpace space(system, system.right_side(), problem.runtime());
-    const double aim = rounding::kLanczosShare *
-                       std::min(problem.tol, rounding::kLoosestPivotingTol) /
-                       system.violation_per_residual();
+    const double aim = rounding::kLanczosShare * problem.tol / system.violation_per_residual();
     while (!path.is_done()) {
       const double* lambda = &path.lambda[path.solutions.size()];
       const Index count =
@@ -36,13 +36,14 @@ class Lanczos final : public Engine {
       const Block beta = system.coefficients(space.solve(lambda, count));
       std::vector<Solution> solutions(count);
       for (Index k = 0; k < count; ++k) solutions[k] = {lambda[k], nonzeros(beta.col(k))};
-      const std::vector<Violations> violations = judge_all(problem, solutions);
-      for (Index k = 0; k < count && !path.is_done(); ++k) {
-        if (!violations[k].empty()) {
-          if (solutions[k].kkt < 1) start.iterate = evaluate(problem, solutions[k]);
-          return Status::kGaveUp;
-        }
+      const Index certified = count_certified(problem, solutions, free.complete(solutions));
+      for (Index k = 0; k < certified && !path.is_done(); ++k) {
         path.solutions.push_back(std::move(solutions[k]));
+      }
+      if (certified < count && !path.is_done()) {
+        // A solution that only just failed is the best start for itself.
+        if (solutions[certified].kkt < 1) start.iterate = evaluate(problem, solutions[certified]);
+        return Status::kGaveUp;
       }
       path.report(problem.runtime(), path.lambda.front(), lambda[count - 1]);
     }

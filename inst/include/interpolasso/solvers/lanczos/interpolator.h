@@ -15,7 +15,9 @@ namespace interpolasso::lasso::lanczos {
 // Gives nothing unless y is reproduced by a z so small that its rounding stays within tol. No weak
 // direction of the design then has a say.
 inline std::optional<Endpoint> interpolator(const Problem& problem) {
-  ShortSide system(problem);
+  if (!free_columns(problem.net()).empty()) return std::nullopt;
+  const FreeColumns none(problem);
+  ShortSide system(none);
   Vector z = Vector::Zero(system.size()), beta = Vector::Zero(problem.design.cols());
   Vector residual = problem.y;
   const double aim = rounding::kEndpointGap * problem.y_norm;

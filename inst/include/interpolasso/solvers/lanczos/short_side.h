@@ -10,22 +10,29 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "interpolasso/base/tuning.h"
 #include "interpolasso/design/blocks.h"
 #include "interpolasso/linalg/symmetric.h"
-#include "interpolasso/model/problem.h"
+#include "interpolasso/model/free_columns.h"
 
 namespace interpolasso::lasso::lanczos {
 
+inline bool is_wide_least_squares(const Problem& problem) {
+  return problem.quadratic->is_least_squares() && is_wide(problem.design);
+}
+
 class ShortSide {
  public:
-  explicit ShortSide(const Problem& problem)
-      : problem_(problem),
-        design_(problem.design),
-        is_wide_(problem.quadratic->is_least_squares() && is_wide(design_)),
+  // Only a wide design may have free columns.
+  explicit ShortSide(const FreeColumns& free)
+      : free_(free),
+        problem_(free.rest),
+        design_(problem_.design),
+        is_wide_(is_wide_least_squares(problem_)),
         scale_(design_.cols()) {
-    const ElasticNet& net = problem.net();
+    const ElasticNet& net = problem_.net();
     for (const Index j : design_.all_columns()) {
       scale_[j] = net.is_excluded(j) ? 0 : 1 / std::sqrt(net.ridge[j]);
     }
@@ -40,7 +47,7 @@ class ShortSide {
   }
 
   Vector right_side() const {
-    return is_wide_ ? problem_.y : Vector(scale_.cwiseProduct(correlations(problem_.y)));
+    return is_wide_ ? projected(problem_.y) : Vector(scale_.cwiseProduct(correlations(problem_.y)));
   }
 
   // A residual of norm 1 violates no column's condition by more than this times its yardstick.
@@ -54,10 +61,11 @@ class ShortSide {
   // The matrix, without lambda, times z.
   Vector times(const VectorView& z) {
     if (!matrix_ && ++products_ >= products_before_forming()) form_matrix();
-    if (matrix_) return matrix_->times(z, design_.runtime());
+    if (matrix_) return projected(matrix_->times(z, design_.runtime()));
     Vector image = Vector::Zero(problem_.y.size());
     problem_.quadratic->add_product(design_.all_columns(), coefficients(z), 1, image);
-    return is_wide_ ? image : Vector(scale_.cwiseProduct(correlations(image)));
+    return is_wide_ ? projected(std::move(image))
+                    : Vector(scale_.cwiseProduct(correlations(image)));
   }
 
   // The beta of each column of z.
@@ -69,6 +77,11 @@ class ShortSide {
   }
 
  private:
+  Vector projected(Vector vector) const {
+    free_.project(vector);
+    return vector;
+  }
+
   Block correlations(const BlockView& residuals) const {
     Block products(design_.cols(), residuals.cols());
     problem_.quadratic->cross(design_.all_columns(), residuals, products);
@@ -100,6 +113,7 @@ class ShortSide {
     if (!is_wide_) matrix_->scale(scale_);
   }
 
+  const FreeColumns& free_;
   const Problem& problem_;
   const Design& design_;
   bool is_wide_;
