@@ -44,6 +44,10 @@ inline constexpr double kThinDensity = 0.05;
 // A block of columns has about this many entries.
 inline constexpr Index kColumnBlockEntries = 2'000'000;
 
+// In a Gram matrix, a nonzero costs this many multiply-adds with each other column, and copying a
+// column the second number for each row.
+inline constexpr double kSparseGramCost = 25, kCopiedColumnCost = 30;
+
 // ---- The active-set engine ----
 
 // Pivots wait until there are this many, which makes their update a matrix product.
@@ -249,6 +253,10 @@ inline constexpr double kCoordinateSupport = 2.5, kSmallSupport = 100;
 inline constexpr Index kFewColumns = 300;
 // Lanczos's method takes a sparse design whose columns' penalties lie within this factor.
 inline constexpr double kLanczosSpread = 100;
+
+// Rows of this many nonzeros repay their cross products for one solution, and each further solution
+// repays two more.
+inline constexpr Index kFreeRowLength = 12;
 
 // ---- The row space ----
 

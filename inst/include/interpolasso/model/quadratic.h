@@ -7,8 +7,10 @@
 #ifndef INTERPOLASSO_MODEL_QUADRATIC_H_
 #define INTERPOLASSO_MODEL_QUADRATIC_H_
 
+#include <algorithm>
 #include <utility>
 
+#include "interpolasso/base/tuning.h"
 #include "interpolasso/design/design.h"
 
 namespace interpolasso::lasso {
@@ -47,6 +49,18 @@ class Quadratic {
   Quadratic(const Design& columns, Vector null_residual, double norm, double centre)
       : design(columns), y(std::move(null_residual)), y_norm(norm), y_centre(centre) {}
 };
+
+// The multiply-adds that the Hessian of this many columns takes, by copy_columns() and cross().
+inline double gram_cost(const Quadratic& quadratic, double columns) {
+  const Design& design = quadratic.design;
+  const auto rows = static_cast<double>(design.rows());
+  const double entries = design.stored() / static_cast<double>(design.cols());
+  const double product = quadratic.holds_hessian()
+                             ? tuning::kReadCost
+                             : std::min(rows, tuning::kSparseGramCost * entries) / 2;
+  return columns *
+         (columns * product + tuning::kCopiedColumnCost * static_cast<double>(quadratic.y.size()));
+}
 
 // |y - A beta|^2 / 2, from the rows of the design.
 class LeastSquares final : public Quadratic {

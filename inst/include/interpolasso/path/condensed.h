@@ -23,7 +23,7 @@ inline bool is_worth_condensing(const Design& design, Index solutions) {
   const double pass = design.stored() + tuning::kNonzerosPerRow * static_cast<double>(rows);
   return cols <= tuning::kMostGramColumns &&
          static_cast<double>(cols * cols) <= tuning::kGramEntriesPerNonzero * pass &&
-         design.stored() <= static_cast<double>(2 * solutions * rows);
+         design.stored() <= static_cast<double>((tuning::kFreeRowLength + 2 * solutions) * rows);
 }
 
 // How many of the solutions stand. The rounding in the cross products grows with beta and counts

@@ -24,7 +24,10 @@ inline double largest_exact_support(const Problem& problem) {
   if (problem.quadratic->holds_hessian()) return tuning::kGramTie;
   if (!is_sparse(design)) return std::sqrt(tuning::kDenseTie * work);
   const double room = tuning::kFreeDenseEntries + tuning::kDenseEntriesPerNonzero * design.stored();
-  return std::min(std::sqrt(tuning::kSparseTie * work), room / static_cast<double>(design.rows()));
+  const double by_memory = room / static_cast<double>(design.rows());
+  // A tall path runs on to least squares, where cycles are slow on columns that share directions.
+  const bool fits_whole = !is_wide(design) && static_cast<double>(design.cols()) <= by_memory;
+  return fits_whole ? by_memory : std::min(std::sqrt(tuning::kSparseTie * work), by_memory);
 }
 
 inline bool suits_coordinates(const Problem& problem, const PathProgress& path) {

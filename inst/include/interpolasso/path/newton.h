@@ -31,9 +31,13 @@ class NewtonPath {
   Solution solve(double lambda) {
     for (int steps = 0; steps < rounding::kMostNewtonSteps; ++steps) {
       const Vector eta = predictor(at_);
-      const Vector u = on_design_rows(loss_.residual(eta, weights_));
-      const Vector diagonal =
+      Vector diagonal =
           on_design_rows(loss_.curvature(eta, weights_)).cwiseQuotient(design_.root_weight());
+      // Engines take the design's norms for the Hessian's, so the problem is scaled to match them.
+      const double unit =
+          std::max(diagonal.dot(design_.root_weight().cwiseAbs2()), rounding::kLeastCurvature);
+      diagonal /= unit;
+      const Vector u = on_design_rows(loss_.residual(eta, weights_)) / unit;
       const Curvature curvature(design_, diagonal.cwiseMax(rounding::kLeastCurvature));
       // The mean is rounded, and so is eta, which the curvature magnifies.
       const auto spread =
@@ -41,13 +45,13 @@ class NewtonPath {
       const double size = u.norm() + (diagonal.array() * spread).matrix().norm();
       Problem problem(std::make_shared<LocalQuadratic>(design_, curvature, u, at_.fit, size),
                       penalty_, tol_);
-      Iterate exact{{lambda, nonzeros(at_.beta)}, u, cross(design_, u)};
+      Iterate exact{{lambda / unit, nonzeros(at_.beta)}, u, cross(design_, u)};
       if (judge(problem, exact).empty() && fits_intercept(problem, exact)) {
-        exact.solution.mean_square = 2 * loss_.value(eta, weights_);
-        return std::move(exact.solution);
+        return {lambda, std::move(exact.solution.beta), exact.solution.kkt,
+                2 * loss_.value(eta, weights_)};
       }
       problem.tol *= rounding::kNewtonShare;
-      Point target = minimise(problem, exact.solution);
+      Point target = minimise(problem, exact.solution, lambda);
       target.intercept =
           at_.intercept +
           curvature.intercept_step(u - curvature.diagonal().cwiseProduct(target.fit - at_.fit));
@@ -97,11 +101,11 @@ class NewtonPath {
     return !design_.is_centred() || std::abs(design_.root_weight().dot(exact.residual)) <= allowed;
   }
 
-  Point minimise(const Problem& problem, const Solution& from) const {
+  Point minimise(const Problem& problem, const Solution& from, double lambda) const {
     Start start = make_start(problem, from);
     PathProgress path{{from.lambda}, design_.cols(), false, {}};
     active_set::ActiveSet exact;
-    if (!follow_grid(problem, start, path, exact)) refuse(from.lambda);
+    if (!follow_grid(problem, start, path, exact)) refuse(lambda);
     const SparseVector& beta = path.solutions[0].beta;
     Point point{to_dense(beta, design_.cols()), 0, Vector::Zero(design_.rows())};
     design_.add_product(beta.index, Vector::Map(beta.value.data(), size_of(beta.value)), 1,

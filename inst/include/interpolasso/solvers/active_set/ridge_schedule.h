@@ -80,11 +80,8 @@ class RidgeSchedule {
   }
 
   static double renewal_cost(const Basis& b) {
-    const Quadratic& quadratic = *b.problem.quadratic;
-    const auto size = static_cast<double>(b.size());
-    const double entries = quadratic.stored() / static_cast<double>(b.problem.design.cols());
-    const double gram = quadratic.holds_hessian() ? tuning::kLagEntryCost : entries / 2;
-    return size * size * gram + static_cast<double>(b.active_count()) * pivot_cost(b);
+    return gram_cost(*b.problem.quadratic, static_cast<double>(b.size())) +
+           static_cast<double>(b.active_count()) * pivot_cost(b);
   }
 
   double last_lambda_;

@@ -41,11 +41,10 @@ class Stages {
   }
 
  private:
-  // The exact engine would form the working set's Gram matrix, if it has rows, and invert it.
+  // The exact engine would form the working set's Gram matrix, and invert it.
   double affordable_steps() const {
     const auto m = static_cast<double>(set_.size());
-    const Index rows = problem_.quadratic->is_least_squares() ? problem_.design.rows() : 0;
-    const double takeover = m * m * (static_cast<double>(rows) / 2 + m);
+    const double takeover = gram_cost(*problem_.quadratic, m) + m * m * m;
     const double lines = m + static_cast<double>(set_.packed().image_rows());
     return tuning::kLeastSteps + takeover / (set_.packed().cost() + tuning::kLineCost * lines);
   }
