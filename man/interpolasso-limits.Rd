@@ -17,7 +17,7 @@ candidates, and r the numerical rank:\tabular{lll}{
    The same, on a wide dense \code{x} \tab np / 4 more, up to 256 MB \tab less \cr
    The same, on a tall \code{x} \tab p^2 more \tab np^2, and p^2 a lambda \cr
    Elastic net with m above n \tab n^2 / 2 + 50 (n + p) \tab n^2 m, and np a lambda \cr
-   \code{alpha = 0} \tab min(n, p)^2 + 50 (n + p) \tab np min(n, p), and np a lambda \cr
+   \code{alpha = 0}, with no limits \tab min(n, p)^2 + 50 (n + p) \tab np min(n, p), and np a lambda \cr
    The endpoint, on an ill-conditioned \code{x} \tab 4 min(n, p)^2 + r (6p + 2n) \tab np min(n, p) + r^2 p \cr
    Coordinate descent \tab the working set's nonzeros, and 100 (n + p) \tab grows as \code{tol} falls \cr
    Ridge, gradient descent, spectrum \tab 8 min(n, p)^2 \tab np min(n, p) \cr
@@ -27,9 +27,9 @@ candidates, and r the numerical rank:\tabular{lll}{
 }
 
 
-A Lasso at \code{lambda = 0} always needs pivoting, even for a sparse \code{x}. Its \code{rank} is \code{NA} where the
-solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse \code{x}. An update of a fit
-with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
+A Lasso at \code{lambda = 0} always needs pivoting, even for a sparse \code{x}. Its \code{rank} is \code{NA} where
+the solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse \code{x}. An update of a
+fit with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
 most 4000.
 }
 
