@@ -33,8 +33,8 @@
 #' The elastic net, ridge and large sparse designs take iterative steps under the same certificate,
 #' so there a larger `tol` saves time.
 #'
-#' A long path on data with many more rows than columns, sparse or dense, is solved and certified on
-#' the data's cross products. Four solutions, the last among them, are then confirmed on the rows
+#' A path on data with many more rows than columns, sparse or dense, is usually solved and certified
+#' on the data's cross products. Four solutions, the last among them, are then confirmed on the rows
 #' themselves. From the last one that holds, the rest of the path is solved on the rows.
 #'
 #' A sparse `x` is not made dense. A `big.matrix` of any type, or its descriptor, is read in place

@@ -136,8 +136,8 @@ The Lasso is solved exactly, by pivoting, which needs memory for half the square
 The elastic net, ridge and large sparse designs take iterative steps under the same certificate,
 so there a larger \code{tol} saves time.
 
-A long path on data with many more rows than columns, sparse or dense, is solved and certified on
-the data's cross products. Four solutions, the last among them, are then confirmed on the rows
+A path on data with many more rows than columns, sparse or dense, is usually solved and certified
+on the data's cross products. Four solutions, the last among them, are then confirmed on the rows
 themselves. From the last one that holds, the rest of the path is solved on the rows.
 
 A sparse \code{x} is not made dense. A \code{big.matrix} of any type, or its descriptor, is read in place

@@ -258,6 +258,10 @@ inline constexpr double kLanczosSpread = 100;
 // repays two more.
 inline constexpr Index kFreeRowLength = 12;
 
+// Most columns enter a tall path whose lambda falls to this share. That is trusted up to this many.
+inline constexpr double kDeepPath = 3e-3;
+inline constexpr Index kMostDeepColumns = 2000;
+
 // ---- The row space ----
 
 // A fresh inverse costs about as much as one exchange for each row, so it waits for that many and

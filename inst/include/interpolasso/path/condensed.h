@@ -13,12 +13,14 @@
 
 namespace interpolasso::lasso {
 
-// Whether the cross products cost less than certifying `solutions` one by one.
-inline bool is_worth_condensing(const Design& design, Index solutions) {
+// Whether the cross products cost less than certifying `solutions` one by one, or than building
+// them a few columns at a time on a path whose lambda falls to the share `depth`.
+inline bool is_worth_condensing(const Design& design, Index solutions, double depth) {
   const Index rows = design.rows(), cols = design.cols();
   if (rows < tuning::kTallSpare + tuning::kTallRatio * cols) return false;
   if (!is_thinly_stored(design)) {
-    return cols <= tuning::kColumnsPerSolution * (solutions - tuning::kConfirmationCost);
+    return cols <= tuning::kColumnsPerSolution * (solutions - tuning::kConfirmationCost) ||
+           (depth <= tuning::kDeepPath && cols <= tuning::kMostDeepColumns);
   }
   const double pass = design.stored() + tuning::kNonzerosPerRow * static_cast<double>(rows);
   return cols <= tuning::kMostGramColumns &&

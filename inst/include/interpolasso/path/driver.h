@@ -67,7 +67,11 @@ inline bool chooses_condensing(const Problem& problem, const LassoOptions& optio
   const Index given = options.lambda.size();
   const bool ends_at_zero =
       given > 0 ? options.lambda[given - 1] == 0 : options.lambda_min_ratio == 0;
-  const bool pays = is_worth_condensing(problem.design, given > 0 ? given : options.nlambda);
+  const Index count = given > 0 ? given : options.nlambda;
+  const double ratio = options.lambda_min_ratio < 0 ? kTallLambdaRatio : options.lambda_min_ratio;
+  const double depth =
+      given > 0 ? options.lambda[given - 1] / options.lambda[0] : (count > 1 ? ratio : 1);
+  const bool pays = is_worth_condensing(problem.design, count, depth);
   return !ends_at_zero && problem.y_norm > 0 && !is_wide(problem.design) &&
          problem.runtime().log().chooses("condensed", pays);
 }
