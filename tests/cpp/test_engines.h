@@ -66,8 +66,8 @@ TEST_CASE("coordinate descent takes its curvatures from the quadratic") {
   const Problem plain = data.problem(1);
   for (const double size : {1e-6, 1e6}) {
     const Curvature curvature(plain.design, Vector::LinSpaced(200, 0, size));
-    const Problem problem = plain.with(
-        std::make_shared<LocalQuadratic>(plain.design, curvature, data.b, Vector::Zero(200)));
+    const Problem problem = plain.with(std::make_shared<LocalQuadratic>(
+        plain.design, curvature, data.b, Vector::Zero(200), data.b.norm()));
     Start start = start_for(problem);
     PathProgress path = falling_path(start, 20, 0.02);
     REQUIRE(coordinate::CoordinateDescent().advance(problem, start, path) == Status::kDone);
