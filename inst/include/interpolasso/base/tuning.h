@@ -16,8 +16,6 @@ inline constexpr Index kPredictedTogether = 24;
 
 // The room that an updated QR starts with. It then doubles, so copying costs little.
 inline constexpr Index kFirstQrColumns = 64;
-// A sparse entry takes as long as this many multiply-adds of a dense product.
-inline constexpr double kSparseEntryCost = 8;
 
 // Rows of a Cholesky factor that are found in one product: as many as a kernel takes at once.
 inline constexpr Index kCholeskyRun = 8;
