@@ -3,8 +3,6 @@
 #include <doctest/doctest.h>
 
 #include "test_engines.h"
-#include "test_models.h"
-#include "test_penalties.h"
 #include "test_rounded_design.h"
 #include "test_symmetric.h"
 #include "test_tableau.h"

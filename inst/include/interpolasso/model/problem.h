@@ -15,7 +15,7 @@ namespace interpolasso::lasso {
 
 class Problem {
  public:
-  Problem(std::shared_ptr<const Quadratic> smooth, std::shared_ptr<const Penalty> rough,
+  Problem(std::shared_ptr<const Quadratic> smooth, std::shared_ptr<const ElasticNet> rough,
           double tolerance)
       : quadratic(std::move(smooth)),
         penalty(std::move(rough)),
@@ -23,8 +23,7 @@ class Problem {
         y(quadratic->y),
         y_norm(quadratic->y_norm),
         tol(tolerance),
-        net_(penalty->as_elastic_net()),
-        has_ridge_(net_ != nullptr && (net_->ridge.array() > 0).any()) {}
+        has_ridge_((penalty->ridge.array() > 0).any()) {}
 
   // The plain Lasso.
   Problem(const Design& matrix, Response response, double tolerance)
@@ -38,16 +37,14 @@ class Problem {
     return with(std::move(other), penalty);
   }
 
-  bool is_elastic_net() const { return net_ != nullptr; }
-  // Only for an elastic net.
-  const ElasticNet& net() const { return *net_; }
+  const ElasticNet& net() const { return *penalty; }
   bool has_ridge() const { return has_ridge_; }
   // How many coefficients can be off their kinks and limits in a solution that is unique.
   Index rank_bound() const { return has_ridge_ ? design.cols() : design.rank_bound(); }
   Runtime& runtime() const { return design.runtime(); }
 
   const std::shared_ptr<const Quadratic> quadratic;
-  const std::shared_ptr<const Penalty> penalty;
+  const std::shared_ptr<const ElasticNet> penalty;
   // The quadratic's.
   const Design& design;
   const Vector& y;
@@ -58,13 +55,12 @@ class Problem {
 
  private:
   Problem with(std::shared_ptr<const Quadratic> smooth,
-               std::shared_ptr<const Penalty> rough) const {
+               std::shared_ptr<const ElasticNet> rough) const {
     Problem changed(std::move(smooth), std::move(rough), tol);
     changed.may_factorise = may_factorise;
     return changed;
   }
 
-  const ElasticNet* net_;
   bool has_ridge_;
 };
 

@@ -9,7 +9,6 @@
 #include "interpolasso/solvers/coordinate/engine.h"
 #include "interpolasso/solvers/dual/engine.h"
 #include "interpolasso/solvers/lanczos/engine.h"
-#include "interpolasso/solvers/proximal/engine.h"
 
 namespace interpolasso::lasso {
 
@@ -105,9 +104,6 @@ inline bool follow_grid(const Problem& problem, Start& start, PathProgress& path
   const auto tries_dual = [&](bool preferred) {
     return dual::applies(problem) && tries(dual::DualNewton(), "dual_newton", preferred);
   };
-  if (!problem.is_elastic_net()) {
-    return tries(proximal::ProximalGradient(), "proximal_gradient", true);
-  }
 
   if (!problem.has_ridge()) {
     const bool is_large = !path.ends_at_zero && suits_coordinates(problem, path);

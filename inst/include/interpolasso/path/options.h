@@ -49,8 +49,7 @@ struct LassoPath {
   std::vector<double> lambda, intercept, kkt;
   // Each has increasing indices and no zeros.
   std::vector<SparseVector> beta;
-  // Weighted means of squared residuals: at each lambda, and with no column at all. For another
-  // loss, the first is twice that loss, and the second is not set.
+  // Weighted means of squared residuals: at each lambda, and with no column at all.
   std::vector<double> mean_square;
   double null_mean_square = 0;
   // How many solutions came from coordinate descent, and not from the exact solver.

@@ -10,20 +10,18 @@
 #include <vector>
 
 #include "interpolasso/design/data_scale.h"
-#include "interpolasso/model/squared_loss.h"
 #include "interpolasso/path/driver.h"
-#include "interpolasso/path/newton.h"
 #include "interpolasso/solvers/active_set/knots.h"
 
 namespace interpolasso::lasso {
 
-// `centre` is the intercept on the design's scale. `net` is the penalty if the options made it.
-inline void append_solution(const Design& design, const ElasticNet* net,
+// `centre` is the intercept on the design's scale.
+inline void append_solution(const Design& design, const ElasticNet& net,
                             const LassoOptions& options, double centre, Solution solution,
                             LassoPath& path) {
   const auto at_limit = [&](Index j, double value) -> std::optional<double> {
-    if (net != nullptr && value == net->lower[j]) return options.lower_limits[j];
-    if (net != nullptr && value == net->upper[j]) return options.upper_limits[j];
+    if (value == net.lower[j]) return options.lower_limits[j];
+    if (value == net.upper[j]) return options.upper_limits[j];
     return std::nullopt;
   };
   const double intercept = unscale(design, centre, solution.beta, at_limit);
@@ -43,7 +41,7 @@ inline LassoPath least_squares_path(const Design& design, const VectorView& y,
   path.swept = progress.by_coordinates;
   path.null_mean_square = problem.y_norm * problem.y_norm;
   const auto append = [&, centre = problem.quadratic->y_centre](Solution solution) {
-    append_solution(design, &problem.net(), options, centre, std::move(solution), path);
+    append_solution(design, problem.net(), options, centre, std::move(solution), path);
   };
   for (Solution& solution : progress.solutions) append(std::move(solution));
   if (!endpoint) return path;
@@ -54,38 +52,6 @@ inline LassoPath least_squares_path(const Design& design, const VectorView& y,
   return path;
 }
 
-inline LassoPath newton_path(const Design& design, const Loss& loss,
-                             std::shared_ptr<const Penalty> penalty, const LassoOptions& options) {
-  if (options.lambda.size() == 0 || options.lambda.minCoeff() == 0) {
-    throw InputError("This model needs `lambda`, with every value above 0.");
-  }
-  const ElasticNet* net = nullptr;
-  if (!penalty) {
-    penalty = std::make_shared<ElasticNet>(make_penalty(design, options, 1));
-    net = penalty->as_elastic_net();
-  }
-  NewtonPath newton(design, loss, penalty, options.tol);
-  LassoPath path;
-  for (Index k = 0; k < options.lambda.size(); ++k) {
-    Solution solution = newton.solve(options.lambda[k]);
-    append_solution(design, net, options, newton.intercept(), std::move(solution), path);
-    if (size_of(path.beta.back().index) > options.dfmax) break;
-  }
-  return path;
-}
-
-// The path of a loss and a penalty on the standardised columns. Without a `penalty`, it is the
-// elastic net that the options describe.
-inline LassoPath model_path(const Matrix& x, const Loss& loss,
-                            std::shared_ptr<const Penalty> penalty, const LassoOptions& options,
-                            Runtime& runtime) {
-  check_options(options, x.rows(), x.cols(), loss.rows());
-  const Design design = make_design(x, options, runtime);
-  const VectorView* y = loss.squared_response();
-  return y != nullptr && !penalty ? least_squares_path(design, *y, options)
-                                  : newton_path(design, loss, std::move(penalty), options);
-}
-
 }  // namespace interpolasso::lasso
 
 namespace interpolasso {
@@ -93,7 +59,8 @@ namespace interpolasso {
 // Certified solutions at each lambda. Throws InputError, LimitError or ConvergenceError.
 inline LassoPath lasso_path(const Matrix& x, const VectorView& y, const LassoOptions& options,
                             Runtime& runtime) {
-  return lasso::model_path(x, lasso::SquaredLoss(y), nullptr, options, runtime);
+  lasso::check_options(options, x.rows(), x.cols(), y.size());
+  return lasso::least_squares_path(lasso::make_design(x, options, runtime), y, options);
 }
 
 // Every knot of the path at or above `lowest`, in order of falling lambda.

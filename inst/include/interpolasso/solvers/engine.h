@@ -65,7 +65,7 @@ struct Start {
 // One pass gives both the correlations and the duplicates.
 inline Start make_start(const Problem& problem, const Solution& solution) {
   // Only a plain l1 penalty is free to give the first duplicate all the weight.
-  if (!problem.is_elastic_net() || problem.has_ridge()) return {evaluate(problem, solution), {}};
+  if (problem.has_ridge()) return {evaluate(problem, solution), {}};
   Block vectors(problem.y.size(), 2), products(problem.design.cols(), 2);
   compute_residuals(problem, {solution}, vectors.col(0));
   vectors.col(1) = fingerprint_residual(problem);
