@@ -260,6 +260,12 @@ inline constexpr Index kFreeRowLength = 12;
 inline constexpr double kDeepPath = 3e-3;
 inline constexpr Index kMostDeepColumns = 2000;
 
+// ---- Losses ----
+
+// Beyond k, Huber's loss has no curvature, and a parabola that bounds it has k / |r|. Newton's
+// method takes this share of that, so that its steps are finite where few rows are within k.
+inline constexpr double kHuberFloor = 0.01;
+
 // ---- The row space ----
 
 // A fresh inverse costs about as much as one exchange for each row, so it waits for that many and

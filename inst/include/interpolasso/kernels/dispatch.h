@@ -3,6 +3,7 @@
 #define INTERPOLASSO_KERNELS_DISPATCH_H_
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <utility>

@@ -6,6 +6,7 @@
 
 #include "interpolasso/base/index.h"
 #include "interpolasso/kernels/coordinate.h"
+#include "interpolasso/kernels/losses.h"
 
 namespace interpolasso::kernels {
 
@@ -120,6 +121,7 @@ struct Table {
   void (*rounded_cross)(Index count, const std::int16_t* columns, const RoundedVectors& vectors,
                         const float* low, const float* high, char* flags, std::int32_t* first_two);
   CoordinateTable coordinate;
+  LossTable losses;
 };
 
 }  // namespace interpolasso::kernels

@@ -5,6 +5,9 @@
 
 #include "interpolasso/kernels/body/floats.h"
 
+#include "interpolasso/kernels/body/elementary.h"
+#include "interpolasso/kernels/body/losses.h"
+
 #include "interpolasso/kernels/body/combine.h"
 #include "interpolasso/kernels/body/cross.h"
 #include "interpolasso/kernels/body/cross_wide.h"
@@ -19,6 +22,8 @@
 inline constexpr CoordinateTable kCoordinateTable = {
     visit_sparse, visit_dense, add_sparse, add_slab, cross_sparse, cross_slab,
     free_plane,   jump,        products,   mix,      take_jump};
+
+inline constexpr LossTable kLossTable = {exps, logs, huber, logistic, poisson, softmax};
 
 inline constexpr Table kTable = {kName,
                                  cross,
@@ -36,4 +41,5 @@ inline constexpr Table kTable = {kName,
                                  strip_symmetric,
                                  round_to_short,
                                  rounded_cross,
-                                 kCoordinateTable};
+                                 kCoordinateTable,
+                                 kLossTable};
