@@ -27,6 +27,9 @@ coef_recovery <- function(fit, truth, s = NULL) {
   if (!inherits(fit, "interpolasso_fit")) {
     abort_input("`fit` must be a fit, not ", describe(fit), ".")
   }
+  if (fit_family(check_format(fit))$several) {
+    abort_input("`fit` must have one coefficient for each column, but it has several.")
+  }
   truth <- true_coefficients(truth, fit$layout)
   grid <- if (is_path(fit)) fit_overview(fit)$table[1]
   s <- s %||% utils::tail(grid[[1]], 1)

@@ -57,7 +57,7 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "m
                              ...) {
   # Another family is refused before its response is.
   at <- match("family", ...names(), 0L)
-  family <- if (at > 0) as_family(...elt(at), alpha = 1) else families$gaussian
+  family <- if (at > 0) as_family(...elt(at)) else families$gaussian
   input <- fit_input(x, y, family = family)
   measure <- as_measure(family, type.measure)
   check_choice(alignment, "alignment", "lambda")

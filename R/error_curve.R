@@ -27,6 +27,7 @@ error_curve <- function(fit, x = NULL, y = NULL, weights = NULL, offset = NULL, 
   if (!is_path(fit)) {
     abort_input("`fit` must be a Lasso, ridge or gradient descent path, not ", describe(fit), ".")
   }
+  require_gaussian("error_curve()", fit_family(check_format(fit)))
   if (!inherits(x, "row_stream")) data <- given_data(fit$layout, x, y, data)
   weights <- row_argument(substitute(weights), weights, data, parent.frame())
   offset <- row_argument(substitute(offset), offset, data, parent.frame())

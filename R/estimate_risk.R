@@ -28,6 +28,7 @@ estimate_risk <- function(fit) {
     abort_input("`fit` must come from lasso_path(), cv_lasso() or amp(), not ", describe(fit), ".")
   }
   settings <- check_format(fit)[["settings"]]
+  require_gaussian("estimate_risk()", fit_family(fit), settings)
   if (!is.null(settings) && settings$alpha != 1) {
     abort_input("The estimate holds for the Lasso, but `fit` has `alpha` = ", settings$alpha, ".")
   }

@@ -1,13 +1,14 @@
 # What all fits share. A fit is a list with `a0` and `beta` on the data's own scale: a number and a
 # vector for a single fit, or a vector and a matrix (dense or dgCMatrix) for a path. It inherits
-# every method, given fit_overview() and, for a path, solve_at().
+# every method, given fit_overview() and, for a path, solve_at(). The Lasso's other shapes are in
+# lasso_shapes.R.
 
 # `class` starts with the name of the fitting function, and has "interpolasso_path" for a path.
 # `input` is from fit_input(), or for a fit without data list(n, intercept, layout).
 new_fit <- function(fields, class, input, call, standardize, keep_data = TRUE) {
   call <- input$call %||% call
   call[[1]] <- as.name(class[1])
-  if (!is.null(fields$beta)) fields$beta <- name_beta(fields$beta, input$layout)
+  if (is.numeric(fields$beta)) fields$beta <- name_beta(fields$beta, input$layout)
   streamed <- from_stream(input)
   # The stand-in rows are centred, so the solver's intercept is not the stream's.
   if (streamed) fields$a0[] <- stream_a0(input$stream, input$intercept, fields$beta)
@@ -39,8 +40,13 @@ without_data <- function(fit) {
 # Without the rows, summary() still needs the spread of each column that has a coefficient.
 used_spreads <- function(fit, rows) {
   beta <- fit$beta
-  used <- if (isS4(beta)) unique.default(beta@i) + 1L else seq_len(fit$layout$p)
+  used <- if (is.numeric(beta)) seq_len(fit$layout$p) else used_columns(beta)
   list(column = used, value = column_spreads(rows, used))
+}
+
+# The columns that are ever nonzero in a sparse `beta`, or in a list of them.
+used_columns <- function(beta) {
+  unique.default(if (is.list(beta)) unlist(lapply(beta, methods::slot, "i")) else beta@i) + 1L
 }
 
 column_spreads <- function(rows, columns) {
@@ -60,9 +66,6 @@ deviance_fields <- function(mean_square, null, input) {
 }
 
 name_beta <- function(beta, layout) {
-  if (isS4(beta)) {
-    return(beta)
-  }
   name <- if (is.matrix(beta)) `rownames<-` else `names<-`
   name(beta, column_names(layout))
 }
@@ -76,18 +79,24 @@ solve_at <- function(fit, s) UseMethod("solve_at")
 
 is_path <- function(fit) inherits(fit, "interpolasso_path")
 
-# list(a0, beta, labels), with beta always a matrix.
-solutions <- function(fit, s = NULL) {
-  check_format(fit)
+# list(a0, beta, labels), with beta always a matrix that has a column for each solution. With K
+# predictors it has pK rows, and a0 is K by L. In Cox's model a0 is 0.
+solutions <- function(fit, s = NULL, gamma = 1) {
+  gamma <- check_gamma(check_format(fit), gamma)
   if (!is_path(fit)) {
     if (!is.null(s)) abort_input("`s` applies to paths, and this fit has only one solution.")
     return(list(a0 = fit$a0, beta = matrix(fit$beta)))
   }
   if (is.null(s)) {
-    return(list(a0 = fit$a0, beta = fit$beta, labels = step_labels(length(fit$a0))))
+    found <- if (is.vector(fit$a0)) fit[c("a0", "beta")] else path_solutions(stored_path(fit), fit)
+    labels <- step_labels(ncol(found$beta))
+  } else {
+    labels <- names(s) %||% step_labels(length(s), from = 1L)
+    s <- check_numbers(s, "s", lower = 0)
+    found <- solve_at(fit, s)
   }
-  found <- solve_at(fit, check_numbers(s, "s", lower = 0))
-  list(a0 = found$a0, beta = found$beta, labels = names(s) %||% step_labels(length(s), from = 1L))
+  if (gamma < 1) found <- relaxed_solutions(fit, s, found, gamma)
+  list(a0 = found$a0, beta = found$beta, labels = labels)
 }
 
 step_labels <- function(count, from = 0L) {
@@ -107,6 +116,9 @@ sparse_matrix <- function(i, p, x, rows, dimnames = list(NULL, NULL)) {
 # list(x, y, weights, offset). `need` starts the sentence of the error.
 fit_data <- function(fit, need) {
   check_format(fit)
+  if (isTRUE(fit[["settings"]][["refits"]])) {
+    abort_input(need, " needs the whole fit and `gamma = 0`, not its field `relaxed`.")
+  }
   data <- fit[["data"]] %||% abort_input(
     need, " needs the fit's data, which a fit from a stream or with `keep.data = FALSE` lacks."
   )
@@ -121,8 +133,9 @@ stored_input <- function(fit, need) {
 }
 
 as_input <- function(data, fit) {
+  family <- fit_family(fit)
   c(data, list(
-    target = if (is.null(data$offset)) data$y else data$y - data$offset, n = length(data$y),
+    target = squared_target(family, data$y, data$offset), family = family, n = NROW(data$y),
     p = fit$layout$p, intercept = fit$intercept, layout = fit$layout, na.action = fit$na.action
   ))
 }

@@ -33,16 +33,19 @@
 #' head(residuals(fit, s = 0.5))
 #' @export
 predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
-                                     type = c("link", "response", "coefficients", "nonzero"),
-                                     exact = TRUE, newoffset = NULL, newdata = NULL, ...) {
+                                     type = c(
+                                       "link", "response", "coefficients", "nonzero", "class"
+                                     ),
+                                     exact = TRUE, newoffset = NULL, newdata = NULL, ...,
+                                     gamma = 1) {
   check_format(object)
   check_glmnet_dots(object, check_flag(exact, "exact") && !missing(exact), ...)
-  type <- check_choice(type, "type", c("link", "response", "coefficients", "nonzero"))
+  type <- check_choice(type, "type", c("link", "response", "coefficients", "nonzero", "class"))
   if (type == "coefficients") {
-    return(coef.interpolasso_fit(object, s = s))
+    return(coef.interpolasso_fit(object, s = s, gamma = gamma))
   }
   if (type == "nonzero") {
-    return(nonzero_positions(object, s))
+    return(for_each_gamma(object, gamma, function(gamma) nonzero_positions(object, s, gamma)))
   }
   # glmnet's method for relaxed fits passes these on even where they are missing.
   if (missing(newx)) newx <- NULL
@@ -50,25 +53,60 @@ predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
   if (!is.null(newx) && !is.null(newdata)) abort_input("Give `newx` or `newdata`, not both.")
   if (is.null(newx %||% newdata)) {
     if (!is.null(newoffset)) abort_input("`newoffset` needs `newx`.")
-    fitted <- training_scores(object, s, "Predicting without `newx`")
-    return(stats::napredict(object$na.action, fitted))
+    return(for_each_gamma(object, gamma, function(gamma) {
+      eta <- training_scores(object, s, "Predicting without `newx`", gamma)
+      stats::napredict(object$na.action, on_scale(eta, type, fit_family(object)))
+    }))
   }
   name <- if (is.null(newx)) "newdata" else "newx"
   new <- new_columns(object$layout, newx %||% newdata, name)
   offset <- new_offset(object, new, newoffset, name)
-  scores(object, new$x, s, offset, new$columns, dimnames(new$x)[[1]])
+  for_each_gamma(object, gamma, function(gamma) {
+    found <- solutions(object, s, gamma)
+    eta <- linear_predictors(object, found, new$x, offset, new$columns, dimnames(new$x)[[1]])
+    on_scale(eta, type, fit_family(object))
+  })
+}
+
+# From linear predictors to predictions of a `type`.
+on_scale <- function(eta, type, family) {
+  if (type != "class") {
+    return(if (type == "link") eta else family$mean(eta, family))
+  }
+  if (is.null(family$classify) || is.null(family[["classnames"]])) {
+    abort_input(
+      "`type = \"class\"` needs a binomial or multinomial fit, but the family is ",
+      family$title(family), "."
+    )
+  }
+  classes <- family$classify(eta, family)
+  classes[] <- family$classnames[c(classes)]
+  classes
 }
 
 #' @rdname predict.interpolasso_fit
 #' @export
-coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ...) {
+coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ..., gamma = 1) {
   check_glmnet_dots(object, check_flag(exact, "exact") && !missing(exact), ...)
-  found <- solutions(object, s)
-  if (!is_path(object)) {
-    return(c(if (object$intercept) c("(Intercept)" = unname(object$a0)), object$beta))
-  }
-  labels <- list(c("(Intercept)", column_names(object$layout)), found$labels)
+  for_each_gamma(check_format(object), gamma, function(gamma) {
+    found <- solutions(object, s, gamma)
+    if (!is_path(object)) {
+      return(c(if (object$intercept) c("(Intercept)" = unname(object$a0)), object$beta))
+    }
+    if (!is.matrix(found$a0)) {
+      return(coefficient_matrix(found, object))
+    }
+    lapply(each_predictor(found, object), coefficient_matrix, object)
+  })
+}
+
+coefficient_matrix <- function(found, fit) {
+  names <- column_names(fit$layout)
   beta <- found$beta
+  if (is.null(fit$a0)) {
+    return(sparse_matrix(beta@i, beta@p, beta@x, nrow(beta), list(names, found$labels)))
+  }
+  labels <- list(c("(Intercept)", names), found$labels)
   if (!isS4(beta)) {
     return(`dimnames<-`(rbind(found$a0, beta), labels))
   }
@@ -78,9 +116,10 @@ coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ...) {
 
 #' @rdname predict.interpolasso_fit
 #' @export
-fitted.interpolasso_fit <- function(object, s = NULL, ...) {
+fitted.interpolasso_fit <- function(object, s = NULL, ..., gamma = 1) {
   check_no_dots(...)
-  stats::napredict(object$na.action, training_scores(object, s, "`fitted()`"))
+  eta <- training_scores(object, s, "`fitted()`", gamma)
+  stats::napredict(object$na.action, on_scale(eta, "response", fit_family(object)))
 }
 
 #' @rdname predict.interpolasso_fit
@@ -134,7 +173,7 @@ deviance_without_rows <- function(fit, s) {
 new_offset <- function(fit, new, newoffset, name) {
   if (!is.null(newoffset)) {
     if (!fit$offset) abort_input("`newoffset` was given, but the fit has no offset.")
-    newoffset <- as_row_values(newoffset, "newoffset", nrow(new$x), name, finite = FALSE)
+    newoffset <- read_offset(fit_family(fit), newoffset, nrow(new$x), "newoffset", name, FALSE)
   }
   in_formula <- !is.null(new$offset) && !isTRUE(fit$layout$model$offset_argument)
   if (in_formula && !is.null(newoffset)) {
@@ -143,22 +182,27 @@ new_offset <- function(fit, new, newoffset, name) {
   if (fit$offset && !in_formula && is.null(newoffset)) {
     abort_input("The fit has an offset, so `newoffset` is needed.")
   }
-  add_offsets(new$offset, newoffset)
+  add_offsets(read_offset(fit_family(fit), new$offset, nrow(new$x), finite = FALSE), newoffset)
 }
 
-training_scores <- function(fit, s, need) {
+training_scores <- function(fit, s, need, gamma = 1) {
   data <- fit_data(fit, need)
-  scores(fit, data$x, s, data$offset, row_names = chunk_row_names(data$x))
+  found <- solutions(fit, s, gamma)
+  linear_predictors(fit, found, data$x, data$offset, row_names = chunk_row_names(data$x))
 }
 
-scores <- function(fit, x, s, offset = NULL, columns = NULL, row_names = NULL) {
-  found <- solutions(fit, s)
-  result <- call_core(scores_cpp(x, found$a0, found$beta, columns))
-  if (!is.null(offset)) result <- result + offset
+# offset + a0 + x beta, for the result `found` of solutions(): an n by L matrix, an n by K by L
+# array for several predictors, or a vector for a single fit. `columns` is from new_columns().
+linear_predictors <- function(fit, found, x, offset = NULL, columns = NULL, row_names = NULL) {
+  several <- is.matrix(found$a0)
+  beta <- if (several) side_by_side(found$beta, fit$layout$p) else found$beta
+  result <- call_core(scores_cpp(x, found$a0, beta, columns))
+  if (!is.null(offset)) result <- result + c(offset)
   if (!is_path(fit)) {
     return(stats::setNames(drop(result), row_names))
   }
-  dimnames(result) <- list(row_names, found$labels)
+  if (several) dim(result) <- c(nrow(result), dim(found$a0))
+  dimnames(result) <- c(list(row_names), if (several) list(rownames(fit$a0)), list(found$labels))
   result
 }
 
@@ -171,11 +215,22 @@ nonzero_entries <- function(beta) {
   list(row = at[, 1], column = at[, 2], value = beta[at])
 }
 
-nonzero_positions <- function(fit, s) {
-  found <- solutions(fit, s)
-  entries <- nonzero_entries(found$beta)
+# As in glmnet, each class has a list of its own unless the classes share their columns.
+nonzero_positions <- function(fit, s, gamma) {
+  found <- solutions(fit, s, gamma)
   if (!is_path(fit)) {
-    return(entries$row)
+    return(nonzero_entries(found$beta)$row)
   }
-  stats::setNames(split(entries$row, factor(entries$column, seq_along(found$a0))), found$labels)
+  by_solution <- function(found) {
+    entries <- nonzero_entries(found$beta)
+    columns <- (entries$row - 1L) %% fit$layout$p + 1L
+    stats::setNames(split(columns, factor(entries$column, seq_along(found$labels))), found$labels)
+  }
+  if (!is.matrix(found$a0)) {
+    return(by_solution(found))
+  }
+  if (joins_predictors(fit_family(fit))) {
+    return(lapply(by_solution(found), function(columns) sort(unique(columns))))
+  }
+  lapply(each_predictor(found, fit), by_solution)
 }

@@ -52,8 +52,12 @@ fit_heading <- function(fit, title) {
       if (fit$intercept) "with an intercept, " else "no intercept, ",
       if (fit$standardize) "standardised" else "not standardised"
     ),
-    omitted_note(omitted_count(fit)), rank_note(fit)
+    family_note(fit_family(fit)), omitted_note(omitted_count(fit)), rank_note(fit)
   )
+}
+
+family_note <- function(family) {
+  if (!scales_ridge(family)) paste("Family:", family[["label"]] %||% family$title(family))
 }
 
 rank_note <- function(fit) {

@@ -1,6 +1,6 @@
 # Results are plain R data that record the version of their layout. A release that changes a layout
 # raises this number, and must still open the objects in tests/testthat/fixtures.
-format_version <- 2L
+format_version <- 3L
 
 # Returns the object. A data frame holds its version as an attribute.
 check_format <- function(object) {

@@ -6,17 +6,16 @@ check_glmnet_dots <- function(.fit, .exact, ...) {
     return(invisible())
   }
   resupplied <- c("x", "y", "weights", "offset", "penalty.factor", "lower.limits", "upper.limits")
-  # The method for a result of glmnet::relax.glmnet() leaves `gamma = 1` to this package.
-  check_dots_among(c(if (.exact) resupplied, if (inherits(.fit, "relaxed")) "gamma"), ...)
+  check_dots_among(if (.exact) resupplied, ...)
   given <- Filter(Negate(is.null), list(...))
   for (name in intersect(names(given), resupplied)) {
-    if (!is_own_argument(.fit, name, given[[name]])) {
+    if (!is_own_argument(.fit, name, given[[name]], given[["y"]])) {
       abort_input("`", name, "` differs from the fit's own. Leave it out, or fit again.")
     }
   }
 }
 
-is_own_argument <- function(fit, name, value) {
+is_own_argument <- function(fit, name, value, y) {
   field <- chartr(".", "_", name)
   if (field %in% names(column_defaults)) {
     arguments <- list(penalty.factor = NULL, lower.limits = NULL, upper.limits = NULL)
@@ -33,6 +32,16 @@ is_own_argument <- function(fit, name, value) {
   if (name == "x") {
     return(call_core(same_entries_cpp(as_predictors(value), data$x)))
   }
-  own <- if (name == "weights") weights_of(data) else data[[name]] %||% 0
-  all(as_row_values(value, name, fit$nobs, "fit") == own)
+  family <- fit_family(fit)
+  n <- fit$nobs
+  if (name == "offset") {
+    return(all(read_offset(family, value, n, name, "fit") == (data$offset %||% 0)))
+  }
+  if (name == "y") {
+    return(all(read_response(family, value, n)$y == data$y))
+  }
+  weights <- as_row_values(value, name, n, "fit")
+  # The fit's weights include any numbers of trials in y.
+  if (!is.null(y)) weights <- read_response(family, y, n, weights)$weights
+  all(weights == weights_of(data))
 }

@@ -6,9 +6,11 @@
 #   x        what glue::as_matrix() reads: a result of as_predictors() or of share_columns(). Its
 #            values are not scanned here, since Design does that.
 #   given    x for a user's function to read, which differs only for a big.matrix
-#   y        a double vector, or with `classes = TRUE` the labels as they were given
-#   target   y less the offset
-#   weights, offset   double vectors or NULL
+#   y        as the family reads it, or with `classes = TRUE` the labels as they were given
+#   target   for the Gaussian family, y less the offset
+#   weights  NULL or a double vector, which includes any numbers of trials
+#   offset   NULL, a double vector, or for several predictors an n by K matrix
+#   family   the family object, which has now seen the response
 #   n, p, intercept
 #   layout   how to read more data in the same way: see new_columns() and more_rows()
 #   stream   NULL, or the stream for whose rows x and y stand in
@@ -25,16 +27,32 @@ fit_input <- function(x, y, weights = NULL, offset = NULL, intercept = FALSE, cl
   if (size[2] == 0) abort_input("`x` has no columns.")
   n <- size[1]
   y_units <- if (is.object(y)) time_units(list(y = y))
-  y <- if (classes) as_labels(y, n) else family$response(y, n)
-  if (!is.null(offset)) offset <- as_row_values(offset, "offset", n)
-  list(
+  if (!is.null(expanded$stream)) require_gaussian("row_stream()", family)
+  weights <- as_weights(weights, n)
+  if (classes) family$read <- read_labels
+  read <- read_response(family, y, n, weights)
+  offset <- read_offset(read$family, offset, n)
+  settled(list(
     x = x, given = if (on_disk(x)) given else x,
-    y = y, target = if (is.null(offset)) y else y - offset,
-    weights = as_weights(weights, n), offset = offset, n = n, p = size[2],
-    intercept = check_flag(intercept, "intercept"),
+    y = read$y, target = squared_target(family, read$y, offset),
+    weights = read$weights, offset = offset, family = read$family, n = n, p = size[2],
+    intercept = check_flag(intercept, "intercept") && family$has_intercept,
     layout = expanded$stream$layout %||% new_layout(x, expanded$model, y_units),
     call = expanded$call, na.action = expanded$na.action, stream = expanded$stream
-  )
+  ))
+}
+
+squared_target <- function(family, y, offset) {
+  if (family$name == "gaussian") if (is.null(offset)) y else y - offset
+}
+
+# The input, once its family has checked all the rows together.
+settled <- function(input) {
+  if (!is.null(input$weights) && all(input$weights == 0)) {
+    abort_input("`y` has no counts in the rows that have weight.")
+  }
+  input$family <- input$family$settle(input$family, input)
+  input
 }
 
 from_stream <- function(input) !is.null(input[["stream"]])
@@ -154,6 +172,23 @@ as_row_values <- function(value, name, n, rows_of = "x", finite = TRUE) {
   value
 }
 
+# A double matrix with n rows, from a matrix, a data frame or for one column a vector.
+as_row_matrix <- function(value, name, n, rows_of = "x", finite = TRUE) {
+  if (is.null(dim(value)) && n == 1 && is_numbers(value)) value <- t(value)
+  value <- as_predictors(value, name)
+  if (on_disk(value)) abort_input("`", name, "` must be a matrix in memory.")
+  if (isS4(value)) value <- as.matrix(value)
+  if (nrow(value) != n || ncol(value) == 0) {
+    abort_input(
+      "`", name, "` has ", count_of(nrow(value), "row"), " and ", count_of(ncol(value), "column"),
+      ", but `", rows_of, "` has ", count_of(n, "row"), "."
+    )
+  }
+  bad <- if (finite) which(!is.finite(value))
+  if (length(bad) > 0) refuse_value(value[bad[1]], name, (bad[1] - 1) %% n + 1)
+  matrix(as.vector(value), n, ncol(value), dimnames = list(NULL, colnames(value)))
+}
+
 refuse_row <- function(values, name, row) refuse_value(values[row], name, row)
 
 refuse_value <- function(value, name, place) {
@@ -166,6 +201,10 @@ as_labels <- function(y, n) {
   if (!is.atomic(y)) abort_input("`y` must be a vector of classes, not ", describe(y), ".")
   if (anyNA(y)) refuse_row(y, "y", which(is.na(y))[1])
   y
+}
+
+read_labels <- function(y, n, weights, family) {
+  list(y = as_labels(y, n), weights = weights, family = family)
 }
 
 as_weights <- function(weights, n, all_zero = FALSE) {
@@ -200,4 +239,4 @@ check_finite <- function(x) {
   if (nrow(at) > 0) refuse_value(x[at[1, 1], at[1, 2]], "x", paste(at[1, ], collapse = ", column "))
 }
 
-weights_of <- function(rows) rows$weights %||% rep(1, length(rows$y))
+weights_of <- function(rows) rows$weights %||% rep(1, NROW(rows$y))

@@ -46,7 +46,9 @@ refuse_bad_variable <- function(x, y, response) {
     bad <- which(!is.finite(values))
     if (length(bad) > 0) refuse_value(values[bad[1]], name, rownames(x)[bad[1]])
   }
-  if (is.numeric(y) && length(y) == nrow(x)) refuse(as.vector(y), deparse1(response))
+  if (NROW(y) == nrow(x) && is.numeric(y)) {
+    refuse(if (is.matrix(y)) rowSums(unclass(y)) else as.vector(y), deparse1(response))
+  }
   column <- which(!is.finite(colSums(x)))
   if (length(column) > 0) refuse(x[, column[1]], gsub("^`|`$", "", names(column)[1]))
 }
@@ -95,6 +97,10 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   if (length(model$order) == 0) abort_input("`formula` has no predictors.")
   frame <- read_frame(model, inherit_bases(model$core, terms), data, "data")
   model$core <- attr(frame$core, "terms")
+  if (inherits(frame$core[[1]], "Surv")) refuse_survival_specials(model$core)
+  if (!is.null(model[["strata"]])) {
+    extra$strata <- strata_labels(model$strata, data, environment(formula), "data")
+  }
   model <- c(model, formula_scope(model, formula, data, nrow(frame$core)))
   environment(model$core) <- environment(model$formula)
   model$splines <- spline_coverage(frame$core, data, model_environment(model))
@@ -126,7 +132,8 @@ na_action_name <- function(action) {
 formula_scope <- function(model, formula, data, n) {
   env <- environment(formula) %||% globalenv()
   variables <- attr(model$core, "predvars")
-  constants <- plain_columns(users_objects(setdiff(all.names(variables), names(data)), env))
+  named <- c(all.names(variables), all.names(model[["strata"]]))
+  constants <- plain_columns(users_objects(setdiff(named, names(data)), env))
   per_row <- vapply(constants, function(value) !is.function(value) && NROW(value) == n, NA)
   columns <- function(expr) intersect(all.vars(expr), c(names(data), names(constants)[per_row]))
   environment(formula) <- topenv(env)
@@ -134,7 +141,8 @@ formula_scope <- function(model, formula, data, n) {
   list(
     formula = formula, constants = deep_copy_cpp(constants[!per_row]),
     time_units = time_units(read),
-    required = c(model$simple, columns(variables[-2])), response = columns(variables[[2]])
+    required = c(model$simple, columns(variables[-2])),
+    response = c(columns(variables[[2]]), columns(model[["strata"]]))
   )
 }
 
@@ -203,7 +211,7 @@ evaluate_terms <- function(terms, data, name) {
 complete_rows <- function(frame, extra, na.action, subset = NULL) {
   n <- nrow(frame$core)
   extra <- extra[!vapply(extra, is.null, NA)]
-  frame$extra <- Map(one_per_row, extra, names(extra), n, "data")
+  frame$extra <- Map(extra_column, extra, names(extra), n)
   columns <- c(frame$core, frame$simple, frame$extra)
   if (is.null(subset) && !anyNA(columns[!is_complete_column_cpp(columns)], recursive = TRUE)) {
     return(frame)
@@ -224,6 +232,14 @@ complete_rows <- function(frame, extra, na.action, subset = NULL) {
   )
 }
 
+# An offset has a column for each predictor.
+extra_column <- function(value, name, n) {
+  if (name == "offset" && NCOL(value) > 1) {
+    return(as_row_matrix(value, name, n, "data", finite = FALSE))
+  }
+  one_per_row(value, name, n, "data")
+}
+
 subset_rows <- function(subset, frame) {
   if (is.logical(subset)) {
     # As in lm(), NA selects a row of missing values, so that it is counted among those dropped.
@@ -236,8 +252,13 @@ subset_rows <- function(subset, frame) {
 }
 
 frame_rows <- function(model, frame, share = FALSE) {
+  y <- frame$core[[1]]
+  if (!is.null(frame$extra$strata)) {
+    if (!is.null(attr(y, "strata"))) abort_input("Give `strata()` or `stratifySurv()`, not both.")
+    attr(y, "strata") <- frame$extra$strata
+  }
   c(expand_frame(model, frame, share), list(
-    y = frame$core[[1]], weights = frame$extra$weights,
+    y = y, weights = frame$extra$weights,
     offset = add_offsets(stats::model.offset(frame$core), frame$extra$offset),
     foldid = frame$extra$foldid, na.action = frame$na.action
   ))

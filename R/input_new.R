@@ -60,22 +60,25 @@ match_names <- function(wanted, given, name) {
 
 # More training rows, as list(x, y, weights, offset) with x's columns in the layout's order, and the
 # count `omitted` and places `na.action` of incomplete ones. Where the layout has a formula they
-# come from `data`, and `weights` and `offset` are row_argument()s.
-more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL) {
+# come from `data`, and `weights` and `offset` are row_argument()s. `family` is the fit's. It reads
+# y as in fit_input(), and is returned too, since new rows can bring new strata.
+more_rows <- function(layout, x, y, weights = NULL, offset = NULL, data = NULL,
+                      family = families$gaussian) {
   if (!is.null(data)) {
     if (is.null(layout$model)) abort_input("`data` needs a formula. Give `x` and `y` instead.")
     frame <- new_frame(layout$model, data, "data", response = TRUE)
-    frame <- complete_rows(frame, list(weights = weights, offset = offset), layout$model$na.action)
+    extra <- list(weights = weights, offset = offset, strata = formula_strata(layout$model, data))
+    frame <- complete_rows(frame, extra, layout$model$na.action)
     rows <- frame_rows(layout$model, frame)
     refuse_bad_variable(rows$x, rows$y, layout$model$formula[[2]])
-    return(checked_rows(rows, layout))
+    return(checked_rows(rows, layout, family))
   }
   if (is.null(x) || is.null(y)) abort_input("Give both `x` and `y`, or `data` for a formula.")
   new <- new_columns(layout, x, "x")
   if (!on_disk(new$x)) x <- new$x
   x <- if (is.null(new$columns)) new$x else as_predictors(x[, new$columns, drop = FALSE])
   rows <- list(x = x, y = y, weights = weights, offset = add_offsets(new$offset, offset))
-  checked_rows(rows, layout)
+  checked_rows(rows, layout, family)
 }
 
 # The data frame for a formula, which may stand in the place of `x`, or NULL for `x` and `y`.
@@ -85,20 +88,23 @@ given_data <- function(layout, x, y, data) {
   as_model_data(data, "data")
 }
 
-checked_rows <- function(rows, layout) {
+checked_rows <- function(rows, layout, family = families$gaussian) {
   n <- nrow(rows$x)
   check_time_units(layout$y_units, rows["y"], "the new rows")
+  read <- read_response(family, rows$y, n, as_weights(rows$weights, n, all_zero = TRUE))
   list(
-    x = rows$x, y = families$gaussian$response(rows$y, n),
-    omitted = length(rows$na.action), na.action = rows$na.action,
-    weights = as_weights(rows$weights, n, all_zero = TRUE),
-    offset = if (!is.null(rows$offset)) as_row_values(rows$offset, "offset", n)
+    x = rows$x, y = read$y, omitted = length(rows$na.action), na.action = rows$na.action,
+    weights = read$weights, offset = read_offset(family, rows$offset, n), family = read$family
   )
 }
 
 add_offsets <- function(first, second) {
   if (is.null(first) || is.null(second)) {
     return(first %||% second)
+  }
+  if (NCOL(first) > 1) {
+    second <- as_row_matrix(second, "offset", nrow(first), finite = FALSE)
+    return(first + in_class_order(second, filled_names(first), "offset"))
   }
   first + as_row_values(second, "offset", length(first), finite = FALSE)
 }

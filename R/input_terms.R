@@ -4,10 +4,18 @@
 # Narrow data take the same route, since model.matrix() doubles the time of a fit on ten columns.
 
 # Returns the `core` terms, the names of the `simple` variables, and the `order` that puts the
-# simple variables and then the core's terms where model.matrix() would have them.
+# simple variables and then the core's terms where model.matrix() would have them. Any `strata` are
+# set apart.
 split_formula <- function(formula, data, keep_order = FALSE) {
   operands <- list_operands(formula[[3]])
-  dot <- setdiff(names(data), all.vars(formula[[2]]))
+  strata <- NULL
+  if ("strata" %in% all.names(as.expression(operands$call[is.na(operands$name)]))) {
+    apart <- vapply(operands$call, is_call_of, NA, "strata")
+    kept <- setdiff(operands$call[apart & operands$added], operands$call[!operands$added])
+    if (length(kept) > 0) strata <- strata_variables(kept)
+    operands <- lapply(operands, `[`, !apart)
+  }
+  dot <- setdiff(names(data), c(all.vars(formula[[2]]), all.vars(strata)))
   if (any(operands$name %in% ".") || "." %in% variables_of(operands$call)) check_dot(data)
   # A misspelt `- name` would leave the column in.
   removed <- setdiff(operands$name[!operands$added], c(NA, ".", operands$name[operands$added]))
@@ -27,7 +35,7 @@ split_formula <- function(formula, data, keep_order = FALSE) {
     stats::terms(formula, data = columns, keep.order = keep_order), "`formula` is not valid"
   )
   order <- term_order(core, rest, operands$added, simple, keep_order)
-  list(core = core, simple = operands$name[simple], order = order)
+  c(list(core = core, simple = operands$name[simple], order = order), strata = strata)
 }
 
 # The operands of + and - at the top of a formula: each a `name` or else a `call`, and whether it is

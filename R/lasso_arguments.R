@@ -1,15 +1,24 @@
 # Checks the Lasso's arguments, glmnet's among them.
 
 # What a fit needs, beside its data, to solve the same problem again. NULL is the default.
-lasso_settings <- function(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol) {
+lasso_settings <- function(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol,
+                           group = NULL, y = input$y) {
+  labels <- if (!is.null(group)) column_groups(group, input$layout)
+  if (!is.null(group)) {
+    penalty.factor <- spread_over_groups(penalty.factor, group, labels, input$layout)
+  }
+  # A function for `exclude` gets numbers as they are fitted, and any other response as given.
+  if (input$family$name == "gaussian") y <- input$y
   settings <- c(
     list(
       alpha = check_number(alpha, "alpha", lower = 0, upper = 1),
       tol = check_number(tol, "tol", lower = 0, upper = 1, open = c(TRUE, TRUE)),
-      exclude = excluded_columns(exclude, input$layout, input$given, input$y, input$weights)
+      exclude = excluded_columns(exclude, input$layout, input$given, y, input$weights)
     ),
-    column_settings(input$layout, penalty.factor, lower.limits, upper.limits)
+    column_settings(input$layout, penalty.factor, lower.limits, upper.limits),
+    if (!is.null(group)) group_settings(labels)
   )
+  if (!is.null(group)) check_group_factors(settings, input$layout$p)
   factors <- penalty_factors(settings, input$layout$p)
   if (!is.null(factors) && all(factors == 0)) abort_input("`penalty.factor` must not all be 0.")
   settings
@@ -37,7 +46,7 @@ column_settings <- function(layout, penalty.factor, lower.limits, upper.limits) 
 
 excluded_columns <- function(exclude, layout, x, y, weights) {
   if (is.function(exclude)) {
-    exclude <- exclude(x = unshared(x), y = y, weights = weights %||% rep(1, length(y)))
+    exclude <- exclude(x = unshared(x), y = y, weights = weights %||% rep(1, NROW(y)))
   }
   if (length(exclude) == 0) {
     return(NULL)
@@ -79,19 +88,39 @@ glmnet_controls <- c(
   "exmx", "prec", "mxit", "itrace", "epsnr", "mxitnr"
 )
 
-# Returns the `dfmax` and `pmax` among the arguments that only glmnet has.
-glmnet_arguments <- function(.alpha, ..., family = "gaussian", relax = FALSE, control = list(),
-                             pmax = NULL, thresh, maxit, type.gaussian, trace.it, type.logistic,
-                             type.multinomial, standardize.response, cox.ties) {
+# Returns the `dfmax`, `pmax`, `maxp` and `path` among the arguments that only glmnet has.
+glmnet_arguments <- function(..., control = list(), pmax = NULL, maxp = NULL, path = NULL, thresh,
+                             maxit, type.gaussian, trace.it, type.logistic) {
   check_no_dots(...)
-  as_family(family, .alpha)
-  if (check_flag(relax, "relax")) {
-    abort_input("`relax = TRUE` is not supported. Refit the chosen columns with `lambda = 0`.")
-  }
   if (!is.null(control) && (!is.list(control) || length(names(control)) != length(control))) {
     abort_input("`control` must be a named list, not ", describe(control), ".")
   }
   unknown <- setdiff(names(control), glmnet_controls)
   if (length(unknown) > 0) abort_input("Unknown setting in `control`: ", quote_some(unknown), ".")
-  list(dfmax = control[["dfmax"]], pmax = pmax %||% control[["pmax"]])
+  list(dfmax = control[["dfmax"]], pmax = pmax %||% control[["pmax"]], maxp = maxp, path = path)
+}
+
+# glmnet's third argument is the family. Returns the name of the argument of lasso_path.default()
+# to which R has matched such a family, or NULL. `frame` is that method's.
+misplaced_family <- function(call, caller, frame) {
+  given <- names(match.call(function(x, y, ...) NULL, call, envir = caller))[-1]
+  if (all(nzchar(given))) {
+    return(NULL)
+  }
+  positional <- names(formals(lasso_path.default))
+  positional <- positional[seq_len(match("...", positional) - 1)]
+  slot <- setdiff(positional, positional[pmatch(given, positional, 0)])[1]
+  if (is.na(slot) || !is_family_argument(frame[[slot]])) {
+    return(NULL)
+  }
+  if ("family" %in% given) abort_input("`family` is given twice: by name and by position.")
+  if (sum(!nzchar(given)) > 1) abort_input("The arguments after the family must be named.")
+  slot
+}
+
+# A formula method leaves the argument unnamed.
+with_named_family <- function(call, slot) {
+  at <- match(c("", slot), names(call)[-1])
+  names(call)[at[!is.na(at)][1] + 1] <- "family"
+  call
 }

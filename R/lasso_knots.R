@@ -18,6 +18,7 @@ knots.lasso_path <- function(Fn, # nolint: object_name_linter. The generic's nam
                              threads = getOption("interpolasso.threads", 1), ...) {
   check_format(Fn)
   check_no_dots(...)
+  require_gaussian("knots()", fit_family(Fn), Fn$settings)
   if (!identical(Fn$settings$alpha, 1)) {
     abort_input("Knots need a pure l1 penalty, since no other path is piecewise linear.")
   }

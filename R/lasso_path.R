@@ -111,12 +111,26 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
                                exclude = NULL, lower.limits = -Inf, upper.limits = Inf,
                                dfmax = NULL, standardize = TRUE, intercept = TRUE, tol = 1e-8,
                                threads = getOption("interpolasso.threads", 1), keep.data = TRUE,
-                               ...) {
-  # glmnet's third argument is the family.
+                               ..., family = "gaussian", relax = FALSE, group = NULL,
+                               type.multinomial = "ungrouped", standardize.response = FALSE,
+                               cox.ties = "efron") {
+  slot <- if (nargs() > 2) misplaced_family(sys.call(), parent.frame(), environment())
+  if (!is.null(slot)) {
+    family <- get(slot)
+    assign(slot, eval(formals(lasso_path.default)[[slot]]))
+  }
+  # The calls that earlier releases stored have this.
   if (identical(lambda, "gaussian")) lambda <- NULL
-  glmnet <- if (...length() > 0) glmnet_arguments(check_number(alpha, "alpha"), ...)
-  input <- fit_input(x, y, weights, offset, intercept)
-  settings <- lasso_settings(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol)
+  glmnet <- if (...length() > 0) glmnet_arguments(...)
+  family <- as_family(family, type.multinomial, standardize.response, cox.ties)
+  input <- fit_input(x, y, weights, offset, intercept, family = family)
+  if (!family$has_intercept && !missing(intercept) && intercept && is.null(input$call)) {
+    warn_input("`intercept = TRUE` changes nothing, since Cox's model has no intercept.")
+  }
+  settings <- c(
+    lasso_settings(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol, group, y),
+    relax_settings(relax, glmnet$maxp, glmnet$path)
+  )
   grid <- lasso_grid(lambda, nlambda, lambda.min.ratio, dfmax %||% glmnet$dfmax, glmnet$pmax)
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")
@@ -124,8 +138,10 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
   settings$pmax <- grid$pmax
 
   solved <- solve_lasso(input, settings, standardize, grid, threads)
-  if (!is.null(grid$pmax)) solved <- within_pmax(solved, grid$pmax)
-  new_lasso_path(solved, input, settings, standardize, match.call(), keep_data)
+  if (!is.null(grid$pmax)) solved <- within_pmax(solved, grid$pmax, input$p)
+  fit <- new_lasso_path(solved, input, settings, standardize, match.call(), keep_data)
+  if (!is.null(slot)) fit$call <- with_named_family(fit$call, slot)
+  with_refits(fit, solved, input, threads)
 }
 
 # The settings' defaults are stated once, in that signature, where the manual shows them.
@@ -145,36 +161,45 @@ lasso_path.formula <- function(formula, data = NULL, ...) {
   fit_formula(lasso_path.default, formula, data, ...)
 }
 
+# A relaxed fit then goes through with_refits().
 new_lasso_path <- function(solved, input, settings, standardize, call, keep_data = TRUE) {
-  labels <- step_labels(length(solved$lambda))
-  p <- input$layout$p
-  beta <- sparse_matrix(solved$i, solved$p, solved$x, p, list(column_names(input$layout), labels))
+  family <- input$family %||% families$gaussian
   fields <- c(
-    list(
-      a0 = `names<-`(solved$intercept, labels), beta = beta,
-      df = solved$p[-1] - solved$p[-length(solved$p)], dim = c(p, length(labels)),
-      lambda = solved$lambda
-    ),
+    coefficient_fields(solved, input$layout, family), list(lambda = solved$lambda),
     deviance_fields(solved$mean_square, solved$null_mean_square, input),
-    solved[c("mean_square", "kkt", "work")], list(settings = settings)
+    solved[c("mean_square", "kkt", "work")],
+    list(settings = settings, family = stored_family(family))
   )
+  if (!is.null(family$classify)) fields$classnames <- family[["classnames"]]
+  if (family$name == "multinomial") fields$grouped <- joins_predictors(family)
   if (any(solved$lambda == 0)) fields$rank <- solved$rank
   new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)
 }
 
 #' @export
 fit_overview.lasso_path <- function(fit) {
-  alpha <- fit$settings$alpha
-  list(
-    title = if (alpha == 1) "Lasso path" else paste("Elastic-net path with alpha =", format(alpha)),
-    table = list2DF(fit[c("lambda", "df", "dev.ratio", "kkt")])
+  settings <- fit$settings
+  alpha <- settings$alpha
+  title <- paste0(
+    if (is_relaxed(fit)) "relaxed ", if (isTRUE(settings[["refits"]])) "refits of a ",
+    if (has_groups(settings)) "group ",
+    if (alpha == 1) "Lasso path" else paste("elastic-net path with alpha =", format(alpha))
   )
+  substr(title, 1, 1) <- toupper(substr(title, 1, 1))
+  table <- c(
+    fit[c("lambda", "df")], if (has_groups(settings)) list(groups = active_groups(fit)),
+    fit["dev.ratio"], if (is_relaxed(fit)) list(dev.relaxed = fit$relaxed$dev.ratio), fit["kkt"]
+  )
+  list(title = title, table = list2DF(table), notes = refit_note(fit))
 }
 
 #' @export
-solve_at.lasso_path <- function(fit, s) {
+solve_at.lasso_path <- function(fit, s) path_solutions(path_at(fit, s), fit)
+
+# The path of the solutions at `s`, in that order.
+path_at <- function(fit, s) {
   path <- stored_path(fit)
-  at <- match(signif(s, 13), signif(fit$lambda, 13))
+  at <- grid_positions(fit, s)
   if (anyNA(at)) {
     lambda <- sort(unique(s[is.na(at)]), decreasing = TRUE)
     input <- stored_input(fit, "A value of `s` off the grid")
@@ -182,6 +207,5 @@ solve_at.lasso_path <- function(fit, s) {
     path <- join_paths(path, solve_lasso(input, fit$settings, fit$standardize, grid))
     at[is.na(at)] <- length(fit$lambda) + match(s[is.na(at)], lambda)
   }
-  path <- select_solutions(path, at)
-  list(a0 = path$intercept, beta = sparse_matrix(path$i, path$p, path$x, fit$layout$p))
+  select_solutions(path, at)
 }

@@ -1,12 +1,44 @@
 # Calls the solver and handles its paths. A path is a list of `lambda`, `intercept`, `kkt`,
-# `mean_square`, `null_mean_square`, and the slots `i`, `p` and `x` of its sparse coefficients.
+# `mean_square`, `null_mean_square`, and the slots `i`, `p` and `x` of its sparse coefficients. With
+# K predictors those have pK rows, and `intercept` is a K by L matrix.
 
-# `grid` holds any of the solver's lambda, nlambda, lambda_min_ratio, dfmax and start.
+# Solves any family. `grid` holds any of the solver's lambda, nlambda, lambda_min_ratio, dfmax and
+# start.
 solve_lasso <- function(input, settings, standardize, grid,
                         threads = getOption("interpolasso.threads", 1)) {
-  options <- c(grid, solver_options(input, settings, standardize))
   progress <- progress_reporter("Lasso path")
-  call_core(lasso_path_cpp(input$x, input$target, options, check_threads(threads), progress))
+  threads <- check_threads(threads)
+  if (is_one_quadratic(input$family %||% families$gaussian, settings)) {
+    options <- c(grid, solver_options(input, settings, standardize))
+    return(call_core(lasso_path_cpp(input$x, input$target, options, threads, progress)))
+  }
+  core <- core_problem(input, settings, standardize)
+  as_path(input$family, call_core(
+    model_path_cpp(input$x, input$y, core$spec, c(grid, core$options), threads, progress)
+  ))
+}
+
+# Whether the Gaussian solver serves, on `input$target` and solver_options().
+is_one_quadratic <- function(family, settings) {
+  family$name == "gaussian" && (settings$alpha == 1 || scales_ridge(family)) &&
+    !has_groups(settings)
+}
+
+# The `y`, `spec` and `options` that src/family.h and src/model.h describe, for any family. For a
+# fit, it is core_problem(stored_input(fit, need), fit$settings, fit$standardize).
+core_problem <- function(input, settings, standardize) {
+  family <- input$family
+  options <- c(solver_options(input, settings, standardize), list(
+    offset = input$offset, group = if (has_groups(settings)) settings$group,
+    joins_predictors = joins_predictors(family), scales_ridge = scales_ridge(family)
+  ))
+  list(y = input$y, spec = family$spec(family, input), options = options)
+}
+
+# The path in a result of the core, whose intercepts are always a matrix.
+as_path <- function(family, solved) {
+  if (!family$several) solved$intercept <- c(solved$intercept)
+  solved
 }
 
 solver_options <- function(input, settings, standardize) {
@@ -36,35 +68,52 @@ warm_start <- function(fit, lambda) {
 
 start_at <- function(path, at) {
   solution <- select_solutions(path, at)
-  list(index = solution$i + 1L, value = solution$x, lambda = solution$lambda)
-}
-
-stored_path <- function(fit) {
   list(
-    lambda = fit$lambda, intercept = unname(fit$a0), kkt = fit$kkt,
-    i = fit$beta@i, p = fit$beta@p, x = fit$beta@x
+    index = solution$i + 1L, value = solution$x, lambda = solution$lambda,
+    intercept = c(solution$intercept)
   )
 }
 
-per_solution <- c("lambda", "intercept", "kkt", "mean_square")
+stored_path <- function(fit) {
+  intercept <- unname(fit$a0) %||% double(length(fit$lambda))
+  c(
+    list(lambda = fit$lambda, intercept = intercept, kkt = fit$kkt),
+    list(mean_square = fit[["mean_square"]]), stacked_slots(fit$beta, fit$layout$p)
+  )
+}
+
+# As solve_at() returns them.
+path_solutions <- function(path, fit) {
+  rows <- fit$layout$p * if (is.matrix(path$intercept)) nrow(path$intercept) else 1L
+  list(a0 = path$intercept, beta = sparse_matrix(path$i, path$p, path$x, rows))
+}
+
+# NA where `s` is off the grid.
+grid_positions <- function(fit, s) match(signif(s, 13), signif(fit$lambda, 13))
+
+per_solution <- c("lambda", "kkt", "mean_square")
 
 select_solutions <- function(path, at) {
   counts <- path$p[at + 1] - path$p[at]
   entries <- sequence(counts, from = path$p[at] + 1L)
   path[per_solution] <- lapply(path[per_solution], `[`, at)
+  intercept <- path$intercept
+  path$intercept <- if (is.matrix(intercept)) intercept[, at, drop = FALSE] else intercept[at]
   path[c("i", "p", "x")] <- list(path$i[entries], c(0L, cumsum(counts)), path$x[entries])
   path
 }
 
 join_paths <- function(first, second) {
   second$p <- second$p[-1] + length(first$i)
+  bind <- if (is.matrix(second$intercept)) cbind else c
+  second$intercept <- bind(first$intercept, second$intercept)
   fields <- c(per_solution, "i", "p", "x")
   second[fields] <- Map(c, first[fields], second[fields])
   second
 }
 
-within_pmax <- function(path, pmax) {
-  ever_nonzero <- c(0, cumsum(!duplicated(path$i)))[path$p[-1] + 1]
+within_pmax <- function(path, pmax, p) {
+  ever_nonzero <- c(0, cumsum(!duplicated(path$i %% p)))[path$p[-1] + 1]
   if (ever_nonzero[1] > pmax) {
     abort_input("`pmax` is ", pmax, ", but the first solution has ", ever_nonzero[1], " nonzeros.")
   }

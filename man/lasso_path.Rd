@@ -27,7 +27,13 @@ lasso_path(x, ...)
   tol = 1e-08,
   threads = getOption("interpolasso.threads", 1),
   keep.data = TRUE,
-  ...
+  ...,
+  family = "gaussian",
+  relax = FALSE,
+  group = NULL,
+  type.multinomial = "ungrouped",
+  standardize.response = FALSE,
+  cox.ties = "efron"
 )
 
 \method{lasso_path}{formula}(formula, data = NULL, ...)

@@ -1,0 +1,51 @@
+# `strata()` in a formula, which marks the strata of Cox's model and adds no column. A model's
+# `strata` is a call of list() on the variables, or NULL.
+
+is_call_of <- function(expr, names) {
+  if (!is.call(expr)) {
+    return(FALSE)
+  }
+  head <- expr[[1]]
+  if (is.call(head) && identical(head[[1]], quote(`::`))) head <- head[[3]]
+  is.name(head) && as.character(head) %in% names
+}
+
+strata_variables <- function(calls) {
+  variables <- unlist(lapply(calls, function(call) as.list(call)[-1]), recursive = FALSE)
+  if (length(variables) == 0 || any(nzchar(names(variables)))) {
+    abort_input("`strata()` in `formula` takes one variable or more, and no named argument.")
+  }
+  as.call(c(quote(list), variables))
+}
+
+# The label of each row's stratum, worded as by survival::strata(), or NULL.
+formula_strata <- function(model, data, name = "data") {
+  if (is.null(model[["strata"]])) {
+    return(NULL)
+  }
+  strata_labels(model$strata, data, model_environment(model), name)
+}
+
+strata_labels <- function(variables, data, env, name) {
+  context <- paste0("`strata()` cannot be evaluated in `", name, "`")
+  values <- lapply(with_input_errors(eval(variables, data, env), context), plain_values)
+  if (length(unique(lengths(values))) > 1) abort_input(context, ": its lengths differ.")
+  is_text <- vapply(values, function(value) is.factor(value) || is.character(value), NA)
+  prefixes <- if (all(is_text)) "" else paste0(vapply(as.list(variables)[-1], deparse1, ""), "=")
+  labels <- do.call(paste, c(unname(Map(paste0, prefixes, values)), sep = ", "))
+  labels[Reduce(`|`, lapply(values, is.na))] <- NA
+  factor(labels, unique(labels[do.call(order, values)]))
+}
+
+# coxph() gives these a meaning, and here they would pass for ordinary columns.
+refuse_survival_specials <- function(core) {
+  variables <- as.list(attr(core, "variables"))[-(1:2)]
+  for (variable in variables) {
+    if (is_call_of(variable, "strata")) {
+      abort_input("`", deparse1(variable), "` must be a term of its own, in no interaction.")
+    }
+    if (is_call_of(variable, c("cluster", "tt", "frailty", "pspline", "ridge"))) {
+      abort_input("`formula` has `", deparse1(variable), "`, which only survival::coxph() fits.")
+    }
+  }
+}
