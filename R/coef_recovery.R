@@ -3,7 +3,7 @@
 #' Sets a fit's coefficients beside those that made its data, as in a simulation. In the plot, a
 #' perfect fit lies on the dashed diagonal.
 #'
-#' @param fit Any fit of this package.
+#' @param fit Any fit of this package that has one linear predictor.
 #' @param truth A numeric vector of the p true coefficients, without an intercept. It is matched by
 #'   name if any of its names is a column's.
 #' @param s For a path, a numeric vector of values of lambda or of steps. The default is the end of

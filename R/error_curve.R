@@ -4,7 +4,8 @@
 #' of gradient descent.
 #'
 #' @inheritParams plot.lasso_path
-#' @param fit A fit from [lasso_path()], [cv_lasso()], [ridge_path()] or [gd_path()].
+#' @param fit A Gaussian fit from [lasso_path()] or [cv_lasso()], or one from [ridge_path()] or
+#'   [gd_path()].
 #' @param x Test rows: a matrix or data frame with the fit's columns, or a held-out [row_stream()].
 #'   For `plot()`, an error curve.
 #' @param y,weights,offset Numeric vectors with a value for each test row.

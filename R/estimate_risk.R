@@ -9,7 +9,8 @@
 #' weights, RSS / n is the weighted mean square, and n counts the rows that have weight. A
 #' coefficient held at a limit does not count in df.
 #'
-#' @param fit A fit from [lasso_path()] or [cv_lasso()] with `alpha = 1`, or from [amp()].
+#' @param fit A Gaussian fit from [lasso_path()] or [cv_lasso()] with `alpha = 1` and no groups, or
+#'   one from [amp()].
 #' @param x,object A result of `estimate_risk()`.
 #' @param ... Settings of the plot, such as `main` or `ylim`.
 #' @return A data frame of `lambda` and `risk`, with `plot()` and `autoplot()` methods.

@@ -37,7 +37,8 @@ as_family <- function(family, type.multinomial = "ungrouped", standardize.respon
   }
   if (!identical(cox.ties, "efron")) {
     ties <- check_choice(cox.ties, "cox.ties", c("efron", "breslow"))
-    if (ties != "efron") family <- with_setting(family, "cox", "cox.ties", list(ties = ties))
+    # Breslow's rule is glmnet's default, which its callers pass with any family.
+    if (family$name == "cox") family$ties <- ties
   }
   family
 }

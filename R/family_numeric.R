@@ -27,6 +27,7 @@ plain_response <- function(y) {
 families$gaussian <- define_family(
   "gaussian", read_numbers,
   spec = function(family, rows) list(loss = "squared"),
+  title = function(family) family[["label"]] %||% "gaussian",
   unit_deviance = function(y, mu, family) (y - mu)^2, variance = function(mu, family) 1
 )
 

@@ -13,10 +13,26 @@
 #'   one row. Give one of the two. Without either, the result is the fitted values.
 #' @param s For a path, a numeric vector of values of lambda, or of steps for gradient descent. The
 #'   default is the whole grid.
-#' @param type `"link"` or `"response"` for predictions, which are the same; `"coefficients"`; or
-#'   `"nonzero"` for the positions of the nonzero coefficients.
-#' @param newoffset A numeric vector with a value for each new row, where the fit had an `offset`
-#'   argument. An `offset()` in a formula is read from the new data.
+#' @param type One string. For `predict()`:
+#'
+#'   * `"link"`: the linear predictor, offset included.
+#'   * `"response"`: the mean, such as a probability, or in Cox's model the relative risk
+#'     `exp(link)`. `fitted()` gives this too.
+#'   * `"class"`: the name of the likeliest class.
+#'   * `"coefficients"`, or `"nonzero"` for the positions of the nonzero ones.
+#'
+#'   For `residuals()`, `"response"` is `y` less the fitted mean, with classes as 0 and 1 and counts
+#'   of classes as shares. `"pearson"` and `"deviance"` are weighted, as in [stats::glm()]. A
+#'   multinomial fit has no `"deviance"`. Cox's model has the unweighted `"martingale"` residuals,
+#'   which are also its `"response"`, and `"deviance"`. They are `NA` in a row of weight 0.
+#' @param gamma For a Lasso path with `relax = TRUE`, a number from 0 to 1. The coefficients are
+#'   `gamma` times the penalised ones plus `1 - gamma` times their refit at that very `s`. For
+#'   `coef()` and `predict()`, several values give a list of results. Where there is no refit, an
+#'   explicit `s` is an error, and the whole grid has `NA` with a warning of class
+#'   `interpolasso_refit_warning`.
+#' @param newoffset Where the fit had an `offset` argument, a numeric vector with a value for each
+#'   new row, or a matrix with a column for each class or response. An `offset()` in a formula is
+#'   read from the new data.
 #' @param exact Accepted as in glmnet. The result is always exact.
 #' @param ... With `exact = TRUE`, the data and limits that glmnet would need again. They are not
 #'   needed, and must be the fit's own. Any other argument is an error.
@@ -24,13 +40,25 @@
 #'   sparse for the Lasso, and the others give a matrix with a column for each `s`. For a single fit
 #'   they give vectors, and `coef()` has an intercept only where one was fitted. `type = "nonzero"`
 #'   gives a list with an integer vector for each `s`, or one vector for a single fit. `deviance()`
-#'   gives the weighted residual sum of squares of each solution.
+#'   gives each solution's deviance, which for squared loss is the weighted residual sum of squares.
+#'
+#'   Cox's model has no row for an intercept. With K classes of a multinomial or K responses,
+#'   `coef()` gives a list of K matrices, and predictions and residuals are n by K by `length(s)`
+#'   arrays. `type = "nonzero"` then gives a list for each class, unless they share their columns.
+#'
+#'   `family()` gives the name of a Lasso path's family, or the object if it was given one.
 #' @seealso [changing_data]
 #' @examples
 #' fit <- lasso_path(mpg ~ wt + hp + factor(cyl), mtcars)
 #' coef(fit, s = c(1, 0))
 #' predict(fit, data.frame(cyl = 6, hp = 110, wt = 3), s = 0.5)
 #' head(residuals(fit, s = 0.5))
+#'
+#' species <- lasso_path(Species ~ ., iris, family = "multinomial", lambda = c(0.1, 0.01))
+#' predict(species, iris[c(1, 51, 101), ], s = 0.05, type = "response")
+#'
+#' relaxed <- lasso_path(mpg ~ ., mtcars, relax = TRUE)
+#' coef(relaxed, s = 1, gamma = 0)
 #' @export
 predict.interpolasso_fit <- function(object, newx = NULL, s = NULL,
                                      type = c(
@@ -123,51 +151,12 @@ fitted.interpolasso_fit <- function(object, s = NULL, ..., gamma = 1) {
 }
 
 #' @rdname predict.interpolasso_fit
-#' @export
-residuals.interpolasso_fit <- function(object, s = NULL, ...) {
-  check_no_dots(...)
-  fitted <- training_scores(object, s, "`residuals()`")
-  stats::naresid(object$na.action, object$data$y - fitted)
-}
-
-#' @rdname predict.interpolasso_fit
 #' @importFrom stats nobs
 #' @export
 nobs.interpolasso_fit <- function(object, ...) {
   # sigma() and step() pass this, and there is nothing to fall back on.
   check_dots_among("use.fallback", ...)
   object$nobs
-}
-
-#' @rdname predict.interpolasso_fit
-#' @importFrom stats deviance
-#' @export
-deviance.interpolasso_fit <- function(object, s = NULL, ...) {
-  check_no_dots(...)
-  if (inherits(check_format(object), "max_margin")) abort_input("A classifier has no deviance.")
-  has_rows <- !is.null(object[["data"]])
-  # Huge weights can make the null deviance overflow where a fit's own does not.
-  if (is_path(object) && is.null(s) && (is.finite(object$nulldev) || !has_rows)) {
-    return(path_deviance(object))
-  }
-  if (is_path(object) && !has_rows) {
-    return(deviance_without_rows(object, s))
-  }
-  fitted <- as.matrix(training_scores(object, s, "`deviance()`"))
-  unname(colSums(weights_of(object$data) * (object$data$y - fitted)^2))
-}
-
-path_deviance <- function(fit) ifelse(fit$dev.ratio < 1, (1 - fit$dev.ratio) * fit$nulldev, 0)
-
-deviance_without_rows <- function(fit, s) {
-  found <- solutions(fit, s)
-  stream <- fit[["stream"]]
-  if (is.null(stream)) {
-    # solutions() has refused any `s` off the grid.
-    grid <- fit_overview(fit)$table[[1]]
-    return(path_deviance(fit)[vapply(unname(s), function(at) which.min(abs(grid - at)), 0L)])
-  }
-  stream$summary$weight * mean_squared_error(found, stream_rows(stream, fit$layout))
 }
 
 new_offset <- function(fit, new, newoffset, name) {

@@ -8,19 +8,24 @@
 #' A coefficient's strength is its standardised effect: its value times the weighted standard
 #' deviation of its column, which does not depend on the column's units.
 #'
+#' A Lasso path also prints any family but `"gaussian"`, with Cox's rule for ties. With groups, its
+#' table counts the nonzero `groups`. A relaxed path has `dev.relaxed`, the share of the deviance
+#' that each refit explains, and says how many solutions have none.
+#'
 #' @param x,object A fit, or for `print()` its summary.
 #' @param rows The most solutions to print, spread evenly along the path, or for a summary the most
 #'   coefficients. `Inf` prints them all.
 #' @param digits The number of significant digits.
 #' @param s For a path, the one value of lambda or number of steps to summarise. The default is the
 #'   end of the path.
+#' @param gamma For a relaxed path, one number from 0 to 1: see [predict.interpolasso_fit()].
 #' @param formula. Changes to the formula, as in [stats::update.formula()].
 #' @param evaluate `FALSE` returns the new call in place of the new fit.
 #' @param ... For `update()`, the arguments to change. `NULL` removes one. For `print()`, settings
 #'   of [print.default()] for the tables.
 #' @return `summary()` gives a list with the `table` of solutions, the nonzero `coefficients` at
 #'   `s`, strongest first, their standardised `effects`, and the `residuals` there if the fit has
-#'   its data.
+#'   its data and one linear predictor. With several, a name starts with its class or response.
 #' @examples
 #' fit <- lasso_path(mpg ~ ., mtcars)
 #' fit
@@ -57,7 +62,7 @@ fit_heading <- function(fit, title) {
 }
 
 family_note <- function(family) {
-  if (!scales_ridge(family)) paste("Family:", family[["label"]] %||% family$title(family))
+  if (!scales_ridge(family)) paste("Family:", family$title(family))
 }
 
 rank_note <- function(fit) {
@@ -69,23 +74,29 @@ rank_note <- function(fit) {
 
 #' @rdname print.interpolasso_fit
 #' @export
-summary.interpolasso_fit <- function(object, s = NULL, rows = 20, ...) {
+summary.interpolasso_fit <- function(object, s = NULL, rows = 20, ..., gamma = 1) {
   check_no_dots(...)
   overview <- fit_overview(object)
   if (is_path(object)) s <- check_number(s %||% utils::tail(overview$table[[1]], 1), "s")
-  found <- solutions(object, s)
+  found <- solutions(object, s, gamma)
   entries <- nonzero_entries(found$beta)
-  slopes <- stats::setNames(entries$value, column_names(object$layout)[entries$row])
-  effects <- slopes * fit_spreads(object, entries$row)
+  p <- object$layout$p
+  columns <- (entries$row - 1L) %% p + 1L
+  terms <- column_names(object$layout)[columns]
+  classes <- rownames(object$a0)
+  if (!is.null(classes)) terms <- sprintf("%s: %s", classes[(entries$row - 1L) %/% p + 1L], terms)
+  slopes <- stats::setNames(entries$value, terms)
+  effects <- slopes * fit_spreads(object, columns)
   # Sizes that tie but for rounding keep the order of their columns.
   ranking <- order(-signif(abs(if (length(effects) > 0) effects else slopes), 9))
-  has_residuals <- is.double(object[["data"]]$y)
+  has_residuals <- is.double(object[["data"]]$y) && is.null(classes)
   structure(list(
     heading = c(fit_heading(object, overview$title), overview$notes), table = overview$table, s = s,
-    intercept = if (object$intercept) unname(found$a0),
+    gamma = if (is_relaxed(object)) gamma,
+    intercept = if (object$intercept) stats::setNames(as.vector(found$a0), classes),
     coefficients = slopes[ranking], effects = if (length(effects) > 0) effects[ranking],
     rows = check_rows(rows),
-    residuals = if (has_residuals) drop(stats::residuals(object, s = s))
+    residuals = if (has_residuals) drop(stats::residuals(object, s = s, gamma = gamma))
   ), class = "interpolasso_summary")
 }
 
@@ -110,7 +121,8 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
   if (is.null(x$s)) {
     print(x$table, digits = digits, row.names = FALSE, ...)
   } else {
-    cat("At ", names(x$table)[1], " = ", format(x$s, digits = digits), ":\n", sep = "")
+    blend <- if (!is.null(x[["gamma"]])) paste(" and gamma =", x$gamma)
+    cat("At ", names(x$table)[1], " = ", format(x$s, digits = digits), blend, ":\n", sep = "")
   }
   if (!is.null(x$residuals)) {
     cat("\nResiduals:\n")
@@ -123,7 +135,9 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
   table <- cbind(Estimate = x$coefficients, "Standardised effect" = x[["effects"]])
   table <- table[seq_len(min(count, most)), , drop = FALSE]
   if (!is.null(x$intercept)) {
-    table <- rbind("(Intercept)" = c(x$intercept, NA)[seq_len(ncol(table))], table)
+    first <- cbind(x$intercept, NA)[, seq_len(ncol(table)), drop = FALSE]
+    rownames(first) <- paste0(sprintf("%s: ", names(x$intercept)), "(Intercept)")
+    table <- rbind(`colnames<-`(first, colnames(table)), table)
   }
   settings <- utils::modifyList(list(digits = digits, na.print = ""), list(...))
   if (nrow(table) > 0) do.call(print, c(list(table), settings))

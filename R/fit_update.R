@@ -13,6 +13,9 @@
 #' [stream][row_stream] does: incomplete ones are added to the count that it prints, and a warning
 #' tells of a chunk with no complete row, or of a spline whose knots do not cover the rows.
 #'
+#' A path also keeps its family, its classes and its groups, and a relaxed one is relaxed again. A
+#' new class is an error, and so is the loss of a class's last row. New rows may bring new strata.
+#'
 #' With `na.action = na.exclude`, residuals and fitted values stay padded to line up with all the
 #' rows given, less those dropped and those before a window's first. `which` and `window` count only
 #' complete rows.
@@ -22,10 +25,11 @@
 #' @param x For `add_rows()`, a matrix or data frame of new rows, or a vector for one row, matched
 #'   to the fit's columns as in [predict.interpolasso_fit()]. For `add_columns()`, a numeric matrix,
 #'   data frame or vector with a row for each of the fit's. A formula fit needs them named.
-#' @param y A numeric vector with a value for each new row.
+#' @param y The response of the new rows, in any form that the fit's family takes.
 #' @param weights,offset Numeric vectors with a value for each new row, which may be named among the
 #'   columns of `data`. Weights that the fit read from columns of its data are read from `data`
-#'   too, and otherwise default to 1. An offset is needed exactly if the fit had one.
+#'   too, and otherwise default to 1. An offset is needed exactly if the fit had one, and is a
+#'   matrix if that one was.
 #' @param data For a formula fit, a data frame of new rows, in place of `x` and `y`.
 #' @param window A count. Only that many of the newest rows are kept, in the same solve.
 #' @param which The positions of the rows to drop among the fit's current rows, or a logical vector
@@ -33,6 +37,8 @@
 #' @param penalty.factor,lower.limits,upper.limits For the new columns of a path, as in
 #'   [lasso_path()]. Names pick among the new columns. The factors are on the scale of those
 #'   first given, and default to 1.
+#' @param group For the new columns of a path, a vector of labels as in [lasso_path()]. A column
+#'   joins the fit's group of that label, if there is one. By default each is a group of its own.
 #' @param lambda For a path, a numeric vector of penalties to replace its own.
 #' @param threads The number of threads.
 #' @param ... Must be empty.
@@ -61,13 +67,16 @@ add_rows.default <- function(fit, x = NULL, y = NULL, weights = NULL, offset = N
   weights <- row_argument(substitute(weights), weights, data, parent.frame())
   offset <- row_argument(substitute(offset), offset, data, parent.frame())
   new <- unless_incomplete(
-    more_rows(fit$layout, x, y, weights %||% own_weights(model, data), offset, data),
+    more_rows(fit$layout, x, y, weights %||% own_weights(model, data), offset, data, fit_family(fit)),
     model$na.action
   )
   fit$omitted <- omitted_count(fit) + new$omitted
   fit$na.action <- joined_omissions(fit, new, data)
-  if (!is.null(new$x)) rows <- join_rows(rows, new)
-  count <- length(rows$y)
+  if (!is.null(new$x)) {
+    rows <- join_rows(rows, new)
+    fit$family <- stored_family(new$family)
+  }
+  count <- NROW(rows$y)
   if (!is.null(data)) fit$layout$model <- check_spline_coverage(model, data, count)
   keep <- seq_len(count) > count - check_count(window %||% count, "window")
   fit$na.action <- kept_omissions(fit$na.action, keep, window = TRUE)
@@ -92,7 +101,8 @@ drop_rows <- function(fit, which, lambda = NULL, threads = getOption("interpolas
 #' @rdname add_rows
 #' @export
 add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, upper.limits = Inf,
-                        lambda = NULL, threads = getOption("interpolasso.threads", 1)) {
+                        lambda = NULL, threads = getOption("interpolasso.threads", 1),
+                        group = NULL) {
   data <- updatable_data(fit, "add_columns")
   x <- as_predictors(x)
   omitted <- fit$na.action
@@ -104,7 +114,7 @@ add_columns <- function(fit, x, penalty.factor = NULL, lower.limits = -Inf, uppe
   }
   if (ncol(x) > 0) {
     layout <- widen_layout(fit$layout, dimnames(x)[[2]], ncol(x))
-    fit$settings <- widen_settings(fit, layout, penalty.factor, lower.limits, upper.limits)
+    fit$settings <- widen_settings(fit, layout, group, penalty.factor, lower.limits, upper.limits)
     fit$layout <- layout
     data$x <- append_columns(data$x, secured(x))
   }
@@ -144,10 +154,11 @@ join_rows <- function(old, new) {
   check_same_offset(!is.null(old$offset), !is.null(new$offset), "The fit", "the new data")
   # The solver would count rows from the fit's first, and would not see a row outside the window.
   if (!on_disk(new$x)) check_finite(new$x)
+  bind <- function(first, second) if (is.matrix(first)) rbind(first, second) else c(first, second)
   list(
-    x = append_rows(old$x, secured(new$x)), y = c(old$y, new$y),
+    x = append_rows(old$x, secured(new$x)), y = bind(old$y, new$y),
     weights = if (!is.null(old$weights %||% new$weights)) c(weights_of(old), weights_of(new)),
-    offset = c(old$offset, new$offset)
+    offset = bind(old$offset, new$offset)
   )
 }
 
@@ -155,19 +166,21 @@ select_rows <- function(data, keep) {
   if (all(keep)) {
     return(data)
   }
-  c(list(x = keep_rows(data$x, keep)), lapply(data[c("y", "weights", "offset")], `[`, keep))
+  c(list(x = keep_rows(data$x, keep)), lapply(data[c("y", "weights", "offset")], take_rows, keep))
 }
 
 # `layout` has the new columns after the fit's own.
-widen_settings <- function(fit, layout, ...) {
+widen_settings <- function(fit, layout, group, penalty.factor, ...) {
   count <- layout$p - fit$layout$p
   names <- utils::tail(column_names(layout), count)
   model <- if (!is.null(layout$model)) list(column_terms = names)
   earlier <- c(column_names(fit$layout), fit$layout$model$column_terms, fit$layout$model$unused)
-  added <- column_settings(list(p = count, names = names, model = model, earlier = earlier), ...)
+  own <- list(p = count, names = names, model = model, earlier = earlier)
+  labels <- if (!is.null(group)) column_groups(group, own)
+  added <- column_settings(own, spread_over_groups(penalty.factor, group, labels, own), ...)
   settings <- fit$settings
-  if (!is_path(fit) && any(lengths(added) > 0)) {
-    abort_input("A fit from min_norm() takes no `penalty.factor` and no limits.")
+  if (!is_path(fit) && any(lengths(c(added, list(group))) > 0)) {
+    abort_input("A fit from min_norm() takes no `penalty.factor`, no limits and no `group`.")
   }
   for (name in names(column_defaults)) {
     if (is.null(settings[[name]] %||% added[[name]])) next
@@ -176,7 +189,7 @@ widen_settings <- function(fit, layout, ...) {
       added[[name]] %||% rep(column_defaults[[name]], count)
     )
   }
-  settings
+  widen_groups(settings, labels, fit$layout$p, count)
 }
 
 widen_layout <- function(layout, names, count) {
@@ -210,22 +223,25 @@ widen_model <- function(model, names) {
 }
 
 refit <- function(fit, data, lambda, threads, call, name, changes = list()) {
-  as_weights(data$weights, length(data$y))
+  as_weights(data$weights, NROW(data$y))
+  call <- light_call(call, name)
   omitted <- omitted_count(fit)
-  input <- as_input(data, fit)
+  input <- settled(as_input(data, fit))
   if (is_path(fit)) {
     lambda <- if (is.null(lambda)) fit$lambda else check_lambda(lambda)
     grid <- update_grid(fit, lambda, changes)
     solved <- solve_lasso(input, fit$settings, fit$standardize, grid, threads)
     result <- new_lasso_path(solved, input, fit$settings, fit$standardize, call)
     result$snapshot <- solved$snapshot
+    result$call <- call
+    result <- with_refits(result, solved, input, threads)
   } else {
     if (!is.null(lambda)) abort_input("A fit from min_norm() takes no `lambda`.")
     grid <- update_grid(fit, 0, changes)
     fields <- min_norm_fields(input, fit$norm, fit$standardize, threads, grid)
     result <- new_fit(fields, "min_norm", input, call, fit$standardize)
+    result$call <- call
   }
-  result$call <- light_call(call, name)
   with_omitted(result, omitted)
 }
 

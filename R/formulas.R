@@ -18,13 +18,18 @@
 #' predictors or as the response, so new data must give them in the same class and units. A column
 #' of numbers that was left as text, as with decimal commas, is coded as a factor, with a warning.
 #'
+#' The response may be any that the family takes, such as a factor, `cbind(failures, successes)` or
+#' `Surv(time, status)`. In Cox's model, a term `strata(a, b)` adds no column, and gives each
+#' combination its own baseline hazard. `.` leaves its variables out, and new rows need them only to
+#' be fitted or scored. It cannot be part of an interaction.
+#'
 #' A data frame given as `x` must hold only numbers and logical values. Factors and text are coded
 #' only through a formula.
 #'
 #' @section Arguments:
 #' * `weights`, `offset` and `foldid`, where the function has them, and `subset`: vectors with a
 #'   value for each row of `data`, which may be named among its columns, as in [stats::lm()]. The
-#'   formula may also hold `offset()` terms.
+#'   formula may also hold `offset()` terms. With several classes or responses an offset is a matrix.
 #' * `na.action`: what to do with incomplete rows, such as [stats::na.omit()] (R's default) or
 #'   [stats::na.exclude()]. Their weights, offsets and folds go with them, and the fit prints how
 #'   many there were. A row where `subset` is `NA` is incomplete.

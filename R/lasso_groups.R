@@ -24,11 +24,22 @@ group_settings <- function(labels) {
   list(group = match(first, unique(first)), group_labels = labels[unique(first)])
 }
 
+# The settings with `count` more columns after the first `p`. `labels` are theirs, or NULL.
+widen_groups <- function(settings, labels, p, count) {
+  if (is.null(settings[["group"]] %||% labels)) {
+    return(settings)
+  }
+  old <- settings[["group_labels"]][settings[["group"]]] %||% rep(NA, p)
+  settings[c("group", "group_labels")] <- group_settings(c(old, labels %||% rep(NA, count)))
+  check_group_factors(settings, p + count)
+  settings
+}
+
 # `penalty.factor` with a value for each column, if it was given with one for each group.
 spread_over_groups <- function(factors, group, labels, layout) {
   factors <- plain_vector(factors)
   names <- value_names(factors)
-  if (!is_numbers(factors) || length(factors) == 0) {
+  if (is.null(group) || !is_numbers(factors) || length(factors) == 0) {
     return(factors)
   }
   if (!is.null(names) && all(names %in% labels) && !anyDuplicated(names)) {

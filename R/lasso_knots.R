@@ -3,8 +3,8 @@
 #' The Lasso's coefficients are linear in lambda between knots, at each of which a column enters or
 #' leaves. The knots are found exactly from the fit's data, and do not depend on its grid.
 #'
-#' @param Fn A fit from [lasso_path()] or [cv_lasso()] with `alpha = 1`, or from [min_norm()] with
-#'   `norm = "l1"`.
+#' @param Fn A Gaussian fit from [lasso_path()] or [cv_lasso()] with `alpha = 1` and no groups, or
+#'   one from [min_norm()] with `norm = "l1"`.
 #' @param threads The number of threads.
 #' @param ... Must be empty.
 #' @return A data frame with a row for each event, from the first down to the fit's smallest lambda:

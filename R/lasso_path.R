@@ -1,9 +1,10 @@
 #' The exact Lasso and elastic-net path
 #'
-#' Solves glmnet's Gaussian problem exactly at each lambda, for any shape and rank of `x`, down to
-#' lambda = 0. Every solution is checked against the optimality conditions over all columns.
+#' Solves glmnet's problem at each lambda, for any of its families and any shape and rank of `x`.
+#' Every solution is checked against the optimality conditions over all columns. The Gaussian path
+#' is exact down to lambda = 0.
 #'
-#' The objective is
+#' The Gaussian objective is
 #' \deqn{\frac{\sum_i w_i (y_i - a_0 - x_i^T \beta)^2}{2 \sum_i w_i} + \lambda \sum_j v_j
 #'   \left(\alpha |s_j \beta_j| + \frac{1 - \alpha}{2 s_y} (s_j \beta_j)^2\right),}{
 #'   sum(w (y - a0 - x beta)^2) / (2 sum(w)) +
@@ -20,6 +21,54 @@
 #' A column that is constant, to within four rounding errors of its mean, gets 0 where there is an
 #' intercept. Without one, standardising leaves it unpenalised, since its standard deviation is 0.
 #' So a column of ones then acts as the intercept.
+#'
+#' @section Families:
+#' For another family, half the mean deviance replaces the first term, and \eqn{s_y} is 1.
+#'
+#' | `family` | `y` |
+#' |---|---|
+#' | `"gaussian"`, [huber_family()] | A numeric vector |
+#' | `"binomial"` | A vector of two classes, or two columns of counts or proportions |
+#' | `"poisson"` | A numeric vector, each at least 0 |
+#' | `"multinomial"` | A vector of K classes, or K columns of counts or proportions |
+#' | `"mgaussian"` | A numeric matrix with a column for each of K responses |
+#' | `"cox"` | `Surv(time, status)`, `Surv(start, stop, status)`, or columns with those names |
+#' | A [stats::family] object | As in [stats::glm()] |
+#'
+#' Classes may be a factor, text, numbers or logical values, and levels that no row has are dropped.
+#' A row's total count multiplies its weight. `"binomial"` models the second class or column, as
+#' glmnet does, while `binomial()` models the first column, as `glm()` does. A multinomial fit's
+#' intercepts sum to 0.
+#'
+#' Cox's model has no intercept. Strata come from `strata()` in a [formula][formulas], or from
+#' `glmnet::stratifySurv()`.
+#'
+#' R's own family objects and links, [stats::power()] and `MASS::negative.binomial()` run in
+#' compiled code, and the fit stores only their names and parameters. Any other object, or one whose
+#' functions have been changed, is called in R and stored whole. As in glmnet, `gaussian()` differs
+#' from `"gaussian"` in that \eqn{s_y} is 1.
+#'
+#' At lambda = 0 the fit is the unpenalised one. Where that does not exist, as when the classes can
+#' be separated, it is an error: see [max_margin()]. [knots()][knots.lasso_path], [row_stream()],
+#' [estimate_risk()] and [error_curve()] need the Gaussian family.
+#'
+#' @section Groups:
+#' With `group`, the columns of a group g enter and leave together. The penalty is
+#' \deqn{\lambda \sum_g v_g \left(\alpha \sqrt{|g|} \|s \beta_g\|_2 +
+#'   \frac{1 - \alpha}{2 s_y} \|s \beta_g\|_2^2\right),}{
+#'   lambda sum(v (alpha sqrt(|g|) ||s beta_g|| + (1 - alpha) ||s beta_g||^2 / (2 s_y))),}
+#' where |g| is the number of its columns. In an `"mgaussian"` or grouped multinomial fit, the norm
+#' runs over all responses or classes. An ungrouped multinomial has one norm for each class.
+#'
+#' `penalty.factor` must be the same for all the columns of a group that are not excluded. It may
+#' have one value for each group, named by its label. Those names can be left out where the labels
+#' first appear in sorted order, and with `"terms"`.
+#'
+#' @section Relaxed fits:
+#' With `relax = TRUE`, each solution also has a refit: the unpenalised fit, within the limits, on
+#' the columns that are nonzero in any class. The methods' argument `gamma` blends the two. There is
+#' no refit where those columns separate the data or outnumber the rows, and `print()` counts such
+#' solutions.
 #'
 #' @section Names on factors and limits:
 #' Names on `penalty.factor`, `lower.limits`, `upper.limits` and a logical `exclude` are matched to
@@ -43,14 +92,17 @@
 #' [changing_data].
 #'
 #' @section Other arguments of glmnet:
-#' `pmax` ends the path before more than that many columns have ever been nonzero. `family` must be
-#' `"gaussian"`, and `relax` must be `FALSE`. `thresh`, `maxit`, `type.gaussian`, `trace.it` and the
-#' settings of other families are accepted and change nothing. The same goes for the entries of
-#' `control`, except `dfmax` and `pmax`. See `vignette("glmnet", "interpolasso")`.
+#' `pmax` ends the path before more than that many columns have ever been nonzero. With
+#' `relax = TRUE`, a solution with more than `maxp` nonzero columns gets no refit. Unlike in glmnet,
+#' the default is no limit. `thresh`, `maxit`, `type.gaussian`, `type.logistic`, `trace.it` and the
+#' relaxed fit's `path` steer only glmnet's solver, so they are accepted and change nothing. The
+#' same goes for the entries of `control`, except `dfmax` and `pmax`. See
+#' `vignette("glmnet", "interpolasso")`.
 #'
 #' @param x A numeric matrix with n rows and p columns, a data frame of numbers, a sparse matrix of
 #'   the Matrix package, or a `bigmemory::big.matrix`.
-#' @param y A numeric vector of length n.
+#' @param y A numeric vector of length n, or for [lasso_path()] and [cv_lasso()] any response of the
+#'   `family` with n rows.
 #' @param lambda A numeric vector of penalties, each at least 0. It is sorted to decrease. The
 #'   default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0,
 #'   given the limits.
@@ -59,7 +111,8 @@
 #'   and otherwise 1e-4. 0 gives a grid down to 1e-4 whose last value is 0.
 #' @param alpha A number from 0 (ridge) to 1 (Lasso).
 #' @param weights A numeric vector of length n, each at least 0.
-#' @param offset A numeric vector of length n, which is added to the linear predictor.
+#' @param offset A numeric vector of length n, which is added to the linear predictor. With K
+#'   classes of a multinomial or K responses, an n by K matrix.
 #' @param penalty.factor A numeric vector of length p, or a named one (see below). 0 leaves a column
 #'   unpenalised, and `Inf` excludes it. The factors are rescaled to sum to p, each excluded column
 #'   counting as 1.
@@ -76,6 +129,17 @@
 #' @param threads The number of threads.
 #' @param keep.data Whether the fit refers to its data, which takes no copy. Without them it serves
 #'   only its own grid, and cannot be updated.
+#' @param family The name of a family in the table below, a [stats::family] object, a function that
+#'   makes one or the name of one of R's, or [huber_family()]. As in glmnet, it may be the third
+#'   argument without a name.
+#' @param relax Whether to refit each solution without its penalty.
+#' @param group A vector of p labels of any type, in any order, or `"terms"` to group the columns of
+#'   each term of a formula. With names, it labels those columns or terms and leaves the rest alone.
+#' @param type.multinomial `"ungrouped"`, or `"grouped"` for a column to enter all classes together.
+#' @param standardize.response For `"mgaussian"`, whether each response counts in units of its
+#'   standard deviation. Coefficients are always on the original scale.
+#' @param cox.ties For `"cox"`, the rule for tied times: `"efron"`, as in `survival::coxph()`, or
+#'   `"breslow"`, which is glmnet's default.
 #' @param formula,data A model formula and a data frame. See [formulas].
 #' @param ... Other arguments of glmnet, as below. With a formula, the arguments of the default
 #'   method and those in [formulas]. An unknown argument is an error.
@@ -85,12 +149,20 @@
 #'     nonzero coefficients and share of the null deviance explained.
 #'   * `beta`: a sparse p by `length(lambda)` matrix of coefficients.
 #'   * `nulldev` and `nobs`: the null deviance and n.
-#'   * `mean_square`: for each solution, the weighted mean of the squared residuals.
+#'   * `mean_square`: for each solution, the deviance over the sum of the weights. For squared loss
+#'     that is the weighted mean of the squared residuals.
 #'   * `kkt`: for each solution, the largest violation of the optimality conditions of the centred,
 #'     scaled problem. Each column's is divided by its own penalty, lambda times its factor, or if
 #'     it has none by the smallest positive one. At lambda = 0 it comes from the dual certificate.
-#'   * `rank`: where `lambda` has 0, the numerical rank, without the intercept.
+#'   * `rank`: where a Gaussian path's `lambda` has 0, the numerical rank, without the intercept.
 #'   * `work`: the engines that ran: see [interpolasso-package].
+#'   * `classnames`: the classes of a binomial or multinomial fit.
+#'   * `relaxed`: with `relax = TRUE`, the refits as a path without data. It has every lambda, with
+#'     `NA` where there is no refit.
+#'
+#'   With K classes of a multinomial or K responses, `a0` is a K by `length(lambda)` matrix and
+#'   `beta` a list of K matrices. `dfmat` counts the nonzeros of each, and `df` the columns that are
+#'   nonzero in any. In Cox's model `a0` is `NULL`.
 #' @seealso [predict.interpolasso_fit()], [knots.lasso_path()], [plot.lasso_path()], [cv_lasso()],
 #'   [add_rows()]
 #' @examples
@@ -101,6 +173,12 @@
 #' plot(fit, label = TRUE)
 #'
 #' lasso_path(mpg ~ wt * hp + factor(cyl), mtcars, alpha = 0.5, lambda = c(1, 0.1))
+#'
+#' lasso_path(x[, -8], mtcars$am, "binomial", relax = TRUE)
+#' lasso_path(breaks ~ wool * tension, warpbreaks, family = "poisson", group = "terms")
+#' @examplesIf requireNamespace("survival", quietly = TRUE)
+#' library(survival)
+#' lasso_path(Surv(time, status) ~ karno + age + strata(celltype), veteran, family = "cox")
 #' @export
 lasso_path <- function(x, ...) UseMethod("lasso_path", leading_argument(x, ...))
 

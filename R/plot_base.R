@@ -20,7 +20,8 @@ draw_figure <- function(figure, ..., main = NULL, xlab = NULL, ylab = NULL, xlim
   count <- length(resolved$panels)
   if (count > 1) {
     grid <- c(ceiling(count / resolved$columns), resolved$columns)
-    old <- graphics::par(mfrow = grid, mar = c(4.1, 4.1, 2.6, 1.1))
+    top <- if (is.null(resolved$panels[[1]]$top)) 2.6 else 4.4
+    old <- graphics::par(mfrow = grid, mar = c(4.1, 4.1, top, 1.1))
     on.exit(graphics::par(old))
   }
   old_style <- graphics::par(figure_style(...))
