@@ -109,6 +109,10 @@ deep_copy_cpp <- function(value) {
     .Call(`_interpolasso_deep_copy_cpp`, value)
 }
 
+loss_at_cpp <- function(y, family, weights, eta, gradients) {
+    .Call(`_interpolasso_loss_at_cpp`, y, family, weights, eta, gradients)
+}
+
 scores_cpp <- function(x, a0, beta, columns) {
     .Call(`_interpolasso_scores_cpp`, x, a0, beta, columns)
 }

@@ -36,7 +36,8 @@ add_columns(
   lower.limits = -Inf,
   upper.limits = Inf,
   lambda = NULL,
-  threads = getOption("interpolasso.threads", 1)
+  threads = getOption("interpolasso.threads", 1),
+  group = NULL
 )
 }
 \arguments{
@@ -49,11 +50,12 @@ add_columns(
 to the fit's columns as in \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}. For \code{add_columns()}, a numeric matrix,
 data frame or vector with a row for each of the fit's. A formula fit needs them named.}
 
-\item{y}{A numeric vector with a value for each new row.}
+\item{y}{The response of the new rows, in any form that the fit's family takes.}
 
 \item{weights, offset}{Numeric vectors with a value for each new row, which may be named among the
 columns of \code{data}. Weights that the fit read from columns of its data are read from \code{data}
-too, and otherwise default to 1. An offset is needed exactly if the fit had one.}
+too, and otherwise default to 1. An offset is needed exactly if the fit had one, and is a
+matrix if that one was.}
 
 \item{data}{For a formula fit, a data frame of new rows, in place of \code{x} and \code{y}.}
 
@@ -69,6 +71,9 @@ with a value for each.}
 \item{penalty.factor, lower.limits, upper.limits}{For the new columns of a path, as in
 \code{\link[=lasso_path]{lasso_path()}}. Names pick among the new columns. The factors are on the scale of those
 first given, and default to 1.}
+
+\item{group}{For the new columns of a path, a vector of labels as in \code{\link[=lasso_path]{lasso_path()}}. A column
+joins the fit's group of that label, if there is one. By default each is a group of its own.}
 }
 \value{
 A fit of the same class.
@@ -87,6 +92,9 @@ A path keeps its values of lambda, and the columns that \code{exclude} chose. A 
 factor levels and the bases of terms such as \code{poly()}, and treats new rows as a
 \link[=row_stream]{stream} does: incomplete ones are added to the count that it prints, and a warning
 tells of a chunk with no complete row, or of a spline whose knots do not cover the rows.
+
+A path also keeps its family, its classes and its groups, and a relaxed one is relaxed again. A
+new class is an error, and so is the loss of a class's last row. New rows may bring new strata.
 
 With \code{na.action = na.exclude}, residuals and fitted values stay padded to line up with all the
 rows given, less those dropped and those before a window's first. \code{which} and \code{window} count only

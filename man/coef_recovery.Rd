@@ -13,7 +13,7 @@ coef_recovery(fit, truth, s = NULL)
 autoplot.coef_recovery(object, ...)
 }
 \arguments{
-\item{fit}{Any fit of this package.}
+\item{fit}{Any fit of this package that has one linear predictor.}
 
 \item{truth}{A numeric vector of the p true coefficients, without an intercept. It is matched by
 name if any of its names is a column's.}

@@ -34,7 +34,8 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 
 \item{...}{Other arguments of \code{\link[=lasso_path]{lasso_path()}}, such as \code{alpha} and \code{weights}.}
 
-\item{y}{A numeric vector of length n.}
+\item{y}{A numeric vector of length n, or for \code{\link[=lasso_path]{lasso_path()}} and \code{\link[=cv_lasso]{cv_lasso()}} any response of the
+\code{family} with n rows.}
 
 \item{nfolds}{The number of folds, at least 2. With fewer rows, each row is a fold.}
 

@@ -21,7 +21,8 @@ error_curve(
 autoplot.error_curve(object, sign.lambda = -1, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=lasso_path]{lasso_path()}}, \code{\link[=cv_lasso]{cv_lasso()}}, \code{\link[=ridge_path]{ridge_path()}} or \code{\link[=gd_path]{gd_path()}}.}
+\item{fit}{A Gaussian fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}}, or one from \code{\link[=ridge_path]{ridge_path()}} or
+\code{\link[=gd_path]{gd_path()}}.}
 
 \item{x}{Test rows: a matrix or data frame with the fit's columns, or a held-out \code{\link[=row_stream]{row_stream()}}.
 For \code{plot()}, an error curve.}

@@ -13,7 +13,8 @@ estimate_risk(fit)
 autoplot.interpolasso_estimate(object, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}} with \code{alpha = 1}, or from \code{\link[=amp]{amp()}}.}
+\item{fit}{A Gaussian fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}} with \code{alpha = 1} and no groups, or
+one from \code{\link[=amp]{amp()}}.}
 
 \item{x, object}{A result of \code{estimate_risk()}.}
 

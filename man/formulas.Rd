@@ -23,6 +23,11 @@ a new level is an error that names it. Dates, date-times and differences of time
 predictors or as the response, so new data must give them in the same class and units. A column
 of numbers that was left as text, as with decimal commas, is coded as a factor, with a warning.
 
+The response may be any that the family takes, such as a factor, \code{cbind(failures, successes)} or
+\code{Surv(time, status)}. In Cox's model, a term \code{strata(a, b)} adds no column, and gives each
+combination its own baseline hazard. \code{.} leaves its variables out, and new rows need them only to
+be fitted or scored. It cannot be part of an interaction.
+
 A data frame given as \code{x} must hold only numbers and logical values. Factors and text are coded
 only through a formula.
 }
@@ -31,7 +36,7 @@ only through a formula.
 \itemize{
 \item \code{weights}, \code{offset} and \code{foldid}, where the function has them, and \code{subset}: vectors with a
 value for each row of \code{data}, which may be named among its columns, as in \code{\link[stats:lm]{stats::lm()}}. The
-formula may also hold \code{offset()} terms.
+formula may also hold \code{offset()} terms. With several classes or responses an offset is a matrix.
 \item \code{na.action}: what to do with incomplete rows, such as \code{\link[stats:na.fail]{stats::na.omit()}} (R's default) or
 \code{\link[stats:na.fail]{stats::na.exclude()}}. Their weights, offsets and folds go with them, and the fit prints how
 many there were. A row where \code{subset} is \code{NA} is incomplete.

@@ -30,7 +30,8 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 
 \item{...}{With a formula, the arguments of the default method and those in \link{formulas}.}
 
-\item{y}{A numeric vector of length n.}
+\item{y}{A numeric vector of length n, or for \code{\link[=lasso_path]{lasso_path()}} and \code{\link[=cv_lasso]{cv_lasso()}} any response of the
+\code{family} with n rows.}
 
 \item{steps}{A vector of whole numbers, each at least 0. It is sorted to increase. The default
 runs on a log scale from 0 until the slowest direction has converged.}
@@ -46,7 +47,8 @@ on the original scale.}
 
 \item{weights}{A numeric vector of length n, each at least 0.}
 
-\item{offset}{A numeric vector of length n, which is added to the linear predictor.}
+\item{offset}{A numeric vector of length n, which is added to the linear predictor. With K
+classes of a multinomial or K responses, an n by K matrix.}
 
 \item{threads}{The number of threads.}
 

@@ -10,8 +10,8 @@
 \method{knots}{min_norm}(Fn, threads = getOption("interpolasso.threads", 1), ...)
 }
 \arguments{
-\item{Fn}{A fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}} with \code{alpha = 1}, or from \code{\link[=min_norm]{min_norm()}} with
-\code{norm = "l1"}.}
+\item{Fn}{A Gaussian fit from \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}} with \code{alpha = 1} and no groups, or
+one from \code{\link[=min_norm]{min_norm()}} with \code{norm = "l1"}.}
 
 \item{threads}{The number of threads.}
 

@@ -45,7 +45,8 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 \item{...}{Other arguments of glmnet, as below. With a formula, the arguments of the default
 method and those in \link{formulas}. An unknown argument is an error.}
 
-\item{y}{A numeric vector of length n.}
+\item{y}{A numeric vector of length n, or for \code{\link[=lasso_path]{lasso_path()}} and \code{\link[=cv_lasso]{cv_lasso()}} any response of the
+\code{family} with n rows.}
 
 \item{lambda}{A numeric vector of penalties, each at least 0. It is sorted to decrease. The
 default is glmnet's grid, from the smallest lambda at which every penalised coefficient is 0,
@@ -60,7 +61,8 @@ and otherwise 1e-4. 0 gives a grid down to 1e-4 whose last value is 0.}
 
 \item{weights}{A numeric vector of length n, each at least 0.}
 
-\item{offset}{A numeric vector of length n, which is added to the linear predictor.}
+\item{offset}{A numeric vector of length n, which is added to the linear predictor. With K
+classes of a multinomial or K responses, an n by K matrix.}
 
 \item{penalty.factor}{A numeric vector of length p, or a named one (see below). 0 leaves a column
 unpenalised, and \code{Inf} excludes it. The factors are rescaled to sum to p, each excluded column
@@ -87,6 +89,23 @@ each column's own penalty. Only rounding error can exceed it: see \link{interpol
 \item{keep.data}{Whether the fit refers to its data, which takes no copy. Without them it serves
 only its own grid, and cannot be updated.}
 
+\item{family}{The name of a family in the table below, a \link[stats:family]{stats::family} object, a function that
+makes one or the name of one of R's, or \code{\link[=huber_family]{huber_family()}}. As in glmnet, it may be the third
+argument without a name.}
+
+\item{relax}{Whether to refit each solution without its penalty.}
+
+\item{group}{A vector of p labels of any type, in any order, or \code{"terms"} to group the columns of
+each term of a formula. With names, it labels those columns or terms and leaves the rest alone.}
+
+\item{type.multinomial}{\code{"ungrouped"}, or \code{"grouped"} for a column to enter all classes together.}
+
+\item{standardize.response}{For \code{"mgaussian"}, whether each response counts in units of its
+standard deviation. Coefficients are always on the original scale.}
+
+\item{cox.ties}{For \code{"cox"}, the rule for tied times: \code{"efron"}, as in \code{survival::coxph()}, or
+\code{"breslow"}, which is glmnet's default.}
+
 \item{formula, data}{A model formula and a data frame. See \link{formulas}.}
 }
 \value{
@@ -96,20 +115,29 @@ A list of class \code{"lasso_path"}, with glmnet's fields and a certificate:
 nonzero coefficients and share of the null deviance explained.
 \item \code{beta}: a sparse p by \code{length(lambda)} matrix of coefficients.
 \item \code{nulldev} and \code{nobs}: the null deviance and n.
-\item \code{mean_square}: for each solution, the weighted mean of the squared residuals.
+\item \code{mean_square}: for each solution, the deviance over the sum of the weights. For squared loss
+that is the weighted mean of the squared residuals.
 \item \code{kkt}: for each solution, the largest violation of the optimality conditions of the centred,
 scaled problem. Each column's is divided by its own penalty, lambda times its factor, or if
 it has none by the smallest positive one. At lambda = 0 it comes from the dual certificate.
-\item \code{rank}: where \code{lambda} has 0, the numerical rank, without the intercept.
+\item \code{rank}: where a Gaussian path's \code{lambda} has 0, the numerical rank, without the intercept.
 \item \code{work}: the engines that ran: see \link{interpolasso-package}.
+\item \code{classnames}: the classes of a binomial or multinomial fit.
+\item \code{relaxed}: with \code{relax = TRUE}, the refits as a path without data. It has every lambda, with
+\code{NA} where there is no refit.
 }
+
+With K classes of a multinomial or K responses, \code{a0} is a K by \code{length(lambda)} matrix and
+\code{beta} a list of K matrices. \code{dfmat} counts the nonzeros of each, and \code{df} the columns that are
+nonzero in any. In Cox's model \code{a0} is \code{NULL}.
 }
 \description{
-Solves glmnet's Gaussian problem exactly at each lambda, for any shape and rank of \code{x}, down to
-lambda = 0. Every solution is checked against the optimality conditions over all columns.
+Solves glmnet's problem at each lambda, for any of its families and any shape and rank of \code{x}.
+Every solution is checked against the optimality conditions over all columns. The Gaussian path
+is exact down to lambda = 0.
 }
 \details{
-The objective is
+The Gaussian objective is
 \deqn{\frac{\sum_i w_i (y_i - a_0 - x_i^T \beta)^2}{2 \sum_i w_i} + \lambda \sum_j v_j
   \left(\alpha |s_j \beta_j| + \frac{1 - \alpha}{2 s_y} (s_j \beta_j)^2\right),}{
   sum(w (y - a0 - x beta)^2) / (2 sum(w)) +
@@ -127,6 +155,60 @@ A column that is constant, to within four rounding errors of its mean, gets 0 wh
 intercept. Without one, standardising leaves it unpenalised, since its standard deviation is 0.
 So a column of ones then acts as the intercept.
 }
+\section{Families}{
+
+For another family, half the mean deviance replaces the first term, and \eqn{s_y} is 1.\tabular{ll}{
+   \code{family} \tab \code{y} \cr
+   \code{"gaussian"}, \code{\link[=huber_family]{huber_family()}} \tab A numeric vector \cr
+   \code{"binomial"} \tab A vector of two classes, or two columns of counts or proportions \cr
+   \code{"poisson"} \tab A numeric vector, each at least 0 \cr
+   \code{"multinomial"} \tab A vector of K classes, or K columns of counts or proportions \cr
+   \code{"mgaussian"} \tab A numeric matrix with a column for each of K responses \cr
+   \code{"cox"} \tab \code{Surv(time, status)}, \code{Surv(start, stop, status)}, or columns with those names \cr
+   A \link[stats:family]{stats::family} object \tab As in \code{\link[stats:glm]{stats::glm()}} \cr
+}
+
+
+Classes may be a factor, text, numbers or logical values, and levels that no row has are dropped.
+A row's total count multiplies its weight. \code{"binomial"} models the second class or column, as
+glmnet does, while \code{binomial()} models the first column, as \code{glm()} does. A multinomial fit's
+intercepts sum to 0.
+
+Cox's model has no intercept. Strata come from \code{strata()} in a \link[=formulas]{formula}, or from
+\code{glmnet::stratifySurv()}.
+
+R's own family objects and links, \code{\link[stats:power]{stats::power()}} and \code{MASS::negative.binomial()} run in
+compiled code, and the fit stores only their names and parameters. Any other object, or one whose
+functions have been changed, is called in R and stored whole. As in glmnet, \code{gaussian()} differs
+from \code{"gaussian"} in that \eqn{s_y} is 1.
+
+At lambda = 0 the fit is the unpenalised one. Where that does not exist, as when the classes can
+be separated, it is an error: see \code{\link[=max_margin]{max_margin()}}. \link[=knots.lasso_path]{knots()}, \code{\link[=row_stream]{row_stream()}},
+\code{\link[=estimate_risk]{estimate_risk()}} and \code{\link[=error_curve]{error_curve()}} need the Gaussian family.
+}
+
+\section{Groups}{
+
+With \code{group}, the columns of a group g enter and leave together. The penalty is
+\deqn{\lambda \sum_g v_g \left(\alpha \sqrt{|g|} \|s \beta_g\|_2 +
+  \frac{1 - \alpha}{2 s_y} \|s \beta_g\|_2^2\right),}{
+  lambda sum(v (alpha sqrt(|g|) ||s beta_g|| + (1 - alpha) ||s beta_g||^2 / (2 s_y))),}
+where |g| is the number of its columns. In an \code{"mgaussian"} or grouped multinomial fit, the norm
+runs over all responses or classes. An ungrouped multinomial has one norm for each class.
+
+\code{penalty.factor} must be the same for all the columns of a group that are not excluded. It may
+have one value for each group, named by its label. Those names can be left out where the labels
+first appear in sorted order, and with \code{"terms"}.
+}
+
+\section{Relaxed fits}{
+
+With \code{relax = TRUE}, each solution also has a refit: the unpenalised fit, within the limits, on
+the columns that are nonzero in any class. The methods' argument \code{gamma} blends the two. There is
+no refit where those columns separate the data or outnumber the rows, and \code{print()} counts such
+solutions.
+}
+
 \section{Names on factors and limits}{
 
 Names on \code{penalty.factor}, \code{lower.limits}, \code{upper.limits} and a logical \code{exclude} are matched to
@@ -154,10 +236,12 @@ backing file by name, also after \code{\link[=readRDS]{readRDS()}}, so a change 
 
 \section{Other arguments of glmnet}{
 
-\code{pmax} ends the path before more than that many columns have ever been nonzero. \code{family} must be
-\code{"gaussian"}, and \code{relax} must be \code{FALSE}. \code{thresh}, \code{maxit}, \code{type.gaussian}, \code{trace.it} and the
-settings of other families are accepted and change nothing. The same goes for the entries of
-\code{control}, except \code{dfmax} and \code{pmax}. See \code{vignette("glmnet", "interpolasso")}.
+\code{pmax} ends the path before more than that many columns have ever been nonzero. With
+\code{relax = TRUE}, a solution with more than \code{maxp} nonzero columns gets no refit. Unlike in glmnet,
+the default is no limit. \code{thresh}, \code{maxit}, \code{type.gaussian}, \code{type.logistic}, \code{trace.it} and the
+relaxed fit's \code{path} steer only glmnet's solver, so they are accepted and change nothing. The
+same goes for the entries of \code{control}, except \code{dfmax} and \code{pmax}. See
+\code{vignette("glmnet", "interpolasso")}.
 }
 
 \examples{
@@ -168,6 +252,13 @@ coef(fit, s = c(1, 0.1, 0))
 plot(fit, label = TRUE)
 
 lasso_path(mpg ~ wt * hp + factor(cyl), mtcars, alpha = 0.5, lambda = c(1, 0.1))
+
+lasso_path(x[, -8], mtcars$am, "binomial", relax = TRUE)
+lasso_path(breaks ~ wool * tension, warpbreaks, family = "poisson", group = "terms")
+\dontshow{if (requireNamespace("survival", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+library(survival)
+lasso_path(Surv(time, status) ~ karno + age + strata(celltype), veteran, family = "cox")
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}, \code{\link[=knots.lasso_path]{knots.lasso_path()}}, \code{\link[=plot.lasso_path]{plot.lasso_path()}}, \code{\link[=cv_lasso]{cv_lasso()}},

@@ -12,7 +12,9 @@
   xvar = c("lambda", "norm", "dev"),
   label = FALSE,
   sign.lambda = -1,
-  ...
+  ...,
+  type.coef = c("coef", "2norm"),
+  gamma = 1
 )
 
 autoplot.lasso_path(
@@ -20,7 +22,9 @@ autoplot.lasso_path(
   xvar = c("lambda", "norm", "dev"),
   label = FALSE,
   sign.lambda = -1,
-  ...
+  ...,
+  type.coef = c("coef", "2norm"),
+  gamma = 1
 )
 
 \method{plot}{min_norm}(x, ...)
@@ -41,6 +45,12 @@ coefficient keeps its name.}
 \item{...}{For \code{plot()}, graphical parameters: those of \code{\link[=plot.default]{plot.default()}}, such as \code{main},
 \code{xlim}, \code{col}, \code{lty}, \code{pch} and \code{type}, and those of \code{\link[=par]{par()}} that style axes and text. Lines
 and groups take the values of a vector in turn. Any other argument is an error.}
+
+\item{type.coef}{\code{"coef"}, or \code{"2norm"} for one panel that has the l2 norm of each column's
+coefficients over all classes or responses.}
+
+\item{gamma}{For a relaxed path, one number from 0 to 1: see \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}.
+Solutions that have no refit are left out, with a warning.}
 }
 \value{
 \code{autoplot()} gives a ggplot.
@@ -51,9 +61,14 @@ of nonzero coefficients along the top. Lambda = 0 has no logarithm, so it is dra
 rest and marked. A single fit is drawn as a spike for each nonzero coefficient, with
 its name if there are few columns.
 }
+\details{
+The columns of a group share a colour. Each class of a multinomial fit, or each response, has a
+panel, with up to nine on a page.
+}
 \examples{
 fit <- lasso_path(mpg ~ ., mtcars)
 plot(fit, label = TRUE)
 plot(fit, xvar = "norm")
+plot(lasso_path(Species ~ ., iris, family = "multinomial"), label = TRUE)
 plot(min_norm(mpg ~ ., mtcars))
 }

@@ -11,7 +11,7 @@
 
 \method{print}{interpolasso_fit}(x, digits = max(3, getOption("digits") - 3), rows = 12, ...)
 
-\method{summary}{interpolasso_fit}(object, s = NULL, rows = 20, ...)
+\method{summary}{interpolasso_fit}(object, s = NULL, rows = 20, ..., gamma = 1)
 
 \method{print}{interpolasso_summary}(x, digits = max(3, getOption("digits") - 3), rows = x$rows, ...)
 }
@@ -32,11 +32,13 @@ coefficients. \code{Inf} prints them all.}
 
 \item{s}{For a path, the one value of lambda or number of steps to summarise. The default is the
 end of the path.}
+
+\item{gamma}{For a relaxed path, one number from 0 to 1: see \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}.}
 }
 \value{
 \code{summary()} gives a list with the \code{table} of solutions, the nonzero \code{coefficients} at
 \code{s}, strongest first, their standardised \code{effects}, and the \code{residuals} there if the fit has
-its data.
+its data and one linear predictor. With several, a name starts with its class or response.
 }
 \description{
 \code{print()} shows the size of a fit, whether it has an intercept and is standardised, and a line
@@ -47,6 +49,10 @@ of one solution. \code{update()} repeats the call with changed arguments.
 \details{
 A coefficient's strength is its standardised effect: its value times the weighted standard
 deviation of its column, which does not depend on the column's units.
+
+A Lasso path also prints any family but \code{"gaussian"}, with Cox's rule for ties. With groups, its
+table counts the nonzero \code{groups}. A relaxed path has \code{dev.relaxed}, the share of the deviance
+that each refit explains, and says how many solutions have none.
 }
 \examples{
 fit <- lasso_path(mpg ~ ., mtcars)

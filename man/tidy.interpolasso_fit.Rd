@@ -5,7 +5,14 @@
 \alias{glance.interpolasso_fit}
 \title{Tidy a fit}
 \usage{
-tidy.interpolasso_fit(x, s = NULL, return_zeros = FALSE, penalty = NULL, ...)
+tidy.interpolasso_fit(
+  x,
+  s = NULL,
+  return_zeros = FALSE,
+  penalty = NULL,
+  ...,
+  gamma = 1
+)
 
 glance.interpolasso_fit(x, ...)
 }
@@ -19,11 +26,14 @@ glance.interpolasso_fit(x, ...)
 \item{penalty}{parsnip's name for \code{s}.}
 
 \item{...}{Must be empty.}
+
+\item{gamma}{For a relaxed path, one number from 0 to 1: see \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}.}
 }
 \value{
 A tibble. \code{tidy()} has a row for each coefficient, with its \code{term} and \code{estimate}. For a
 path it also has the \code{step} along it, the value of \code{s} under its own name, such as \code{lambda},
-and on a Lasso's grid \code{dev.ratio}. \code{glance()} has one row, which describes the whole fit.
+and on a Lasso's grid \code{dev.ratio}, unless \code{gamma} blends two fits. With several linear predictors
+it starts with the \code{class} or \code{response}. \code{glance()} has one row, which describes the whole fit.
 }
 \description{
 Methods for the \code{tidy()} and \code{glance()} of the generics and broom packages.

@@ -332,6 +332,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// loss_at_cpp
+Rcpp::List loss_at_cpp(SEXP y, const Rcpp::List& family, SEXP weights, SEXP eta, bool gradients);
+RcppExport SEXP _interpolasso_loss_at_cpp(SEXP ySEXP, SEXP familySEXP, SEXP weightsSEXP, SEXP etaSEXP, SEXP gradientsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type eta(etaSEXP);
+    Rcpp::traits::input_parameter< bool >::type gradients(gradientsSEXP);
+    rcpp_result_gen = Rcpp::wrap(loss_at_cpp(y, family, weights, eta, gradients));
+    return rcpp_result_gen;
+END_RCPP
+}
 // scores_cpp
 Rcpp::NumericMatrix scores_cpp(SEXP x, const std::vector<double>& a0, SEXP beta, SEXP columns);
 RcppExport SEXP _interpolasso_scores_cpp(SEXP xSEXP, SEXP a0SEXP, SEXP betaSEXP, SEXP columnsSEXP) {
@@ -597,6 +611,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_is_integer64_column_cpp", (DL_FUNC) &_interpolasso_is_integer64_column_cpp, 1},
     {"_interpolasso_integer64_values_cpp", (DL_FUNC) &_interpolasso_integer64_values_cpp, 1},
     {"_interpolasso_deep_copy_cpp", (DL_FUNC) &_interpolasso_deep_copy_cpp, 1},
+    {"_interpolasso_loss_at_cpp", (DL_FUNC) &_interpolasso_loss_at_cpp, 5},
     {"_interpolasso_scores_cpp", (DL_FUNC) &_interpolasso_scores_cpp, 4},
     {"_interpolasso_simulate_data_cpp", (DL_FUNC) &_interpolasso_simulate_data_cpp, 5},
     {"_interpolasso_simulate_risk_cpp", (DL_FUNC) &_interpolasso_simulate_risk_cpp, 3},

@@ -9,7 +9,7 @@ every_result <- function() {
   path <- lasso_path(x, y, nlambda = 5)
   prior <- prior_sparse(0.1, 3)
   model <- sparse_model(eps = 0.2, snr = 4)
-  list(
+  c(list(
     path = path, sparse = lasso_path(Matrix::Matrix(x, sparse = TRUE), y, nlambda = 5, alpha = 0.5),
     formula = lasso_path(formula, cars, nlambda = 5, weights = cars$gear, lower.limits = -9),
     updated = drop_rows(add_rows(lasso_path(x[-8, ], y[-8], lambda = 0.1), x[8, ], y[8]), 2),
@@ -26,6 +26,29 @@ every_result <- function() {
     simulation = simulate_risk(model, 10, 2:3, reps = 2),
     held_out = empirical_risk_curve(x, y, reps = 2), margin_theory = margin_theory(1:2),
     margins = simulate_margin(10, 2:3, reps = 2)
+  ), family_results(cars))
+}
+
+# The kinds of Lasso path that came with format 3.
+family_results <- function(cars) {
+  fit <- function(response, ..., terms = "wt + poly(hp, 2)") {
+    formula <- stats::as.formula(paste(response, "~", terms), globalenv())
+    lasso_path(formula, cars, ..., nlambda = 5, lambda.min.ratio = 0.1)
+  }
+  list(
+    binomial = fit("am", family = "binomial"), poisson = fit("carb", family = "poisson"),
+    multinomial = fit("cyl", family = "multinomial"),
+    grouped_multinomial = fit("cyl", family = "multinomial", type.multinomial = "grouped"),
+    mgaussian = fit("cbind(mpg, qsec)", family = "mgaussian", standardize.response = TRUE),
+    cox = fit(
+      "cbind(time = mpg, status = am)",
+      terms = "wt + qsec + strata(vs)", family = "cox", cox.ties = "breslow"
+    ),
+    huber = fit("mpg", family = huber_family()),
+    probit = fit("cbind(carb, gear)", family = stats::binomial("probit")),
+    power = fit("mpg", family = stats::quasi(stats::power(1 / 3), "mu")),
+    groups = fit("mpg", group = "terms"), relaxed = fit("mpg", relax = TRUE),
+    relaxed_poisson = fit("carb", family = "poisson", relax = TRUE, maxp = 3)
   )
 }
 
@@ -40,14 +63,17 @@ uses_of <- function(result) {
     }
     add_rows(fit, cars[20:22, -1], cars$mpg[20:22])
   }
+  dense <- function(beta) if (is.list(beta)) lapply(beta, as.matrix) else as.matrix(beta)
   uses <- list(
     print = function(x) length(utils::capture.output(print(x))) > 0,
     plot = function(x) length(utils::capture.output(plot(x))) == 0,
-    coef = function(x) as.matrix(if (is.null(s)) coef(x) else coef(x, s = s)),
+    coef = function(x) dense(if (is.null(s)) coef(x) else coef(x, s = s)),
     predict = function(x) predict(x, cars[1:3, ]), summary = function(x) summary(x)$coefficients,
-    grow = function(x) as.matrix(coef(grow(x))), fit = function(x) lasso_path(grow(x), 0.1)$a0,
+    grow = function(x) dense(coef(grow(x))), fit = function(x) lasso_path(grow(x), 0.1)$a0,
     solve = function(x) state_evolution(x, 0.5)$risk, curve = function(x) risk_curve(x, 2)$risk,
-    loss = function(x) gd_loss(3, eigenvalues = x), columns = function(x) names(x)
+    loss = function(x) gd_loss(3, eigenvalues = x), columns = function(x) names(x),
+    refit = function(x) lapply(list(NULL, s), function(s) dense(coef(x, s = s, gamma = 0.5))),
+    residuals = function(x) residuals(x, s = s)
   )
   updates <- inherits(result, c("lasso_path", "min_norm")) && !inherits(result, "stream_fit")
   uses[switch(class(result)[1],
@@ -58,7 +84,11 @@ uses_of <- function(result) {
     if (is.data.frame(result)) {
       c("plot", "columns")
     } else {
-      c("print", "plot", "coef", "predict", "summary", if (updates) "grow")
+      c(
+        "print", "plot", "coef", "predict", "summary", if (updates) "grow",
+        if (inherits(result, "lasso_path") && updates) "residuals",
+        if (!is.null(result[["relaxed"]]) && updates) "refit"
+      )
     }
   )]
 }

@@ -75,16 +75,11 @@ test_that("glmnet's idioms work, and what is not supported is refused by name", 
   expect_coef(fit(upper = 1.5, control = list(thresh = 1e-3)), c(10, 1.5, 1, 0))
   expect_coef(fit(), c(10, 1, 0, 0), s = 2, exact = TRUE, x = hadamard, y = hadamard_y)
   expect_length(lasso_path(hadamard, hadamard_y, "gaussian")$lambda, 100)
-  expect_refused(lasso_path(hadamard, gl(2, 2), family = "binomial"), "`family`")
-  expect_refused(cv_lasso(hadamard, gl(2, 2), family = "binomial"), "`family`")
-  expect_refused(fit(family = gaussian("log")), "`family`")
-  expect_refused(fit(family = gaussian(), alpha = 0.5), "`family = gaussian()`")
-  expect_refused(fit(relax = TRUE), "`relax = TRUE`")
+  expect_coef(fit(family = gaussian(), alpha = 0.5), c(10, 2.5 / 1.5, 1, 0), tolerance = 1e-7)
   expect_refused(fit(control = list(tresh = 1)), "`tresh`")
-  expect_refused(predict(fit(), hadamard, type = "class"), "`type`")
+  expect_refused(predict(fit(), hadamard, type = "class"), "`type = \"class\"`")
   expect_refused(cv_lasso(hadamard, hadamard_y, type.measure = "auc"), "`type.measure`")
   expect_refused(cv_lasso(hadamard, hadamard_y, alignment = "fraction"), "`alignment`")
-  expect_refused(cv_lasso(hadamard, hadamard_y, relax = TRUE), "`relax = TRUE`")
 })
 
 test_that("an elastic net reaches least squares, off its grid and in cross-validation", {

@@ -1,0 +1,183 @@
+# Truth for every family that owes nothing to the package: the loss's gradient and the optimality
+# conditions, groups included, in plain R. `family` is as for lasso_path(), with a given k for Huber.
+
+# The negative gradient in the n by K matrix eta. The weights `w` sum to 1.
+oracle_residual <- function(family, y, eta, w, cox.ties = "efron") {
+  if (inherits(family, "huber_family")) {
+    return(w * pmin(pmax(y - eta, -family$k), family$k))
+  }
+  if (inherits(family, "family")) {
+    mu <- family$linkinv(eta)
+    return(cbind(w * (y - mu) * family$mu.eta(eta) / family$variance(mu)))
+  }
+  switch(family,
+    binomial = w * (class_matrix(y)[, 2] - plogis(eta)),
+    multinomial = {
+      odds <- exp(eta - apply(eta, 1, max))
+      w * (class_matrix(y) - odds / rowSums(odds))
+    },
+    poisson = w * (y - exp(eta)),
+    cox = cbind(cox_oracle_residual(y, drop(eta), w, cox.ties)),
+    w * (y - eta)
+  )
+}
+
+class_matrix <- function(y) {
+  if (is.matrix(y)) y / rowSums(y) else outer(as.integer(factor(y)), seq_along(unique(y)), "==")
+}
+
+cox_oracle_residual <- function(y, eta, w, ties) {
+  strata <- attr(y, "strata") %||% rep(1, nrow(y))
+  y <- matrix(unclass(y), nrow(y))
+  if (ncol(y) == 2) y <- cbind(-Inf, y)
+  events <- y[, 3] == 1 & w > 0
+  residual <- w * events
+  for (i in which(events & !duplicated(data.frame(y[, 2], strata, events)))) {
+    at_risk <- strata == strata[i] & y[, 1] < y[i, 2] & y[, 2] >= y[i, 2] & w > 0
+    tied <- at_risk & events & y[, 2] == y[i, 2]
+    risk <- ifelse(at_risk, w * exp(eta - max(eta[at_risk])), 0)
+    for (gone in (seq_len(sum(tied)) - 1) / sum(tied) * (ties == "efron")) {
+      remaining <- risk * (1 - gone * tied)
+      residual <- residual - mean(w[tied]) * remaining / sum(remaining)
+    }
+  }
+  residual
+}
+
+# For each solution, list(a0, beta) with K intercepts and a p by K matrix.
+oracle_solutions <- function(fit, ...) {
+  parts <- coef(fit, ...)
+  parts <- lapply(if (is.list(parts)) parts else list(parts), as.matrix)
+  lapply(seq_len(ncol(parts[[1]])), function(l) {
+    all <- do.call(cbind, lapply(parts, function(part) part[, l]))
+    if (is.null(fit$a0)) all <- rbind(0, all)
+    list(a0 = all[1, ], beta = all[-1, , drop = FALSE])
+  })
+}
+
+# The largest violation of one solution, as a share of its group's own penalty, or at lambda = 0 as
+# it is. The other arguments are those of lasso_path(), with factors and limits for each column.
+oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weights = NULL,
+                             offset = NULL, alpha = 1, penalty.factor = NULL, exclude = NULL,
+                             lower.limits = -Inf, upper.limits = Inf, standardize = TRUE,
+                             intercept = TRUE, group = NULL, type.multinomial = "ungrouped",
+                             standardize.response = FALSE, cox.ties = "efron") {
+  x <- as.matrix(x)
+  p <- ncol(x)
+  is_named <- function(name) identical(family, name)
+  w <- weights %||% rep(1, nrow(x))
+  if (is.matrix(y) && (is_named("binomial") || is_named("multinomial"))) w <- w * rowSums(y)
+  w <- w / sum(w)
+  centred <- function(m) sweep(m, 2, colSums(w * m))
+  spread <- function(m) sqrt(colSums(w * m^2))
+  beta <- solution$beta
+  offset <- offset %||% 0
+  eta <- x %*% beta + rep(solution$a0, each = nrow(x)) + offset
+  residual <- oracle_residual(family, y, eta, w, cox.ties)
+  unit <- if (standardize.response) spread(centred(y - offset)) else rep(1, ncol(beta))
+  residual <- sweep(residual, 2, unit, "/")
+  scale <- if (standardize) spread(centred(x)) else rep(1, p)
+  scale[scale == 0] <- 1
+  gradient <- crossprod(if (intercept) centred(x) else x, residual) / scale
+  scaled <- sweep(beta * scale, 2, unit, "/")
+  s_y <- 1
+  if (is_named("gaussian")) s_y <- spread((if (intercept) centred else identity)(cbind(y - offset)))
+
+  factor <- replace(penalty.factor %||% rep(1, p), exclude, Inf)
+  open <- is.finite(factor)
+  factor <- factor * p / sum(ifelse(open, factor, 1))
+  if (any(beta[!open, ] != 0) || any(beta < lower.limits | beta > upper.limits)) {
+    return(Inf)
+  }
+  yardstick <- function(v) {
+    if (lambda == 0) 1 else lambda * if (v > 0) v else min(factor[open & factor > 0])
+  }
+  # At a limit, a gradient that points outward is no violation.
+  feasible <- function(pull, at) {
+    ifelse(pull > 0, pull * (beta < upper.limits)[at], pull * (beta > lower.limits)[at])
+  }
+  label <- as.integer(factor(group %||% seq_len(p)))
+  joined <- is_named("mgaussian") || type.multinomial == "grouped"
+  block <- label[row(beta)] + p * (col(beta) - 1) * !joined
+  violations <- vapply(split(which(open[row(beta)]), block[open[row(beta)]]), function(at) {
+    column <- row(beta)[at[1]]
+    v <- factor[column]
+    threshold <- lambda * v * alpha * sqrt(sum(label == label[column]))
+    size <- sqrt(sum(scaled[at]^2))
+    pull <- gradient[at] - lambda * v * (1 - alpha) * scaled[at] / s_y
+    excess <- if (size == 0) {
+      sqrt(sum(feasible(pull, at)^2)) - threshold
+    } else {
+      sqrt(sum(feasible(pull - threshold * scaled[at] / size, at)^2))
+    }
+    max(excess, 0) / yardstick(v)
+  }, 0)
+  max(violations, if (intercept) abs(colSums(residual)) / yardstick(0))
+}
+
+# `...` are the problem's x, y and other arguments.
+expect_optimal <- function(fit, ..., s = NULL, within = 1e-6) {
+  violations <- unlist(Map(
+    oracle_violation, oracle_solutions(fit, s = s), s %||% fit$lambda,
+    MoreArgs = list(...)
+  ))
+  testthat::expect_lt(max(violations), within)
+}
+
+# Arguments of lasso_path() for each kind of family, on one design.
+family_problems <- function(n = 60, p = 6) {
+  x <- matrix(rnorm(n * p, 0.5), n) %*% diag(exp(runif(p, -1, 1)), p)
+  colnames(x) <- paste0("x", seq_len(p))
+  eta <- drop(scale(x[, 1:3]) %*% c(0.7, -0.5, 0.3))
+  success <- rbinom(n, 1, plogis(eta))
+  count <- rpois(n, exp(eta))
+  classes <- factor(letters[max.col(cbind(eta, -eta, 0) + rnorm(3 * n, sd = 1.5))])
+  times <- cbind(time = ceiling(5 * rexp(n, exp(eta))), status = rbinom(n, 1, 0.8))
+  spells <- cbind(start = times[, 1] * runif(n, 0, 0.7), stop = times[, 1], status = times[, 2])
+  responses <- cbind(u = eta + rnorm(n), v = 5 * (rnorm(n) - eta))
+  problems <- list(
+    gaussian = list(y = eta + rnorm(n), family = "gaussian"),
+    identity = list(y = 3 * eta + rnorm(n), family = gaussian()),
+    binomial = list(y = success, family = "binomial"),
+    poisson = list(y = count, family = "poisson"),
+    multinomial = list(y = classes, family = "multinomial"),
+    grouped = list(y = classes, family = "multinomial", type.multinomial = "grouped"),
+    mgaussian = list(y = responses, family = "mgaussian"),
+    standardised = list(y = responses, family = "mgaussian", standardize.response = TRUE),
+    efron = list(y = times, family = "cox"),
+    breslow = list(y = times, family = "cox", cox.ties = "breslow"),
+    spells = list(y = structure(spells, strata = rep_len(c("m", "f"), n)), family = "cox"),
+    huber = list(y = eta + rt(n, 2), family = huber_family(1)),
+    probit = list(y = success, family = binomial("probit")),
+    gamma = list(y = rgamma(n, 3) * exp(eta), family = Gamma("log")),
+    own = list(y = count, family = own_family(poisson()))
+  )
+  lapply(problems, function(problem) c(list(x = x), problem))
+}
+
+# The same family, which the package can no longer recognise.
+own_family <- function(family) {
+  variance <- family$variance
+  family$variance <- function(mu) variance(mu) + 0
+  family
+}
+
+predictors_of <- function(problem) {
+  if (identical(problem$family, "multinomial")) {
+    return(nlevels(problem$y))
+  }
+  if (identical(problem$family, "mgaussian")) ncol(problem$y) else 1
+}
+
+fit_problem <- function(problem, ...) do.call(lasso_path, c(problem, list(...)))
+
+problem_rows <- function(problem, rows) {
+  take <- function(values) if (is.matrix(values)) values[rows, , drop = FALSE] else values[rows]
+  strata <- attr(problem$y, "strata")
+  given <- intersect(c("x", "y", "weights", "offset"), names(problem))
+  problem[given] <- lapply(problem[given], take)
+  attr(problem$y, "strata") <- strata[rows]
+  problem
+}
+
+all_coefficients <- function(fit, ...) unname(unlist(oracle_solutions(fit, ...)))
