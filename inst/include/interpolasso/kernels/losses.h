@@ -19,6 +19,21 @@ struct Responses {
   const double *log_y = nullptr, *log_rest = nullptr;
 };
 
+enum class Link { kLogit, kProbit, kCauchit, kCloglog, kLog, kPower };
+// 1, mu (1 - mu), mu, mu^2, mu^3 and mu + mu^2 / theta.
+enum class Variance { kConstant, kBinomial, kMean, kSquare, kCube, kNegativeBinomial };
+
+struct Glm {
+  Link link;
+  Variance variance;
+  // The power link is eta = mu^power: 1 for the identity, and -1 for the inverse.
+  double power = 1;
+  double theta = 1;
+};
+
+// Sums of risks that are within this factor of 1 have ratios that a double holds.
+inline constexpr double kRiskRange = 1e130;
+
 struct LossTable {
   // out = exp(x - shift) and out = log(x), to about one unit in the last place. `out` may be x.
   void (*exp)(Index rows, const double* x, double shift, double* out);
@@ -30,6 +45,15 @@ struct LossTable {
   // The columns of y and of log_y follow each other with no gap.
   double (*softmax)(const Responses& data, Index classes, const double* eta, Index eta_stride,
                     double* residual, Index residual_stride);
+  double (*glm)(const Responses& data, const Glm& model, const double* eta, double* residual);
+  // The weighted curvatures: those expected, and those observed.
+  void (*glm_curvatures)(const Responses& data, const Glm& model, const double* eta, double* fisher,
+                         double* observed);
+  // out = weight exp(eta - shift). Returns whether all that have weight are within kRiskRange.
+  bool (*risks)(Index rows, const double* weight, const double* eta, double shift, double* out);
+  // out = weight / (surviving + failing). Returns the sum of weight log(1 + surviving / failing).
+  double (*hazards)(Index events, const double* weight, const double* surviving,
+                    const double* failing, double* out);
 };
 
 }  // namespace interpolasso::kernels

@@ -6,7 +6,9 @@
 #include "interpolasso/kernels/body/floats.h"
 
 #include "interpolasso/kernels/body/elementary.h"
+#include "interpolasso/kernels/body/links.h"
 #include "interpolasso/kernels/body/losses.h"
+#include "interpolasso/kernels/body/variances.h"
 
 #include "interpolasso/kernels/body/combine.h"
 #include "interpolasso/kernels/body/cross.h"
@@ -23,7 +25,8 @@ inline constexpr CoordinateTable kCoordinateTable = {
     visit_sparse, visit_dense, add_sparse, add_slab, cross_sparse, cross_slab,
     free_plane,   jump,        products,   mix,      take_jump};
 
-inline constexpr LossTable kLossTable = {exps, logs, huber, logistic, poisson, softmax};
+inline constexpr LossTable kLossTable = {exps,    logs, huber,          logistic, poisson,
+                                         softmax, glm,  glm_curvatures, risks,    hazards};
 
 inline constexpr Table kTable = {kName,
                                  cross,

@@ -151,3 +151,29 @@ INTERPOLASSO_TARGET inline double softmax(const Responses& data, Index classes, 
   return over_rows<softmax_step<false>>(data.rows, data, classes, eta, eta_stride, residual,
                                         residual_stride);
 }
+
+INTERPOLASSO_INLINE Lanes risk_step(Stretch at, const double* weights, const double* eta,
+                                    double shift, double* risks) {
+  const Lanes weight = at.read(weights), risk = weigh(weight, exp_of(at.read(eta) - shift));
+  at.write(risks, risk);
+  const Lanes held = at_most(at_least(risk, 1 / kRiskRange), kRiskRange);
+  return held == risk ? Lanes{} : weight;
+}
+
+INTERPOLASSO_TARGET inline bool risks(Index rows, const double* weight, const double* eta,
+                                      double shift, double* out) {
+  return over_rows<risk_step>(rows, weight, eta, shift, out) == 0;
+}
+
+INTERPOLASSO_INLINE Lanes hazard_step(Stretch at, const double* weights, const double* surviving,
+                                      const double* failing, double* hazard) {
+  const Lanes weight = at.read(weights), others = at.read(surviving), own = at.read(failing);
+  at.write(hazard, weight / (others + own));
+  return weigh(weight, log_one_plus(others / own));
+}
+
+INTERPOLASSO_TARGET inline double hazards(Index events, const double* weight,
+                                          const double* surviving, const double* failing,
+                                          double* out) {
+  return over_rows<hazard_step>(events, weight, surviving, failing, out);
+}

@@ -33,17 +33,16 @@ class LogisticLoss : public RowwiseLoss {
 inline Response share_response(const VectorView& y) {
   Response response = finite_response(y);
   require_response(y.minCoeff() >= 0 && y.maxCoeff() <= 1, "`y` must be between 0 and 1.");
+  if (!is_binary(y)) {
+    response.log_y = logs_or_zeros(y);
+    response.log_rest = logs_of_rest(y);
+  }
   return response;
 }
 
 // Numbers of trials belong in the weights.
 inline Family binomial_family(const VectorView& y) {
-  Response response = share_response(y);
-  if (!is_binary(y)) {
-    response.log_y = logs_or_zeros(y);
-    response.log_rest = logs_of_rest(y);
-  }
-  return family_of<LogisticLoss>(std::move(response));
+  return family_of<LogisticLoss>(share_response(y));
 }
 
 }  // namespace interpolasso::lasso

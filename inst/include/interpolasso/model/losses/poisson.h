@@ -25,7 +25,7 @@ class PoissonLoss : public RowwiseLoss {
   Vector first_intercepts(const BlockView& offset) const override {
     double intercept = log_mean(y().col(0));
     if (offset.size() > 0) {
-      const double top = (weights().array() > 0).select(offset.col(0), -kInfinity).maxCoeff();
+      const double top = largest_weighted(weights(), offset.col(0));
       intercept -= top + log_mean(exponentials(offset.col(0).array() - top));
     }
     return Vector::Constant(1, intercept);

@@ -57,6 +57,11 @@ inline Vector weighted(const Vector& weights, const VectorView& values) {
   return (weights.array() > 0).select(weights.cwiseProduct(values), 0);
 }
 
+// The largest value in a row that has weight.
+inline double largest_weighted(const Vector& weights, const VectorView& values) {
+  return (weights.array() > 0).select(values, -kInfinity).maxCoeff();
+}
+
 inline Vector exponentials(Vector x) {
   kernels::active().losses.exp(x.size(), x.data(), 0, x.data());
   return x;
