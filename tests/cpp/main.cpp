@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "test_engines.h"
+#include "test_losses.h"
 #include "test_rounded_design.h"
 #include "test_symmetric.h"
 #include "test_tableau.h"
