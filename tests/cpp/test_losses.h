@@ -131,6 +131,31 @@ TEST_CASE("the residuals and curvatures of row-wise losses are their derivatives
   });
 }
 
+TEST_CASE("equal weights, which share one logarithm, give the sum of the rows' own losses") {
+  for_each_kernel([] {
+    constexpr Index kRows = 1003;
+    const Vector y = uniform(kRows, 0, 1, 21).array().round();
+    const Vector kept = gappy_weights(kRows).cwiseSign(), weights = kept / kept.sum();
+    Block classes(kRows, 2);
+    classes << 1 - y.array(), y;
+    for (const double margin : {0.0, 50.0, -900.0}) {
+      Block eta = Block::Zero(kRows, 2);
+      eta.col(1) = uniform(kRows, -3, 3, 22).array() + margin * (2 * y.array() - 1);
+      long double truth = 0;
+      for (Index i = 0; i < kRows; ++i)
+        truth += weights[i] * log1pl(expl((1 - 2 * y[i]) * eta(i, 1)));
+      eta.row(0).setConstant(std::nan(""));
+      CHECK(relative_error(Evaluation(*binomial_family(y)(weights), eta.col(1)).value, truth) <
+            1e-14);
+      CHECK(relative_error(Evaluation(*multinomial_family(classes)(weights), eta).value, truth) <
+            1e-14);
+      eta(1, 1) = std::nan("");
+      CHECK(Evaluation(*binomial_family(y)(weights), eta.col(1)).value == kInfinity);
+      CHECK(Evaluation(*multinomial_family(classes)(weights), eta).value == kInfinity);
+    }
+  });
+}
+
 inline long double plain_mean(const Glm& model, long double eta) {
   switch (model.link) {
     case Link::kLogit:

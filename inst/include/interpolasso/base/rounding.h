@@ -170,6 +170,13 @@ inline constexpr double kObjectiveNoise = 100 * kEpsilon;
 inline constexpr Index kMostProximalSteps = 100'000;
 inline constexpr int kMostNewtonSteps = 10'000, kMostHalvings = 60;
 
+// ---- Losses ----
+
+// A row's shares of the classes sum to 1 within this.
+inline constexpr double kShareSum = 1e-8;
+// A curvature that is negative by less than this share of the largest is 0 to rounding.
+inline constexpr double kNegativeCurvature = 1e-12;
+
 // ---- The end of the path ----
 
 // The rounding in a residual, as a share of its terms before centring.

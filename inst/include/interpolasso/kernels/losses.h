@@ -17,6 +17,8 @@ struct Responses {
   // log(y) and log(1 - y), with 0 for the logarithm of 0. They are null where y has only 0 and 1,
   // in a kernel that can do without them.
   const double *log_y = nullptr, *log_rest = nullptr;
+  // The one value that all positive weights have, or 0 if they differ.
+  double even_weight = 0;
 };
 
 enum class Link { kLogit, kProbit, kCauchit, kCloglog, kLog, kPower };

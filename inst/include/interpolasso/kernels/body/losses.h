@@ -14,24 +14,68 @@ struct Stretch {
   }
 };
 
+// Zero where the weight is, even if x is not finite.
+INTERPOLASSO_INLINE Lanes weigh(Lanes weight, Lanes x) { return weight > 0 ? weight * x : Lanes{}; }
+
+// The term weight (linear + log(1 + odds)).
+struct LogTerm {
+  Lanes weight, linear, odds;
+};
+
+struct PlainSum {
+  Lanes sum = {};
+
+  INTERPOLASSO_INLINE void add(Lanes term) { sum += term; }
+  INTERPOLASSO_INLINE void add(const LogTerm& term) {
+    sum += weigh(term.weight, term.linear + log_one_plus(term.odds));
+  }
+  INTERPOLASSO_INLINE Lanes value() const { return sum; }
+};
+
+// Where all weights are equal or 0, the logarithm of one product serves many terms.
+struct EvenSum {
+  double weight;
+  // The product is kept less 1, so that small odds keep their digits.
+  Lanes linear = {}, odds = {};
+
+  INTERPOLASSO_INLINE void add(const LogTerm& term) {
+    const Lanes next = term.weight > 0 ? term.odds : Lanes{};
+    linear += term.weight > 0 ? term.linear : Lanes{};
+    odds = odds * next + (odds + next);
+  }
+  INTERPOLASSO_INLINE Lanes value() const { return weight * (linear + log_one_plus(odds)); }
+};
+
+// A product of this many factors stays finite if each is under 2^32.
+inline constexpr Index kTermsInBlock = 32;
+
 // Sums step(stretch, arguments...) in blocks, which keeps the rounding error of a long sum small.
-template <auto kStep, typename... Arguments>
-INTERPOLASSO_INLINE double over_rows(Index rows, Arguments... arguments) {
-  constexpr Index kBlock = 64 * kLanes;
+template <auto kStep, typename Sum, typename... Arguments>
+INTERPOLASSO_INLINE double sum_rows(const Sum& empty, Index rows, Arguments... arguments) {
   const Index whole = rows - rows % kLanes;
   Lanes sum = {};
-  for (Index begin = 0; begin < whole; begin += kBlock) {
-    const Index end = std::min(begin + kBlock, whole);
-    Lanes part = {};
-    for (Index row = begin; row < end; row += kLanes) part += kStep({row, kLanes}, arguments...);
-    sum += part;
+  for (Index begin = 0; begin < rows; begin += kTermsInBlock * kLanes) {
+    const Index end = std::min(begin + kTermsInBlock * kLanes, rows);
+    Sum part = empty;
+    for (Index row = begin; row + kLanes <= end; row += kLanes)
+      part.add(kStep({row, kLanes}, arguments...));
+    if (whole < end) part.add(kStep({whole, rows - whole}, arguments...));
+    sum += part.value();
   }
-  if (whole < rows) sum += kStep({whole, rows - whole}, arguments...);
   return total(sum);
 }
 
-// Zero where the weight is, even if x is not finite.
-INTERPOLASSO_INLINE Lanes weigh(Lanes weight, Lanes x) { return weight > 0 ? weight * x : Lanes{}; }
+template <auto kStep, typename... Arguments>
+INTERPOLASSO_INLINE double over_rows(Index rows, Arguments... arguments) {
+  return sum_rows<kStep>(PlainSum{}, rows, arguments...);
+}
+
+// For a step that returns a LogTerm.
+template <auto kStep, typename... Arguments>
+INTERPOLASSO_INLINE double over_log_terms(const Responses& data, Arguments... arguments) {
+  if (data.even_weight == 0) return over_rows<kStep>(data.rows, data, arguments...);
+  return sum_rows<kStep>(EvenSum{data.even_weight}, data.rows, data, arguments...);
+}
 
 // y log(y / mu) - (y - mu), given log(mu / y). Its terms cancel as mu nears y, and a series does
 // not. It is mu where y is 0.
@@ -73,24 +117,27 @@ INTERPOLASSO_TARGET inline double huber(const Responses& data, double k, const d
 
 // Works with the less likely outcome, whose probability keeps its digits in the tails.
 template <bool kShares>
-INTERPOLASSO_INLINE Lanes logistic_step(Stretch at, Responses data, const double* predictor,
-                                        double* residual) {
+INTERPOLASSO_INLINE auto logistic_step(Stretch at, Responses data, const double* predictor,
+                                       double* residual) {
   const Lanes weight = at.read(data.weight), y = at.read(data.y), eta = at.read(predictor);
-  const Lanes size = magnitude(eta), odds = exp_of(-size);
-  const Lanes unlikely = odds / (1 + odds), log_sum = log_one_plus(odds);
+  const Lanes size = magnitude(eta), odds = exp_of(-size), unlikely = odds / (1 + odds);
   const Lanes share = eta > 0 ? 1 - y : y;
   at.write(residual, weigh(weight, eta > 0 ? unlikely - share : share - unlikely));
-  if constexpr (!kShares) return weigh(weight, log_sum + share * size);
-  const Lanes log_y = at.read(data.log_y), log_rest = at.read(data.log_rest);
-  const Lanes log_share = eta > 0 ? log_rest : log_y, log_other = eta > 0 ? log_y : log_rest;
-  return weigh(weight, divergence(share, unlikely, -size - log_sum - log_share) +
-                           divergence(eta > 0 ? y : 1 - y, 1 - unlikely, -log_sum - log_other));
+  if constexpr (kShares) {
+    const Lanes log_y = at.read(data.log_y), log_rest = at.read(data.log_rest);
+    const Lanes log_share = eta > 0 ? log_rest : log_y, log_other = eta > 0 ? log_y : log_rest;
+    const Lanes log_sum = log_one_plus(odds);
+    return weigh(weight, divergence(share, unlikely, -size - log_sum - log_share) +
+                             divergence(eta > 0 ? y : 1 - y, 1 - unlikely, -log_sum - log_other));
+  } else {
+    return LogTerm{weight, share * size, odds};
+  }
 }
 
 INTERPOLASSO_TARGET inline double logistic(const Responses& data, const double* eta,
                                            double* residual) {
   return data.log_y != nullptr ? over_rows<logistic_step<true>>(data.rows, data, eta, residual)
-                               : over_rows<logistic_step<false>>(data.rows, data, eta, residual);
+                               : over_log_terms<logistic_step<false>>(data, eta, residual);
 }
 
 INTERPOLASSO_INLINE Lanes poisson_step(Stretch at, Responses data, const double* predictor,
@@ -109,8 +156,8 @@ INTERPOLASSO_TARGET inline double poisson(const Responses& data, const double* e
 // Odds are taken against the likeliest class. Its own 1 is kept apart from the sum of the others,
 // so that 1 - p keeps its digits.
 template <bool kShares>
-INTERPOLASSO_INLINE Lanes softmax_step(Stretch at, Responses data, Index classes, const double* eta,
-                                       Index eta_stride, double* residual, Index residual_stride) {
+INTERPOLASSO_INLINE auto softmax_step(Stretch at, Responses data, Index classes, const double* eta,
+                                      Index eta_stride, double* residual, Index residual_stride) {
   Lanes top = at.read(eta);
   for (Index k = 1; k < classes; ++k) {
     const Lanes next = at.read(eta + k * eta_stride);
@@ -125,8 +172,8 @@ INTERPOLASSO_INLINE Lanes softmax_step(Stretch at, Responses data, Index classes
   }
   others += ties;
   const Lanes weight = at.read(data.weight);
-  const Lanes likeliest = 1 / (1 + others), log_sum = log_one_plus(others);
-  Lanes loss = kShares ? Lanes{} : log_sum;
+  const Lanes likeliest = 1 / (1 + others), log_sum = kShares ? log_one_plus(others) : Lanes{};
+  Lanes loss = {};
   for (Index k = 0; k < classes; ++k) {
     double* column = residual + k * residual_stride;
     const Lanes gap = at.read(eta + k * eta_stride) - top, y = at.read(data.y + k * data.rows);
@@ -138,7 +185,11 @@ INTERPOLASSO_INLINE Lanes softmax_step(Stretch at, Responses data, Index classes
       loss -= y * gap;
     }
   }
-  return weigh(weight, loss);
+  if constexpr (kShares) {
+    return weigh(weight, loss);
+  } else {
+    return LogTerm{weight, loss, others};
+  }
 }
 
 INTERPOLASSO_TARGET inline double softmax(const Responses& data, Index classes, const double* eta,
@@ -148,8 +199,8 @@ INTERPOLASSO_TARGET inline double softmax(const Responses& data, Index classes, 
     return over_rows<softmax_step<true>>(data.rows, data, classes, eta, eta_stride, residual,
                                          residual_stride);
   }
-  return over_rows<softmax_step<false>>(data.rows, data, classes, eta, eta_stride, residual,
-                                        residual_stride);
+  return over_log_terms<softmax_step<false>>(data, classes, eta, eta_stride, residual,
+                                             residual_stride);
 }
 
 INTERPOLASSO_INLINE Lanes risk_step(Stretch at, const double* weights, const double* eta,

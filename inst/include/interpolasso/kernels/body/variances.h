@@ -71,8 +71,34 @@ INTERPOLASSO_INLINE Lanes glm_step(Stretch at, Responses data, Glm model, const 
   return weigh(weight, row.loss + mean.barrier + 0 * row.residual);
 }
 
+template <Link kLink, Variance kVariance>
+INTERPOLASSO_INLINE Lanes known_glm_step(Stretch at, Responses data, Glm model, const double* eta,
+                                         double* residual) {
+  return glm_step(at, data, {kLink, kVariance, model.power, model.theta}, eta, residual);
+}
+
+// The commonest models get loops of their own, which compute only the fields that they read.
 INTERPOLASSO_TARGET inline double glm(const Responses& data, const Glm& model, const double* eta,
                                       double* residual) {
+  const auto is = [&model](Link link, Variance variance) {
+    return model.link == link && model.variance == variance;
+  };
+  if (is(Link::kProbit, Variance::kBinomial)) {
+    return over_rows<known_glm_step<Link::kProbit, Variance::kBinomial>>(data.rows, data, model,
+                                                                         eta, residual);
+  }
+  if (is(Link::kCloglog, Variance::kBinomial)) {
+    return over_rows<known_glm_step<Link::kCloglog, Variance::kBinomial>>(data.rows, data, model,
+                                                                          eta, residual);
+  }
+  if (is(Link::kLog, Variance::kSquare)) {
+    return over_rows<known_glm_step<Link::kLog, Variance::kSquare>>(data.rows, data, model, eta,
+                                                                    residual);
+  }
+  if (is(Link::kLog, Variance::kNegativeBinomial)) {
+    return over_rows<known_glm_step<Link::kLog, Variance::kNegativeBinomial>>(data.rows, data,
+                                                                              model, eta, residual);
+  }
   return over_rows<glm_step>(data.rows, data, model, eta, residual);
 }
 

@@ -19,6 +19,8 @@ class CoxCurvature : public Curvature {
       const auto ratio = static_cast<double>(part / whole);
       return ratio > 0 ? ratio : 0;
     };
+    rows_.reserve(sets.rows());
+    unions_.reserve(sets.intervals.nodes() - first_union_);
     for (Index i = 0; i < sets.rows(); ++i) {
       const Index node = sets.survived[i];
       const double of_node =

@@ -8,6 +8,7 @@
 
 #include <cmath>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/model/losses/feasible_start.h"
 #include "interpolasso/model/losses/logistic.h"
 #include "interpolasso/model/losses/poisson.h"
@@ -60,12 +61,11 @@ class GlmLoss : public RowwiseLoss {
 
   // The observed curvature, unless some row has a negative one that is more than rounding.
   std::unique_ptr<Curvature> curvature(const BlockView& eta) const override {
-    constexpr double kRounding = 1e-12;
     Vector fisher(rows()), observed(rows());
     kernels::active().losses.glm_curvatures(responses(), model_, eta.data(), fisher.data(),
                                             observed.data());
     const bool is_convex = observed.allFinite() && observed.sum() > 0 &&
-                           observed.minCoeff() >= -kRounding * fisher.maxCoeff();
+                           observed.minCoeff() >= -rounding::kNegativeCurvature * fisher.maxCoeff();
     return std::make_unique<DiagonalCurvature>(is_convex ? observed.cwiseMax(0) : fisher);
   }
 

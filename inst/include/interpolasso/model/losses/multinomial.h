@@ -4,6 +4,7 @@
 #ifndef INTERPOLASSO_MODEL_LOSSES_MULTINOMIAL_H_
 #define INTERPOLASSO_MODEL_LOSSES_MULTINOMIAL_H_
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/model/losses/rowwise.h"
 
 namespace interpolasso::lasso {
@@ -70,13 +71,12 @@ class MultinomialLoss : public RowwiseLoss {
 
 // Each row of y sums to 1. Numbers of trials belong in the weights, and a row with none may be 0.
 inline Family multinomial_family(const BlockView& y) {
-  constexpr double kSumTolerance = 1e-8;
   Response response = finite_response(y);
   require_response(y.cols() >= 2, "`y` must have at least two classes.");
   const Vector sums = y.rowwise().sum();
-  require_response(
-      y.minCoeff() >= 0 && (sums.array() == 0 || (sums.array() - 1).abs() < kSumTolerance).all(),
-      "Each row of `y` must hold shares that sum to 1.");
+  require_response(y.minCoeff() >= 0 &&
+                       (sums.array() == 0 || (sums.array() - 1).abs() < rounding::kShareSum).all(),
+                   "Each row of `y` must hold shares that sum to 1.");
   if (!is_binary(y)) {
     response.y.array().colwise() /= (sums.array() > 0).select(sums.array(), 1);
     response.log_y = logs_or_zeros(response.y);

@@ -52,6 +52,11 @@ inline const Vector& checked_weights(const Vector& weights, Index rows) {
   return weights;
 }
 
+inline double even_weight(const Vector& weights) {
+  const double heaviest = weights.maxCoeff();
+  return (weights.array() == 0 || weights.array() == heaviest).all() ? heaviest : 0;
+}
+
 // Zero in the rows of weight 0, even where the values are not finite.
 inline Vector weighted(const Vector& weights, const VectorView& values) {
   return (weights.array() > 0).select(weights.cwiseProduct(values), 0);
@@ -93,7 +98,9 @@ class DiagonalCurvature : public Curvature {
 class RowwiseLoss : public Loss {
  public:
   RowwiseLoss(SharedResponse response, const Vector& weights)
-      : response_(std::move(response)), weights_(checked_weights(weights, y().rows())) {}
+      : response_(std::move(response)),
+        weights_(checked_weights(weights, y().rows())),
+        even_weight_(even_weight(weights)) {}
 
   Index rows() const override { return y().rows(); }
   Index predictors() const override { return y().cols(); }
@@ -104,8 +111,12 @@ class RowwiseLoss : public Loss {
 
   // An empty block's data are null.
   kernels::Responses responses() const {
-    return {rows(), weights_.data(), y().data(), response_->log_y.data(),
-            response_->log_rest.data()};
+    return {rows(),
+            weights_.data(),
+            y().data(),
+            response_->log_y.data(),
+            response_->log_rest.data(),
+            even_weight_};
   }
 
   double mean(const VectorView& values) const { return weighted(weights_, values).sum(); }
@@ -134,6 +145,7 @@ class RowwiseLoss : public Loss {
  private:
   SharedResponse response_;
   Vector weights_;
+  double even_weight_;
 };
 
 }  // namespace interpolasso::lasso
