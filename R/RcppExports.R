@@ -81,6 +81,14 @@ simulate_margin_cpp <- function(n, p, seeds, setting, threads, progress) {
     .Call(`_interpolasso_simulate_margin_cpp`, n, p, seeds, setting, threads, progress)
 }
 
+model_path_cpp <- function(x, y, family, options, threads, progress) {
+    .Call(`_interpolasso_model_path_cpp`, x, y, family, options, threads, progress)
+}
+
+relaxed_path_cpp <- function(x, y, family, options, path, threads, progress) {
+    .Call(`_interpolasso_relaxed_path_cpp`, x, y, family, options, path, threads, progress)
+}
+
 bind_columns_cpp <- function(pieces, rows, columns, dimnames) {
     .Call(`_interpolasso_bind_columns_cpp`, pieces, rows, columns, dimnames)
 }

@@ -257,6 +257,37 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// model_path_cpp
+Rcpp::List model_path_cpp(SEXP x, SEXP y, const Rcpp::List& family, const Rcpp::List& options, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_model_path_cpp(SEXP xSEXP, SEXP ySEXP, SEXP familySEXP, SEXP optionsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(model_path_cpp(x, y, family, options, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// relaxed_path_cpp
+Rcpp::List relaxed_path_cpp(SEXP x, SEXP y, const Rcpp::List& family, const Rcpp::List& options, const Rcpp::List& path, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_relaxed_path_cpp(SEXP xSEXP, SEXP ySEXP, SEXP familySEXP, SEXP optionsSEXP, SEXP pathSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(relaxed_path_cpp(x, y, family, options, path, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // bind_columns_cpp
 Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& pieces, int rows, int columns, SEXP dimnames);
 RcppExport SEXP _interpolasso_bind_columns_cpp(SEXP piecesSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP dimnamesSEXP) {
@@ -604,6 +635,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_separability_threshold_cpp", (DL_FUNC) &_interpolasso_separability_threshold_cpp, 1},
     {"_interpolasso_margin_theory_cpp", (DL_FUNC) &_interpolasso_margin_theory_cpp, 3},
     {"_interpolasso_simulate_margin_cpp", (DL_FUNC) &_interpolasso_simulate_margin_cpp, 6},
+    {"_interpolasso_model_path_cpp", (DL_FUNC) &_interpolasso_model_path_cpp, 6},
+    {"_interpolasso_relaxed_path_cpp", (DL_FUNC) &_interpolasso_relaxed_path_cpp, 7},
     {"_interpolasso_bind_columns_cpp", (DL_FUNC) &_interpolasso_bind_columns_cpp, 4},
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
     {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 2},

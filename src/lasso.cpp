@@ -77,18 +77,22 @@ LassoOptions as_lasso_options(const Rcpp::List& list) {
   return options;
 }
 
-Rcpp::List to_r(const LassoPath& path) {
+SparseSlots::SparseSlots(const std::vector<SparseVector>& columns) : starts(size_of(columns) + 1) {
   Index nonzeros = 0;
-  for (const SparseVector& beta : path.beta) nonzeros += size_of(beta.index);
+  for (const SparseVector& beta : columns) nonzeros += size_of(beta.index);
   if (nonzeros > INT_MAX) throw LimitError("The path has more nonzeros than a dgCMatrix holds.");
-  Rcpp::IntegerVector rows(Rcpp::no_init(nonzeros)), starts(size_of(path.beta) + 1);
-  Rcpp::NumericVector values(Rcpp::no_init(nonzeros));
-  for (Index k = 0; k < size_of(path.beta); ++k) {
-    const SparseVector& beta = path.beta[k];
+  rows = Rcpp::IntegerVector(Rcpp::no_init(nonzeros));
+  values = Rcpp::NumericVector(Rcpp::no_init(nonzeros));
+  for (Index k = 0; k < size_of(columns); ++k) {
+    const SparseVector& beta = columns[k];
     std::copy(beta.index.begin(), beta.index.end(), rows.begin() + starts[k]);
     std::copy(beta.value.begin(), beta.value.end(), values.begin() + starts[k]);
     starts[k + 1] = starts[k] + static_cast<int>(beta.index.size());
   }
+}
+
+Rcpp::List to_r(const LassoPath& path) {
+  const auto [rows, starts, values] = SparseSlots(path.beta);
   using Rcpp::Named;
   return Rcpp::List::create(
       Named("lambda") = path.lambda, Named("intercept") = path.intercept, Named("kkt") = path.kkt,

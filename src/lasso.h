@@ -15,6 +15,14 @@ LassoPath solve_lasso(const Matrix& x, const VectorView& y, const LassoOptions& 
 // The list has the fields' names. One that is absent or NULL keeps its default.
 LassoOptions as_lasso_options(const Rcpp::List& list);
 
+// The slots i, p and x of a dgCMatrix with these columns.
+struct SparseSlots {
+  explicit SparseSlots(const std::vector<SparseVector>& columns);
+
+  Rcpp::IntegerVector rows, starts;
+  Rcpp::NumericVector values;
+};
+
 Rcpp::List to_r(const LassoPath& path);
 
 inline int rank_to_r(std::optional<Index> rank) {

@@ -19,7 +19,8 @@ ModelPath relax_model(const Matrix& x, const lasso::Family& family, const ModelO
 ModelOptions as_model_options(const Rcpp::List& list, Index rows);
 
 // A list of `lambda`, `kkt`, `intercept` (a K x L matrix), `mean_square` and `null_mean_square`
-// (the mean deviances), and the slots `i`, `p` and `x` of the pK x L sparse coefficients.
+// (the mean deviances), `ends_at_edge`, and the slots `i`, `p` and `x` of the pK x L sparse
+// coefficients.
 Rcpp::List to_r(const ModelPath& path);
 
 }  // namespace interpolasso::glue

@@ -77,13 +77,6 @@ TEST_CASE("coordinate descent takes its curvatures from the quadratic") {
     CHECK(net_error(data.a.transpose() * r, beta, path.lambda.back(), 1, 0) <= 1e-8);
   }
 }
-TEST_CASE("proximal steps meet the optimality conditions") {
-  check_engine<proximal::ProximalGradient>({1, 0.5});
-}
-TEST_CASE("Lanczos's method meets the optimality conditions") {
-  check_engine<lanczos::Lanczos>({0});
-}
-
 TEST_CASE("Newton's method on the dual meets the optimality conditions") {
   const Regression data(40, 300, 5);
   for (const double alpha : {0.0, 0.02, 0.3}) {

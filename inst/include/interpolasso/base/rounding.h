@@ -158,17 +158,39 @@ inline constexpr double kLanczosShare = 0.1;
 // An interpolator is solved for, and then refined against the data, this often in all.
 inline constexpr int kMostInterpolatingSolves = 3;
 
-// ---- Proximal steps and Newton's method ----
+// ---- Newton's method ----
 
-// The least curvature that a step assumes, which keeps it finite.
-inline constexpr double kLeastCurvature = 1e-6;
-// A local quadratic is solved to this share of tol.
-inline constexpr double kNewtonShare = 0.1;
-// An objective that rises by less than this share may have fallen.
+// Violations are brought within this share of tol. At lambda = 0 they are measured against the
+// second share of the largest possible correlation, so that the coefficients are as exact as tol.
+inline constexpr double kNewtonShare = 0.9, kUnpenalisedShare = 1e-3;
+// An objective that rises by less than this share of its terms may have fallen.
 inline constexpr double kObjectiveNoise = 100 * kEpsilon;
-// Bounds on the work at one lambda, after which no solution is certified.
-inline constexpr Index kMostProximalSteps = 100'000;
-inline constexpr int kMostNewtonSteps = 10'000, kMostHalvings = 60;
+// A row's weight counts as at least this where it is a divisor.
+inline constexpr double kLeastRowWeight = 1e-300;
+// The least curvature that a diagonal step assumes, and what is added to a matrix, as shares of the
+// typical one. They keep steps finite.
+inline constexpr double kLeastCurvature = 1e-6, kDamping = 1e-13;
+// Pivots as shares of their diagonal entries: the least that is shared among lanes, the one under
+// which a column depends on others, and the least of all.
+inline constexpr double kLeastSharedPivot = 1e-7, kDependentPivot = 1e-10, kLeastPivot = 1e-14;
+// Damping grows by this factor until a factorisation succeeds.
+inline constexpr double kDampingGrowth = 100;
+// A coefficient stays at rest while its violation is under the first share of what is allowed, or
+// the second of the largest violation.
+inline constexpr double kEnteringSlack = 0.1, kRoughSlack = 1e-3;
+// A block whose pull is within this share of moving it is tied.
+inline constexpr double kTiedShare = 1e-6;
+// A lane fails after this many renewals of a matrix, or of a diagonal.
+inline constexpr Index kMostMatrixRenewals = 100, kMostDiagonalRenewals = 300;
+
+// The tests for a minimum look this far along the coefficients, and along their flat part. That has
+// under the third share of the null fit's curvature, and is filtered out in so many passes.
+inline constexpr double kFarScale = 1e8, kFarFlatScale = 100, kFlatCurvature = 1e-8;
+inline constexpr int kFlatPasses = 4;
+// There is no flat part unless a row has under this share of the mean curvature.
+inline constexpr double kFlatRow = 1e-6;
+// A loss has not risen within the first share, and has if it is the second multiple of that.
+inline constexpr double kFlatLoss = 1e-12, kVisibleLoss = 100;
 
 // ---- Losses ----
 

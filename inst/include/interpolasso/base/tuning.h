@@ -266,6 +266,72 @@ inline constexpr Index kMostDeepColumns = 2000;
 // method takes this share of that, so that its steps are finite where few rows are within k.
 inline constexpr double kHuberFloor = 0.01;
 
+// ---- Newton's method ----
+
+// A batch has at most this many lanes. Their predictors and residuals may take the second number of
+// doubles, or the third share of X.
+inline constexpr Index kLanes = 16;
+inline constexpr double kSmallLanes = 1 << 21, kLaneShare = 0.25;
+// A batch goes down log(lambda) by a reach that starts at the first number, and changes by the
+// second factor within the last two. It grows after a batch of few iterations.
+inline constexpr double kFirstBatchReach = 0.8, kBatchReachGrowth = 1.5, kShortestBatchReach = 0.2,
+                        kLongestBatchReach = 8;
+inline constexpr Index kEasyIterations = 9;
+// A solution that only bridges a gap has this tol. Below the second share of the first lambda, the
+// path leaps to 0.
+inline constexpr double kWaypointTol = 1e-2, kLeastWaypoint = 1e-6;
+// Coefficients are extrapolated in this power of lambda, from the last lane and the one so many
+// before it, and by no more than the third multiple of their difference.
+inline constexpr double kPathPower = 0.5;
+inline constexpr Index kLanesBack = 6;
+inline constexpr double kLongestExtrapolation = 10;
+// A block joins the working set where its pull is expected to reach this share of its threshold. So
+// many may join at once, or so many for each one held.
+inline constexpr double kLikelyPull = 0.9;
+inline constexpr Index kFewestJoining = 40, kJoiningPerHeld = 1;
+// The pass comes once violations are under the first share of lambda. It admits what is within the
+// second share of entering, and reads the third number of coordinates at a time.
+inline constexpr double kRoughViolation = 0.05, kCheckMargin = 0.02;
+inline constexpr Index kScreenedTogether = 2048;
+
+// How many secants a lane keeps.
+inline constexpr Index kSecants = 5;
+// A step changes the metric's scale by at most this factor, or with secants by this power of it.
+inline constexpr double kLargestRescaling = 4, kRescalingPower = 0.5;
+// A step that fails is cut to a share between these. One with secants is given up after so many
+// cuts.
+inline constexpr double kShortestBackup = 0.1, kLongestBackup = 0.7;
+inline constexpr Index kMostCorrectedBackups = 2;
+// Failed steps after which rounding is suspected, and iterations between tests for separation.
+inline constexpr Index kRejectionsBeforeLevel = 2, kSeparationInterval = 4;
+// Rounds of a pivoted step that stop many slots at once.
+inline constexpr Index kBoldRounds = 6;
+// A step on blocks reduces its violation to this share, in at most so many rounds and halvings. A
+// Cholesky factor costs one cycle for so many slots.
+inline constexpr double kBlockStepAccuracy = 0.05, kSlotsPerFactorCycle = 40;
+inline constexpr int kMostBlockRounds = 50, kMostBlockHalvings = 20;
+
+// Costs in multiply-adds of a dense product: of one with a nonzero, of a slot's share in a lane's
+// iteration, of a row's loss, of copying and weighing an entry, and of a matrix entry in a step.
+inline constexpr double kSparseProductCost = 6, kSlotCost = 600, kLossCost = 100,
+                        kWeighingCost = 30;
+inline constexpr double kTableauStepCost = 1.5, kBlockStepCost = 15;
+// A product with fewer lanes takes as long as one with this many.
+inline constexpr double kNarrowestProduct = 6;
+// The iterations of a batch: with a fresh matrix, with a typical one, and at first guess with a
+// diagonal. The last grow by this factor from one batch to the next.
+inline constexpr Index kFreshIterations = 6;
+inline constexpr double kMatrixIterations = 10, kDiagonalIterations = 30, kIterationGrowth = 1.3;
+// A matrix is renewed between batches once its extra iterations have cost this share of a new one.
+inline constexpr double kDebtShare = 0.5;
+// Within a batch, it is renewed after these iterations and the cost of a new one: the first time,
+// and later. A diagonal waits for the third number.
+inline constexpr double kMatrixPatience = 16, kLaterPatience = 4, kDiagonalPatience = 200;
+// A matrix may have this many entries, or this share of X's. After so many diagonal iterations it
+// may have the last number.
+inline constexpr double kSmallMetric = 1 << 22, kMetricShare = 0.5;
+inline constexpr double kHopelessIterations = 1000, kLargestMetric = 1 << 26;
+
 // ---- The row space ----
 
 // A fresh inverse costs about as much as one exchange for each row, so it waits for that many and

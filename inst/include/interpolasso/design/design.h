@@ -40,6 +40,13 @@ struct Response {
   double centre = 0;
 };
 
+inline void check_weights(const Vector& weights, Index rows) {
+  if (weights.size() != rows || !weights.allFinite() || weights.minCoeff() < 0 ||
+      weights.maxCoeff() == 0) {
+    throw InputError("`weights` needs a finite value of at least 0 for each row, not all 0.");
+  }
+}
+
 class Design {
  public:
   // Empty weights mean equal ones. A value of x that is not finite is an InputError.
@@ -166,18 +173,53 @@ class Design {
   // out = A[, columns]' r.
   void cross(const Indices& columns, const BlockView& r, BlockSpan out) const {
     if (size_of(columns) == cols()) ++runtime_.log().passes;
+    Vector sums(r.cols());
+    for (Index k = 0; k < r.cols(); ++k) {
+      sums[k] = kernels::active().dot(rows(), root_weight_.data(), 0, r.col(k).data());
+    }
+    const bool plain = weights_.size() == 0;
+    cross_unweighted(columns, plain ? r : BlockView(weigh_and_spread(r)), sums, out,
+                     plain ? root_weight_[0] : 1);
+  }
+
+  // The next four methods work on Z = (X - 1 centre') diag(1 / scale), which has all of X's rows
+  // and no weights. This one sets out = Z[, columns]' (alpha r), given the column sums of alpha r.
+  void cross_unweighted(const Indices& columns, const BlockView& r, const Vector& sums,
+                        BlockSpan out, double alpha = 1) const {
     for (Index k = 0; k < out.cols(); ++k) std::fill_n(out.col(k).data(), out.rows(), 0.0);
     Vector shifts;
-    const Selection selection = select(columns, shifts);
-    const bool plain = weights_.size() == 0;
-    x_.add_cross(selection, plain ? r : BlockView(weigh_and_spread(r)), out, runtime_);
-    const double common = plain ? root_weight_[0] : 1;
+    x_.add_cross(select(columns, shifts), r, out, runtime_);
     const Vector factor = pick(factor_, columns), remainder = pick(remainder_, columns);
     for (Index k = 0; k < r.cols(); ++k) {
-      const double sum = kernels::active().dot(rows(), root_weight_.data(), 0, r.col(k).data());
-      kernels::active().rescale(out.rows(), common, sum, remainder.data(), factor.data(),
+      kernels::active().rescale(out.rows(), alpha, sums[k], remainder.data(), factor.data(),
                                 out.col(k).data());
     }
+  }
+
+  // out = 1 constants' + Z[, columns] b. The coefficients are overwritten.
+  void predict_unweighted(const Indices& columns, BlockSpan b, const Vector& constants,
+                          BlockSpan out) const {
+    const Vector factor = pick(factor_, columns), remainder = pick(remainder_, columns);
+    for (Index k = 0; k < b.cols(); ++k) {
+      b.col(k).array() *= factor.array();
+      out.col(k).setConstant(constants[k] - remainder.dot(b.col(k)));
+    }
+    Vector shifts;
+    x_.add_product(select(columns, shifts), b, out, runtime_);
+  }
+
+  // out = Z[, j].
+  void copy_unweighted(Index j, double* out) const {
+    x_.copy_column(j, out);
+    auto column = Vector::Map(out, x_.rows()).array();
+    column = (column - shift_[j] - remainder_[j]) * factor_[j];
+  }
+
+  // sum_i w_i Z_ij^2.
+  double weighted_square(Index j, const RowWeights& w) const {
+    const kernels::Sums sums = x_.sums(j, shift_[j], w);
+    const double square = sums.square + remainder_[j] * (remainder_[j] * w.total - 2 * sums.linear);
+    return std::max(square, 0.0) * factor_[j] * factor_[j];
   }
 
   // A[, j]' r, summed in extended precision where the platform has it.
@@ -238,10 +280,7 @@ class Design {
       root_weight_ = Vector::Constant(rows(), 1 / std::sqrt(static_cast<double>(rows())));
       return;
     }
-    if (weights.size() != x_.rows() || !weights.allFinite() || weights.minCoeff() < 0 ||
-        weights.maxCoeff() == 0) {
-      throw InputError("`weights` needs a finite value of at least 0 for each row, not all 0.");
-    }
+    check_weights(weights, x_.rows());
     weights_ = weights / weights.maxCoeff();
     total_weight_ = weights_.sum();
     given_weight_ = weights.sum();

@@ -6,11 +6,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <vector>
 
 #include "interpolasso/kernels/kernels.h"
 #include "interpolasso/model/penalty.h"
 
 namespace interpolasso::lasso {
+
+struct Violation {
+  Index column;
+  double size;
+};
+using Violations = std::vector<Violation>;
 
 struct Interval {
   double low, high;
@@ -34,17 +42,21 @@ void for_each_outside(Index count, const double* value, double scale, const doub
 class ElasticNet final : public Penalty {
  public:
   // The plain Lasso on columns with these norms. Those of norm 0 are excluded.
-  explicit ElasticNet(const Vector& norm)
-      : Penalty(norm.size()),
-        weight(yardstick),
-        ridge(Vector::Zero(norm.size())),
-        lower(Vector::Constant(norm.size(), -kInfinity)),
-        upper(-lower),
-        rise(weight),
-        fall(-weight) {
+  explicit ElasticNet(const Vector& norm) : Penalty(norm.size(), {}), rise(weight), fall(-weight) {
     for (Index j = 0; j < norm.size(); ++j) {
       if (norm[j] == 0) exclude(j);
     }
+  }
+
+  // Its blocks must be single coefficients.
+  static ElasticNet with_terms_of(const Penalty& other) {
+    ElasticNet net(Vector::Ones(other.blocks()));
+    net.ridge = other.ridge;
+    net.yardstick = other.yardstick;
+    for (Index j = 0; j < other.blocks(); ++j) {
+      net.set_column(j, other.weight[j], {other.lower[j], other.upper[j]});
+    }
+    return net;
   }
 
   void set_column(Index j, double l1_weight, Interval limits) {
@@ -56,7 +68,6 @@ class ElasticNet final : public Penalty {
   }
   void exclude(Index j) { set_column(j, weight[j], {0, 0}); }
   bool is_excluded(Index j) const { return lower[j] == upper[j]; }
-  bool is_unpenalised(Index j) const { return weight[j] == 0 && ridge[j] == 0; }
 
   // The subdifferential of weight_j |beta| and the limits.
   Interval slopes(Index j, double beta) const {
@@ -71,23 +82,31 @@ class ElasticNet final : public Penalty {
     return positive ? Interval{0, upper[j]} : Interval{lower[j], 0};
   }
 
-  double value(const SparseVector& beta) const override {
-    double sum = 0;
-    for (Index k = 0; k < size_of(beta.index); ++k) {
-      const double size = std::abs(beta.value[k]);
-      sum += size * (weight[beta.index[k]] + ridge[beta.index[k]] * size / 2);
-    }
-    return sum;
+  std::unique_ptr<Penalty> restricted(const Indices& blocks) const override {
+    auto part = std::make_unique<ElasticNet>(Vector());
+    part->keep(*this, blocks);
+    part->rise = pick(rise, blocks);
+    part->fall = pick(fall, blocks);
+    return part;
   }
 
+  double value(const Vector& beta) const override {
+    const auto size = beta.array().abs();
+    return (size * (weight.array() + ridge.array() * size * 0.5)).sum();
+  }
+
+  void excess(double lambda, const Vector& beta, const Vector& correlation,
+              Vector& out) const override {
+    for (Index j = 0; j < beta.size(); ++j) out[j] = excess_of(j, lambda, beta[j], correlation[j]);
+  }
+
+  // excess() for a sparse beta, as sizes. A column that has none may be left out.
   Violations violations(double lambda, const SparseVector& beta,
-                        const VectorView& correlation) const override {
+                        const VectorView& correlation) const {
     Violations found(beta.index.size());
     for (Index k = 0; k < size_of(found); ++k) {
       const Index j = beta.index[k];
-      const double value = beta.value[k], kink = std::copysign(lambda * weight[j], value);
-      const double excess = correlation[j] - lambda * ridge[j] * value - kink;
-      found[k] = {j, std::max({value < upper[j] ? excess : 0, value > lower[j] ? -excess : 0})};
+      found[k] = {j, std::abs(excess_of(j, lambda, beta.value[k], correlation[j]))};
     }
     if (size_of(found) == correlation.size()) return found;
     auto support = beta.index.begin();
@@ -100,16 +119,44 @@ class ElasticNet final : public Penalty {
     return found;
   }
 
-  void prox(double step, Vector& beta) const override {
-    const auto shrunk = beta - beta.cwiseMin(step * weight).cwiseMax(-step * weight);
-    beta = (shrunk.array() / (1 + step * ridge.array())).max(lower.array()).min(upper.array());
+  void pulls(const Indices& blocks, const double* correlation, double* out) const override {
+    for (Index k = 0; k < size_of(blocks); ++k) {
+      out[k] = std::abs(unresisted(blocks[k], 0, correlation[k]));
+    }
+  }
+
+  void prox(Index first, Index last, double lambda, const Vector& step,
+            Vector& beta) const override {
+    const auto part = [=](const Vector& all) { return all.segment(first, last - first).array(); };
+    const auto threshold = lambda * part(step) * part(weight);
+    const auto shrunk = part(beta) - part(beta).min(threshold).max(-threshold);
+    beta.segment(first, last - first) =
+        (shrunk / (1 + lambda * part(step) * part(ridge))).max(part(lower)).min(part(upper));
+  }
+
+  void add_secant(double lambda, const Vector& from, const Vector& to,
+                  double* change) const override {
+    Vector::Map(change, to.size()) += lambda * ridge.cwiseProduct(to - from);
+  }
+
+  void add_curvature(Index block, double lambda, const Vector& /*beta*/,
+                     BlockSpan hessian) const override {
+    hessian(0, 0) += lambda * ridge[block];
   }
 
   const ElasticNet* as_elastic_net() const override { return this; }
 
-  // Change all but `ridge` through set_column(). A zero coefficient is optimal while its
+  // Change weights and limits through set_column(). A zero coefficient is optimal while its
   // correlation over lambda lies in [fall_j, rise_j].
-  Vector weight, ridge, lower, upper, rise, fall;
+  Vector rise, fall;
+
+ private:
+  double excess_of(Index j, double lambda, double beta, double correlation) const {
+    const double force = correlation - lambda * ridge[j] * beta, slope = lambda * weight[j];
+    const double kink = std::copysign(slope, beta),
+                 within = std::min(std::max(force, -slope), slope);
+    return unresisted(j, beta, force - (beta != 0 ? kink : within));
+  }
 };
 
 }  // namespace interpolasso::lasso

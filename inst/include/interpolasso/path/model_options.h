@@ -41,6 +41,9 @@ struct ModelPath {
   // a solution that has no refit has NaN here, in `kkt` and in `intercept`, and an empty `beta`.
   std::vector<double> mean_deviance;
   double null_mean_deviance = 0;
+  // Whether the grid was automatic, and its next lambda has no solution in the family's valid
+  // range.
+  bool ends_at_edge = false;
 };
 
 }  // namespace interpolasso

@@ -13,7 +13,8 @@
 
 namespace interpolasso::lasso {
 
-inline void check_options(const LassoOptions& options, Index rows, Index cols, Index y_size) {
+inline void check_options(const LassoOptions& options, Index rows, Index cols, Index y_size,
+                          Index predictors = 1) {
   const auto require = [](bool holds, const char* message) {
     if (!holds) throw InputError(message);
   };
@@ -38,7 +39,7 @@ inline void check_options(const LassoOptions& options, Index rows, Index cols, I
   const SparseVector& start = options.start.beta;
   require(start.index.size() == start.value.size() &&
               std::all_of(start.index.begin(), start.index.end(),
-                          [cols](Index j) { return j >= 0 && j < cols; }),
+                          [&](Index j) { return j >= 0 && j < cols * predictors; }),
           "The warm start does not fit `x`.");
 }
 
@@ -62,14 +63,19 @@ inline double given_or(const Vector& values, Index j, double otherwise) {
 }
 
 // Limits can bind a constant column, so it stays among the others.
-inline Design make_design(const Matrix& x, const LassoOptions& options, Runtime& runtime) {
+inline Design make_design(const Matrix& x, const LassoOptions& options, Runtime& runtime,
+                          bool always_centres = false) {
   ColumnRules rules{std::vector<char>(x.cols()), true};
   for (Index j = 0; j < x.cols(); ++j) {
     rules.left_out[j] = static_cast<char>(std::isinf(given_or(options.penalty_factor, j, 1)) ||
                                           given_or(options.lower_limits, j, -1) ==
                                               given_or(options.upper_limits, j, 1));
   }
-  return {x, {options.standardize, options.intercept}, options.weights, runtime, rules};
+  return {x,
+          {options.standardize, options.intercept || always_centres},
+          options.weights,
+          runtime,
+          rules};
 }
 
 // The v_j by which each column's penalty is multiplied.

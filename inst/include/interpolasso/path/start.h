@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/path/default_ratio.h"
+#include "interpolasso/path/grid.h"
 #include "interpolasso/path/setup.h"
 #include "interpolasso/solvers/engine.h"
 
@@ -65,30 +65,12 @@ inline Solution rescale_start(const Problem& problem, const WarmStart& start) {
   return {start.lambda, nonzeros_of(sorted)};
 }
 
-// glmnet's grid: geometric, down from the lambda at which a penalised column first enters.
 inline Vector default_grid(const Problem& problem, const LassoOptions& options, const Iterate& null,
                            Index rows) {
-  // Ridge has no first lambda, so glmnet takes that of this alpha.
-  constexpr double kLeastAlpha = 1e-3;
-  const Index cols = problem.design.cols();
   const Vector weight =
       penalty_factors(problem.design, options) * std::max(options.alpha, kLeastAlpha);
   const double highest = largest_ratio(problem, null.correlation, weight);
-  const bool ends_at_zero = options.lambda_min_ratio == 0;
-  double ratio = options.lambda_min_ratio;
-  if (ratio < 0) ratio = default_lambda_ratio(static_cast<double>(rows), static_cast<double>(cols));
-  if (ends_at_zero) ratio = kTallLambdaRatio;
-  if (highest == 0) return Vector::Zero(1);
-  constexpr double kDoublesPerSolution = 16;
-  require_memory(kDoublesPerSolution * static_cast<double>(options.nlambda),
-                 "A path of `nlambda` values");
-  Vector grid = Vector::Zero(options.nlambda);
-  const Index positive = options.nlambda - (ends_at_zero ? 1 : 0);
-  for (Index k = 0; k < positive; ++k) {
-    const auto steps = static_cast<double>(std::max<Index>(positive - 1, 1));
-    grid[k] = highest * std::pow(ratio, static_cast<double>(k) / steps);
-  }
-  return grid;
+  return geometric_grid(highest, options, rows, problem.design.cols());
 }
 
 }  // namespace interpolasso::lasso

@@ -1,7 +1,5 @@
 // The tableau held as a matrix: fast, but with the Hessian's condition number, the square of the
-// design's. A pivot is a rank-one update. They are queued, and applied together as one product:
-//
-//   T = (stored matrix, with the queued slots' rows and columns zeroed) - V diag(sign) V'.
+// design's.
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_SWEPT_TABLEAU_H_
 #define INTERPOLASSO_SOLVERS_ACTIVE_SET_SWEPT_TABLEAU_H_
 
@@ -12,6 +10,7 @@
 
 #include "interpolasso/base/aligned_block.h"
 #include "interpolasso/base/tuning.h"
+#include "interpolasso/linalg/swept_matrix.h"
 #include "interpolasso/model/problem.h"
 #include "interpolasso/solvers/active_set/tableau.h"
 
@@ -24,17 +23,18 @@ class SweptTableau final : public Tableau {
       : problem_(problem),
         quadratic_(*problem.quadratic),
         slots_(slots),
-        ridge_lambda_(ridge_lambda) {}
+        ridge_lambda_(ridge_lambda),
+        table_("The exact solver's working set", problem.runtime()) {}
 
   // Takes a matrix that is already swept on the active slots.
   SweptTableau(const Problem& problem, const Slots& slots, SymmetricMatrix table)
       : SweptTableau(problem, slots, 0) {
-    table_ = std::move(table);
-    set_size(slots.size());
+    table_.settled() = std::move(table);
+    table_.resize(slots.size());
+    measure_slots(slots.size());
   }
 
   void grow(Index first) override {
-    flush();
     const Indices active = slots_.where(true);
     const bool refine = is_ill_conditioned(active);
     const Index most = std::clamp(tuning::kAdmittedEntries / problem_.y.size(),
@@ -46,52 +46,31 @@ class SweptTableau final : public Tableau {
     }
   }
 
-  const SymmetricMatrix* matrix() override {
-    flush();
-    return &table_;
-  }
+  const SymmetricMatrix* matrix() override { return &table_.settled(); }
 
   void shrink(const std::vector<SlotMove>& moves) override {
-    flush();
+    SymmetricMatrix& table = table_.settled();
     Vector entries(size());
     for (const SlotMove& move : moves) {
-      table_.copy_column(move.from, entries.data());
+      table.copy_column(move.from, entries.data());
       entries[move.to] = entries[move.from];
-      table_.set_column(move.to, entries.data());
+      table.set_column(move.to, entries.data());
       square_norm_[move.to] = square_norm_[move.from];
     }
-    set_size(slots_.size());
+    table_.resize(slots_.size());
+    measure_slots(slots_.size());
   }
 
-  void column(Index slot, double* out) override {
-    if (std::find(queued_.begin(), queued_.end(), slot) != queued_.end()) {
-      std::fill_n(out, size(), 0.0);
-    } else {
-      table_.copy_column(slot, out);
-      for (const Index cleared : queued_) out[cleared] = 0;
-    }
-    double factors[kQueueLength];
-    for (Index k = 0; k < size_of(queued_); ++k) factors[k] = queue_.col(k)[slot];
-    subtract_queue(factors, out);
-  }
+  void column(Index slot, double* out) override { table_.column(slot, out); }
 
   void pivot(Index slot, const double* column) override {
-    const Index count = size_of(queued_);
-    for (Index k = 0; k < count; ++k) queue_.col(k)[slot] = 0;
-    // Scaling both sides by the root keeps T exactly symmetric.
-    const double scale = 1 / std::sqrt(std::abs(column[slot]));
-    sign_[count] = slots_.active[slot] != 0 ? -1 : 1;
-    Vector::Map(queue_.col(count), size()) = scale * Vector::Map(column, size());
-    queue_.col(count)[slot] = -sign_[count] * scale;
-    queued_.push_back(slot);
-    if (count + 1 == kQueueLength) flush();
+    table_.pivot(slot, column, slots_.active[slot] != 0);
   }
 
   Block apply(const Indices& active, const Block& e) override {
     Block result = Block::Zero(size(), e.cols());
     if (e.cols() > tuning::kMostSingleProducts) {
-      flush();
-      table_.add_product(active, e, 1, result, problem_.runtime());
+      table_.settled().add_product(active, e, 1, result, problem_.runtime());
       return result;
     }
     Vector spread = Vector::Zero(size());
@@ -103,15 +82,7 @@ class SweptTableau final : public Tableau {
   }
 
   // out = T x, for an x with an entry for each slot.
-  void multiply(const double* x, double* out) {
-    double factors[kQueueLength] = {};
-    kernels::active().cross(size(), queue_columns(), {x, 0, 1}, 1, factors, 0);
-    std::copy_n(x, size(), out);
-    for (const Index cleared : queued_) out[cleared] = 0;
-    table_.multiply(out, out);
-    for (const Index cleared : queued_) out[cleared] = 0;
-    subtract_queue(factors, out);
-  }
+  void multiply(const double* x, double* out) { table_.multiply(x, out); }
 
   void shift_residuals(const Indices& active, const Block& /*e*/, const Block& step,
                        BlockSpan residuals) override {
@@ -130,47 +101,23 @@ class SweptTableau final : public Tableau {
   double resolution() const override { return rounding::kSweptResolution; }
 
  private:
-  static constexpr Index kQueueLength = tuning::kQueueLength;
-  static constexpr const char* kName = "The exact solver's working set";
-
   Index size() const { return table_.size(); }
   double shift(Index slot) const {
     return ridge_lambda_ * problem_.net().ridge[slots_.column[slot]];
   }
-  kernels::Columns queue_columns() const {
-    return {queue_.col(0), queue_.stride(), size_of(queued_)};
-  }
 
-  // out -= V diag(sign) factors.
-  void subtract_queue(double* factors, double* out) const {
-    const Index count = size_of(queued_);
-    for (Index k = 0; k < count; ++k) factors[k] *= sign_[k];
-    kernels::active().combine(size(), queue_columns(), {factors, 1, count, 1}, -1, out, size());
-  }
-
-  // The queue must be empty.
-  void set_size(Index size) {
-    table_.resize(size, kName);
+  void measure_slots(Index size) {
     const Index known = std::min(size, size_of(square_norm_));
     square_norm_.resize(size);
     for (Index s = known; s < size; ++s) {
       square_norm_[s] = std::pow(problem_.design.norm()[slots_.column[s]], 2) + shift(s);
     }
-    if (size > queue_.stride() || queue_.cols() == 0)
-      queue_ = AlignedBlock(size * 3 / 2, kQueueLength, kName);
   }
 
-  void flush() {
-    const Index count = size_of(queued_);
-    if (count == 0) return;
-    table_.add_outer(transposed(queue_.view(size(), count)), -Vector::Map(sign_, count),
-                     problem_.runtime(), queued_);
-    queued_.clear();
-  }
-
-  bool is_ill_conditioned(const Indices& active) const {
-    return std::any_of(active.begin(), active.end(), [this](Index slot) {
-      return -table_.diagonal(slot) * square_norm_[slot] > rounding::kLargestPlainInflation;
+  bool is_ill_conditioned(const Indices& active) {
+    const SymmetricMatrix& table = table_.settled();
+    return std::any_of(active.begin(), active.end(), [&](Index slot) {
+      return -table.diagonal(slot) * square_norm_[slot] > rounding::kLargestPlainInflation;
     });
   }
 
@@ -188,12 +135,9 @@ class SweptTableau final : public Tableau {
       quadratic_.add_product(slots_.columns_of(active), first, -1, residuals);
       regress(columns, residuals, active, panel, &first);
     }
-    set_size(end);
-    for (Index k = 0; k < count; ++k) {
-      panel(begin + k, k) += shift(begin + k);
-      for (Index i = 0; i < k; ++i) panel(begin + k, i) = panel(begin + i, k);
-    }
-    table_.set_last_rows(panel);
+    measure_slots(end);
+    for (Index k = 0; k < count; ++k) panel(begin + k, k) += shift(begin + k);
+    table_.append(panel);
   }
 
   // Sets `panel` to the swept columns of the new slots, given their residuals after the
@@ -203,7 +147,7 @@ class SweptTableau final : public Tableau {
     const Index count = panel.cols();
     quadratic_.cross(columns, residuals, panel);
     if (active.empty()) return {};
-    Block products(size_of(active), count), coefficients(size_of(active), count);
+    Block products(size_of(active), count);
     for (Index k = 0; k < count; ++k) {
       for (Index i = 0; i < size_of(active); ++i) {
         double& entry = panel(active[i], k);
@@ -211,22 +155,15 @@ class SweptTableau final : public Tableau {
         entry = earlier != nullptr ? (*earlier)(i, k) : 0;
       }
     }
-    table_.add_product(active, products, -1, panel.topRows(size()), problem_.runtime());
-    for (Index k = 0; k < count; ++k) {
-      for (Index i = 0; i < size_of(active); ++i) coefficients(i, k) = panel(active[i], k);
-    }
-    add_cross(columns_of(coefficients), products, -1, panel.bottomRows(count), problem_.runtime());
-    return coefficients;
+    return table_.sweep_columns(active, products, panel);
   }
 
   const Problem& problem_;
   const Quadratic& quadratic_;
   const Slots& slots_;
   double ridge_lambda_;
-  SymmetricMatrix table_;
-  AlignedBlock queue_, scratch_;
-  Indices queued_;
-  double sign_[kQueueLength] = {};
+  SweptMatrix table_;
+  AlignedBlock scratch_;
   std::vector<double> square_norm_;
 };
 

@@ -1,6 +1,5 @@
-// The Hessian G of the working set, swept on its active columns A. With N the others,
-//
-//   T_AA = -inverse(G_AA),   T_AN = inverse(G_AA) G_AN,   T_NN = G_NN - G_NA T_AN.
+// The Hessian G of the working set, swept on its active columns A as in linalg/swept_matrix.h. N is
+// the others.
 #ifndef INTERPOLASSO_SOLVERS_ACTIVE_SET_TABLEAU_H_
 #define INTERPOLASSO_SOLVERS_ACTIVE_SET_TABLEAU_H_
 

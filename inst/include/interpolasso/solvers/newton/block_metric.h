@@ -1,0 +1,210 @@
+// The Hessian as a matrix, for any penalty. A step takes cycles of block coordinate descent, which
+// find the blocks that move. Where those are slow, Newton steps on the moving blocks follow, with a
+// Cholesky factor that each lane keeps for as long as it serves.
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_BLOCK_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_BLOCK_METRIC_H_
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "interpolasso/linalg/cholesky.h"
+#include "interpolasso/solvers/newton/metric.h"
+
+namespace interpolasso::lasso::newton {
+
+class BlockMetric final : public Metric {
+ public:
+  BlockMetric(const WorkingSet& set, Hessian hessian) : set_(set), hessian_(std::move(hessian)) {}
+
+  void grow() override {
+    const Penalty& penalty = set_.penalty();
+    const Index known = block_step_.size();
+    hessian_.complete(matrix_);
+    for (Index j = penalty.start(known); j < set_.size(); ++j) {
+      matrix_(j, j) += rounding::kDamping * (matrix_(j, j) + hessian_.typical(j));
+    }
+    block_step_.conservativeResize(penalty.blocks());
+    for (Index b = known; b < penalty.blocks(); ++b) {
+      const auto own =
+          matrix_.block(penalty.start(b), penalty.start(b), penalty.size(b), penalty.size(b));
+      // Both are at least the largest eigenvalue.
+      block_step_[b] = 1 / std::min(own.norm(), own.cwiseAbs().colwise().sum().maxCoeff());
+    }
+  }
+
+  void centre_on(const Step& /*typical*/) override {
+    factors_.clear();
+    grow();
+  }
+
+  void take(const std::vector<Step>& steps) override {
+    for (const Step& step : steps) {
+      if (step.lane >= size_of(factors_)) factors_.resize(step.lane + 1);
+      solve(step, factors_[step.lane]);
+    }
+  }
+
+ private:
+  struct Factor {
+    Indices slots;
+    Block upper;
+  };
+
+  // The step's problem, over its scale.
+  struct State {
+    const Penalty& penalty;
+    double lambda;
+    Vector &beta, correlation, excess;
+
+    double error() {
+      penalty.excess(lambda, beta, correlation, excess);
+      return excess.norm();
+    }
+  };
+
+  void solve(const Step& step, Factor& factor) const {
+    State state{*step.penalty, step.lambda / step.scale, *step.to, *step.correlation / step.scale,
+                Vector(set_.size())};
+    subtract_image(0, *step.to - *step.from, state.correlation);
+    double error = state.error();
+    const double goal = tuning::kBlockStepAccuracy * error;
+    const double cycles_of_factor = static_cast<double>(set_.size()) / tuning::kSlotsPerFactorCycle;
+    for (int round = 0; round < tuning::kMostBlockRounds && error > goal; ++round) {
+      set_.model.runtime().poll();
+      const double before = error;
+      if (factor.slots.empty() || round > 0 || moving_slots(state) != factor.slots) {
+        cycle(state);
+        error = state.error();
+      }
+      const bool is_slow = round > 0 && error * std::pow(error / before, cycles_of_factor) > goal;
+      if (error <= goal || (factor.slots.empty() && !is_slow)) continue;
+      const Indices slots = moving_slots(state);
+      if (slots != factor.slots || round > 1) factorise(state, slots, factor);
+      newton_step(state, factor);
+      error = state.error();
+    }
+  }
+
+  // correlation -= M[, first + (0, 1, ...)] change.
+  void subtract_image(Index first, const VectorView& change, Vector& correlation) const {
+    if (change.isZero(0)) return;
+    kernels::active().combine(set_.size(), columns_of(matrix_.middleCols(first, change.size())),
+                              as_is(change), -1, correlation.data(), 0);
+  }
+
+  void cycle(State& state) const {
+    Vector change(set_.size());
+    state.penalty.for_each_block([&](Index b, Index first, Index count) {
+      auto own = state.beta.segment(first, count), moved = change.head(count);
+      moved = own;
+      own += block_step_[b] * state.correlation.segment(first, count);
+      state.penalty.prox(b, b + 1, state.lambda, block_step_, state.beta);
+      moved = own - moved;
+      subtract_image(first, moved, state.correlation);
+    });
+  }
+
+  static bool rests_at_kink(const State& state, Index block) {
+    const Penalty& penalty = state.penalty;
+    return state.lambda * penalty.weight[block] > 0 &&
+           state.beta.segment(penalty.start(block), penalty.size(block)).isZero(0);
+  }
+
+  static Indices moving_slots(const State& state) {
+    Indices slots;
+    state.penalty.for_each_block([&](Index b, Index first, Index count) {
+      if (rests_at_kink(state, b)) return;
+      for (Index j = first; j < first + count; ++j) {
+        if (state.beta[j] > state.penalty.lower[j] && state.beta[j] < state.penalty.upper[j]) {
+          slots.push_back(j);
+        }
+      }
+    });
+    return slots;
+  }
+
+  void factorise(const State& state, const Indices& slots, Factor& factor) const {
+    const Index size = size_of(slots);
+    Block& upper = factor.upper;
+    factor.slots = slots;
+    upper.resize(size, size);
+    // Rounding can make a singular matrix look indefinite.
+    for (double damping = rounding::kLeastPivot; damping < 1; damping *= rounding::kDampingGrowth) {
+      for (Index k = 0; k < size; ++k) {
+        for (Index i = 0; i < size; ++i) upper(i, k) = i <= k ? matrix_(slots[i], slots[k]) : 0;
+      }
+      add_penalty(state, slots, upper);
+      upper.diagonal() *= 1 + damping;
+      if (cholesky::factorise(upper, 0, set_.model.runtime())) return;
+    }
+    factor.slots.clear();
+  }
+
+  static void add_penalty(const State& state, const Indices& slots, Block& upper) {
+    Block own;
+    Index end = 0;
+    state.penalty.for_each_block([&](Index b, Index first, Index count) {
+      const Index begin = end;
+      while (end < size_of(slots) && slots[end] < first + count) ++end;
+      if (end == begin) return;
+      own.setZero(count, count);
+      state.penalty.add_curvature(b, state.lambda, state.beta, own);
+      for (Index k = begin; k < end; ++k) {
+        for (Index i = begin; i <= k; ++i) upper(i, k) += own(slots[i] - first, slots[k] - first);
+      }
+    });
+  }
+
+  // The share of a move at which a block first turns round or meets a limit, or 1.
+  static double smooth_share(const State& state, const Vector& move) {
+    const Penalty& penalty = state.penalty;
+    double share = 1;
+    penalty.for_each_block([&](Index b, Index first, Index count) {
+      const auto own = state.beta.segment(first, count);
+      const double inward = -own.dot(move.segment(first, count));
+      if (inward > 0 && state.lambda * penalty.weight[b] > 0)
+        share = std::min(share, own.squaredNorm() / inward);
+      for (Index j = first; j < first + count; ++j) {
+        if (move[j] == 0) continue;
+        share = std::min(
+            share, ((move[j] > 0 ? penalty.upper[j] : penalty.lower[j]) - state.beta[j]) / move[j]);
+      }
+    });
+    return share;
+  }
+
+  void newton_step(State& state, const Factor& factor) const {
+    if (factor.slots.empty()) return;
+    Vector solved = pick(state.excess, factor.slots), move = Vector::Zero(set_.size());
+    cholesky::solve(factor.upper, solved);
+    for (Index i = 0; i < solved.size(); ++i) move[factor.slots[i]] = solved[i];
+    const double before = state.lambda * state.penalty.value(state.beta);
+    const double turning = smooth_share(state, move) * (1 + rounding::kObjectiveNoise);
+    double share = 1;
+    for (int tries = 0; tries < tuning::kMostBlockHalvings; ++tries) {
+      Vector beta = state.beta + share * move, correlation = state.correlation;
+      state.penalty.confine(state.lambda, state.beta, beta);
+      subtract_image(0, beta - state.beta, correlation);
+      const double fall = (beta - state.beta).dot(state.correlation + correlation) / 2;
+      if (state.lambda * state.penalty.value(beta) - fall <=
+          before * (1 + rounding::kObjectiveNoise)) {
+        state.beta = beta;
+        state.correlation = std::move(correlation);
+        return;
+      }
+      share = std::min(share / 2, turning);
+    }
+  }
+
+  const WorkingSet& set_;
+  Hessian hessian_;
+  Block matrix_;
+  Vector block_step_;
+  std::vector<Factor> factors_;
+};
+
+}  // namespace interpolasso::lasso::newton
+
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_BLOCK_METRIC_H_

@@ -1,0 +1,253 @@
+// The descent at one lambda. It proposes a step in the shared metric, corrected by its own secants,
+// and takes it only if the true objective falls. Otherwise it backs up along the step.
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_LANE_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_LANE_H_
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "interpolasso/solvers/newton/metric.h"
+#include "interpolasso/solvers/newton/secants.h"
+#include "interpolasso/solvers/newton/tolerance.h"
+
+namespace interpolasso::lasso::newton {
+
+// Vectors have an entry for each slot of the working set.
+struct Position {
+  Vector beta, correlation, excess;
+  double loss = kInfinity, objective = kInfinity;
+  // The largest excess over what is allowed.
+  double error = kInfinity;
+};
+
+class Lane {
+ public:
+  // A penalty of its `own` takes the place of the working set's, which then must not grow.
+  Lane(const WorkingSet& set, Tolerance goal, std::unique_ptr<Penalty> own = nullptr)
+      : set_(&set), own_(std::move(own)), tolerance_(goal) {
+    set_allowed();
+  }
+
+  // The first point to try, where the loss must be finite.
+  void start_at(Vector beta) {
+    best_.beta = trial_.beta = std::move(beta);
+    has_trial_ = true;
+  }
+
+  // Starts from a known point, and first tries a step from a guess at the solution and its
+  // correlations.
+  void start_from(Position known, Vector guess, Vector correlation) {
+    best_ = std::move(known);
+    measure(best_);
+    trial_.beta = best_.beta;
+    has_trial_ = best_.error <= 1;
+    if (has_trial_) return;
+    guess_ = std::move(guess);
+    force_ = std::move(correlation);
+    trial_.beta = guess_;
+    penalty().confine(lambda(), best_.beta, trial_.beta);
+  }
+
+  double lambda() const { return tolerance_.lambda; }
+  const Tolerance& tolerance() const { return tolerance_; }
+  const Penalty& penalty() const { return own_ ? *own_ : set_->penalty(); }
+  const Position& best() const { return best_; }
+  const Vector& trial() const { return trial_.beta; }
+  // Whether the best point is the one that was evaluated last.
+  bool has_advanced() const { return has_advanced_; }
+  bool is_certified() const { return has_advanced_ && best_.error <= 1; }
+  bool has_trial() const { return has_trial_; }
+  Index rejections() const { return rejections_; }
+  // Whether the latest whole step left the loss's domain.
+  bool is_at_edge() const { return is_at_edge_; }
+
+  // The step from the guess, or from the best point with no correction.
+  Step plain_step(Index number) {
+    const bool guesses = guess_.size() > 0;
+    if (!guesses) trial_.beta = best_.beta;
+    const double slack =
+        std::max(rounding::kEnteringSlack, guesses ? 0 : rounding::kRoughSlack * best_.error);
+    return {number,
+            lambda(),
+            scale,
+            &penalty(),
+            guesses ? &guess_ : &best_.beta,
+            guesses ? &force_ : &best_.correlation,
+            &trial_.beta,
+            &allowed_,
+            slack};
+  }
+
+  // The metric must take this step, and then finish_step() gives the trial.
+  Step plan_step(Index number) {
+    Step step = plain_step(number);
+    if (secants_.empty()) return step;
+    force_ = best_.excess;
+    secants_.before_step(force_);
+    force_ += best_.correlation - best_.excess;
+    step.correlation = &force_;
+    return step;
+  }
+
+  void finish_step() {
+    has_trial_ = true;
+    backups_ = 0;
+    is_at_edge_ = false;
+    if (secants_.empty()) return;
+    step_ = trial_.beta - best_.beta;
+    secants_.after_step(step_);
+    step_ += best_.beta;
+    penalty().confine(lambda(), trial_.beta, step_);
+    trial_.beta.swap(step_);
+  }
+
+  void set_rounding_level(double level) {
+    tolerance_.level = level;
+    set_allowed();
+  }
+
+  // The size of the terms of the trial's linear predictor.
+  double terms() const { return 1 + set_->norm().dot(trial_.beta.cwiseAbs()); }
+
+  double objective_noise() const {
+    return rounding::kObjectiveNoise *
+           (std::abs(best_.objective) + set_->model.null_size * terms());
+  }
+
+  // Takes the loss at the trial, and its correlations.
+  void receive(double loss, const VectorView& correlation) {
+    const bool was_guess = std::exchange(guess_, Vector()).size() > 0;
+    has_trial_ = has_advanced_ = false;
+    trial_.loss = loss;
+    trial_.correlation = correlation;
+    step_ = trial_.beta - best_.beta;
+    if (!std::isfinite(loss + correlation.sum())) {
+      is_at_edge_ = true;
+      return reject(tuning::kShortestBackup, was_guess);
+    }
+    measure(trial_);
+    if (std::isinf(best_.objective)) return accept();
+    // The objective's rates of fall along the step, at both ends.
+    const double first = Secants::dot(step_, best_.excess),
+                 last = Secants::dot(step_, trial_.excess);
+    const double rise = trial_.objective - best_.objective;
+    const double noise = objective_noise();
+    // Near the solution, only the rates can show that the objective has fallen.
+    if (!(rise < -noise || trial_.error <= 1 || last >= 0 || (rise <= noise && first + last > 0))) {
+      return reject(first > 0 ? first / (first - last) : 0, was_guess);
+    }
+    if (!was_guess) learn(first, last);
+    accept();
+  }
+
+  // Takes in new slots, given their correlations at the best point.
+  void grow(const VectorView& correlation) {
+    const Index size = set_->size();
+    for (Vector* values : {&best_.beta, &best_.correlation, &trial_.beta}) {
+      values->conservativeResizeLike(Vector::Zero(size));
+    }
+    best_.correlation.tail(correlation.size()) = correlation;
+    secants_.resize(size);
+    set_allowed();
+    measure(best_);
+  }
+
+  // For a new metric.
+  void restart() {
+    secants_.clear();
+    scale = 1;
+    has_trial_ = false;
+  }
+
+  // The largest excess over its unit, for coefficients with the same correlations as the best.
+  double kkt(const Vector& beta) const {
+    Vector excess(beta.size());
+    penalty().excess(lambda(), beta, best_.correlation, excess);
+    double worst = 0;
+    penalty().for_each_block([&](Index b, Index first, Index count) {
+      const double size =
+          count == 1 ? std::abs(excess[first]) : excess.segment(first, count).norm();
+      if (size > 0) worst = std::max(worst, size / tolerance_.unit(set_->model, set_->blocks()[b]));
+    });
+    return worst;
+  }
+
+  // How much more curvature this lane has met than the metric has.
+  double scale = 1;
+
+ private:
+  void set_allowed() {
+    allowed_.resize(size_of(set_->blocks()));
+    for (Index b = 0; b < allowed_.size(); ++b) {
+      allowed_[b] = tolerance_.allowed(set_->model, set_->blocks()[b]);
+    }
+    strictness_ = allowed_.cwiseInverse();
+  }
+
+  void measure(Position& at) const {
+    at.objective = at.loss + (lambda() > 0 ? lambda() * penalty().value(at.beta) : 0);
+    at.excess.resize(at.beta.size());
+    penalty().excess(lambda(), at.beta, at.correlation, at.excess);
+    if (allowed_.size() == at.excess.size()) {
+      at.error = at.excess.cwiseProduct(strictness_).lpNorm<Eigen::Infinity>();
+      return;
+    }
+    double worst = 0;
+    penalty().for_each_block([&](Index b, Index first, Index count) {
+      double square = 0;
+      for (Index j = first; j < first + count; ++j)
+        square += std::pow(at.excess[j] * strictness_[b], 2);
+      worst = std::max(worst, square);
+    });
+    at.error = std::sqrt(worst);
+  }
+
+  void learn(double first, double last) {
+    if (first > 0) {
+      const double misfit = (first - last) / first / (backups_ > 0 ? share_ : 1);
+      const double bounded =
+          std::clamp(misfit, 1 / tuning::kLargestRescaling, tuning::kLargestRescaling);
+      scale *= secants_.empty() ? bounded : std::pow(bounded, tuning::kRescalingPower);
+    }
+    force_ = best_.correlation - trial_.correlation;
+    penalty().add_secant(lambda(), best_.beta, trial_.beta, force_.data());
+    secants_.add(step_, force_);
+  }
+
+  void accept() {
+    std::swap(best_, trial_);
+    has_advanced_ = true;
+  }
+
+  // A plain step leads downhill, so some share of it will do. Any other gets a few tries.
+  void reject(double share, bool was_guess) {
+    ++rejections_;
+    if (std::isinf(best_.objective)) throw ConvergenceError("The loss is not finite at the start.");
+    const bool gives_up = share == 0 || backups_ == tuning::kMostCorrectedBackups;
+    if (was_guess || (!secants_.empty() && gives_up)) return secants_.clear();
+    share = std::clamp(share, tuning::kShortestBackup, tuning::kLongestBackup);
+    share_ = backups_++ == 0 ? share : share_ * share;
+    trial_.beta = (best_.beta + share * step_).cwiseMax(penalty().lower).cwiseMin(penalty().upper);
+    has_trial_ = true;
+  }
+
+  const WorkingSet* set_;
+  std::unique_ptr<Penalty> own_;
+  Tolerance tolerance_;
+  // For each block, the excess that is allowed, and its inverse.
+  Vector allowed_, strictness_;
+  Position best_, trial_;
+  Secants secants_;
+  Vector guess_, force_, step_;
+  // How often the step has been shortened, and to what share.
+  Index backups_ = 0;
+  double share_ = 1;
+  Index rejections_ = 0;
+  bool has_trial_ = false, has_advanced_ = false, is_at_edge_ = false;
+};
+
+}  // namespace interpolasso::lasso::newton
+
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_LANE_H_
