@@ -5,8 +5,8 @@ amp_cpp <- function(x, y, options, threads, progress) {
     .Call(`_interpolasso_amp_cpp`, x, y, options, threads, progress)
 }
 
-cv_lasso_cpp <- function(folds, x, y, membership, options, measure, keep, threads, progress) {
-    .Call(`_interpolasso_cv_lasso_cpp`, folds, x, y, membership, options, measure, keep, threads, progress)
+cv_lasso_cpp <- function(folds, x, y, membership, options, model, scoring, threads, progress) {
+    .Call(`_interpolasso_cv_lasso_cpp`, folds, x, y, membership, options, model, scoring, threads, progress)
 }
 
 summarised_path_cpp <- function(summary, n, p, options, threads) {
@@ -79,6 +79,10 @@ margin_theory_cpp <- function(p_over_n, setting, progress) {
 
 simulate_margin_cpp <- function(n, p, seeds, setting, threads, progress) {
     .Call(`_interpolasso_simulate_margin_cpp`, n, p, seeds, setting, threads, progress)
+}
+
+measure_cpp <- function(measure, spec, y, weights, eta, predictors) {
+    .Call(`_interpolasso_measure_cpp`, measure, spec, y, weights, eta, predictors)
 }
 
 model_path_cpp <- function(x, y, family, options, threads, progress) {

@@ -8,6 +8,8 @@
 #'   name if any of its names is a column's.
 #' @param s For a path, a numeric vector of values of lambda or of steps. The default is the end of
 #'   the path. For [cv_lasso()] it is as in [predict.cv_lasso()].
+#' @param gamma For a relaxed fit, one number from 0 to 1. The default is 1 for a path, and as in
+#'   [predict.cv_lasso()] for a result of [cv_lasso()].
 #' @param x,object A result of `coef_recovery()`.
 #' @param ... For `plot()`, graphical parameters.
 #' @return A data frame of class `"coef_recovery"`, with `term`, `truth`, `estimate` and `error`,
@@ -20,9 +22,9 @@
 #' plot(coef_recovery(min_norm(x, y, "l1"), truth))
 #' plot(coef_recovery(ridge_path(x, y), truth, s = c(2, 0)))
 #' @export
-coef_recovery <- function(fit, truth, s = NULL) {
+coef_recovery <- function(fit, truth, s = NULL, gamma = NULL) {
   if (inherits(fit, "cv_lasso")) {
-    return(coef_recovery(fit$glmnet.fit, truth, chosen_lambda(fit, s %||% "lambda.1se")))
+    return(at_choice(coef_recovery, fit, s %||% "lambda.1se", gamma, truth))
   }
   if (!inherits(fit, "interpolasso_fit")) {
     abort_input("`fit` must be a fit, not ", describe(fit), ".")
@@ -33,7 +35,7 @@ coef_recovery <- function(fit, truth, s = NULL) {
   truth <- true_coefficients(truth, fit$layout)
   grid <- if (is_path(fit)) fit_overview(fit)$table[1]
   s <- s %||% utils::tail(grid[[1]], 1)
-  estimate <- as.matrix(solutions(fit, s)$beta)
+  estimate <- as.matrix(solutions(fit, s, gamma %||% 1)$beta)
   result <- list(
     term = column_names(fit$layout)[row(estimate)], truth = truth[row(estimate)],
     estimate = c(estimate), error = c(estimate - truth)

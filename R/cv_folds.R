@@ -1,5 +1,5 @@
-# The cross-validation of data in memory or on disk. `membership` gives each row's fold, from 1 up.
-# A fold is a list of that `number`, and of any `penalty_factor` of its own.
+# The cross-validation of data in memory or on disk. `membership` gives each row's fold, from 1 up,
+# or 0 for none. A fold is a list of that `number`, and of any `penalty_factor` of its own.
 
 # The draw of cv.glmnet().
 random_folds <- function(count, n) sample(rep_len(seq_len(min(count, n)), n))
@@ -15,44 +15,63 @@ fold_membership <- function(foldid, n) {
   foldid
 }
 
-new_folds <- function(membership, fit, x, exclude) {
+# `x` and `y` are as the user gave them.
+new_folds <- function(membership, fit, x, y, exclude) {
+  if (fit$family$name == "gaussian") y <- fit$data$y
   lapply(seq_len(max(membership)), function(number) {
     if (!is.function(exclude)) {
       return(list(number = number))
     }
     rows <- which(membership != number)
     own <- excluded_columns(
-      exclude, fit$layout, unshared(x)[rows, , drop = FALSE], fit$data$y[rows],
-      fit$data$weights[rows]
+      exclude, fit$layout, unshared(x)[rows, , drop = FALSE],
+      if (is.data.frame(y)) y[rows, , drop = FALSE] else take_rows(y, rows), fit$data$weights[rows]
     )
     factors <- penalty_factors(fit$settings, fit$layout$p, own)
     list(number = number, penalty_factor = factors %||% rep(1, fit$layout$p))
   })
 }
 
-# As cross_validate(). With `flags$keep` the `predictions` are in the order of the rows.
-cross_validate_rows <- function(fit, folds, membership, measure, flags, may_grow, threads) {
+# As cross_validate(). With `keep` the `predictions` are one matrix, in the order of the rows.
+cross_validate_rows <- function(fit, folds, membership, rule, keep, may_grow, threads) {
   input <- stored_input(fit, "Cross-validation")
-  options <- c(solver_options(input, fit$settings, fit$standardize), may_grow = may_grow)
+  problem <- fold_problem(input, fit)
+  measure <- core_measure(rule$measure$name, input$family, rule$grouped)
+  scoring <- list(measure = measure, gamma = rule$gamma, keep = keep)
   score <- function(folds, lambda, fit) {
+    columns <- length(fit$lambda) * length(rule$gamma) * problem$model$predictors
     # C++ and R each hold the predictions by fold, and then R by row.
-    if (flags$keep) require_memory(3 * input$n * length(fit$lambda), "`keep = TRUE`")
-    solve_folds(
-      folds, input$x, input$target, membership, c(list(lambda = lambda), options), measure,
-      flags$keep, threads
-    )
+    if (keep) require_memory(3 * input$n * columns, "`keep = TRUE`")
+    options <- c(list(lambda = lambda, may_grow = may_grow), problem$options)
+    solve_folds(folds, input$x, problem$y, membership, options, problem$model, scoring, threads)
   }
   extend <- function(known, lambda) {
     whole <- if (!"fold_rows" %in% known$work$engines) known$folds[[1]]$whole
     extend_path(known$fit, input, lambda, whole, threads)
   }
-  found <- cross_validate(fit, folds, score, if (may_grow) extend, flags$grouped)
-  if (flags$keep) {
+  found <- cross_validate(fit, folds, score, if (may_grow) extend, rule)
+  if (keep) {
     found$predictions <- row_predictions(found$predictions, membership)
-    if (!is.null(input$offset)) found$predictions <- found$predictions + input$offset
-    dimnames(found$predictions) <- list(dimnames(input$x)[[1]], names(found$fit$a0))
+    if (!is.null(problem$left_out)) found$predictions <- found$predictions + problem$left_out
+    rownames(found$predictions) <- dimnames(input$x)[[1]]
   }
   found
+}
+
+# The `y`, `options` and `model` of cv_lasso_cpp(). The Gaussian solver takes y less the offset,
+# which its predictions have then `left_out`.
+fold_problem <- function(input, fit) {
+  problem <- core_problem(input, fit$settings, fit$standardize)
+  problem$model <- list(
+    spec = problem$spec, predictors = predictor_count(input$family),
+    maxp = fit$settings[["maxp"]] %||% Inf, plain = is_one_quadratic(input$family, fit$settings)
+  )
+  if (problem$model$plain) {
+    problem$y <- input$target
+    problem$left_out <- input$offset
+    problem$options$offset <- NULL
+  }
+  problem
 }
 
 # Each worker gets one share of the folds, so that it can run them on threads.
@@ -72,9 +91,11 @@ solve_fold_share <- function(folds, ..., progress = NULL) {
 }
 
 row_predictions <- function(by_fold, membership) {
-  rows <- split(seq_along(membership), membership)
-  predictions <- matrix(0, length(membership), ncol(by_fold[[1]]))
-  for (k in seq_along(by_fold)) predictions[rows[[k]], ] <- by_fold[[k]]
+  rows <- split(seq_along(membership), factor(membership, seq_along(by_fold)))
+  predictions <- matrix(NA_real_, length(membership), ncol(by_fold[[1]]))
+  for (k in seq_along(by_fold)) {
+    predictions[rows[[k]], ] <- if (anyNA(by_fold[[k]])) nan_as_na(by_fold[[k]]) else by_fold[[k]]
+  }
   predictions
 }
 
@@ -89,7 +110,7 @@ extend_path <- function(fit, input, lambda, whole, threads) {
     solve_lasso(input, fit$settings, fit$standardize, grid, threads)
   }
   more$work <- total_work(list(fit$work, more$work))
-  path <- stored_path(fit)
-  path$mean_square <- fit$mean_square
-  new_lasso_path(join_paths(path, more), input, fit$settings, fit$standardize, fit$call)
+  path <- join_paths(stored_path(fit), more)
+  longer <- new_lasso_path(path, input, fit$settings, fit$standardize, fit$call)
+  with_refits(longer, path, input, threads)
 }

@@ -1,57 +1,86 @@
 #' Use a cross-validated Lasso
 #'
-#' These methods apply the fit to all rows, `glmnet.fit`, at the chosen lambda. The plot shows the
-#' held-out error with one standard error either side, and marks `lambda.min` and `lambda.1se`.
+#' These methods apply the fit to all rows, `glmnet.fit`, at the chosen lambda and gamma. The plot
+#' shows the held-out score with one standard error either side, and marks `lambda.min` and
+#' `lambda.1se`. For a relaxed fit it has a curve for each gamma, and the band of `gamma.min`.
 #'
 #' @param object,x A result of [cv_lasso()].
 #' @param newx New rows, as in [predict.interpolasso_fit()].
-#' @param s `"lambda.1se"`, `"lambda.min"`, or a numeric vector of values of lambda.
+#' @param s `"lambda.1se"`, `"lambda.min"`, or a numeric vector of values of lambda. For a relaxed
+#'   fit the names refer to its field `relaxed`.
+#' @param gamma For a relaxed fit, `"gamma.1se"`, `"gamma.min"` or a number from 0 to 1. The default
+#'   is `"gamma.min"` with `s = "lambda.min"`, and otherwise `"gamma.1se"`.
 #' @param sign.lambda -1 plots -log(lambda), as glmnet 5 does, and 1 plots log(lambda).
+#' @param se.bands Whether to draw the standard errors.
 #' @param digits The number of significant digits.
 #' @param ... Passed to the method of the same name for the path, or for `plot()`, graphical
 #'   parameters.
 #' @return As for the path: see [predict.interpolasso_fit()] and [print.interpolasso_fit()].
-#'   `tidy()` gives a tibble of `lambda`, `estimate` (the error), `std.error`, `conf.low`,
+#'   `tidy()` gives a tibble of `lambda`, `estimate` (the score), `std.error`, `conf.low`,
 #'   `conf.high` and `nzero`, or with `s` the [coefficients there][tidy.interpolasso_fit].
-#'   `glance()` gives one of `lambda.min`, `lambda.1se` and `nobs`.
+#'   `glance()` gives one of `lambda.min`, `lambda.1se` and `nobs`. For a relaxed fit they add
+#'   `gamma`, and `gamma.min` and `gamma.1se`.
 #' @examples
 #' set.seed(1)
 #' cv <- cv_lasso(mpg ~ ., mtcars, nfolds = 5)
 #' predict(cv, mtcars[1:3, ], s = "lambda.min")
 #' summary(cv)
 #' @export
-predict.cv_lasso <- function(object, newx = NULL, s = c("lambda.1se", "lambda.min"), ...) {
-  stats::predict(object$glmnet.fit, newx, s = chosen_lambda(object, s), ...)
+predict.cv_lasso <- function(object, newx = NULL, s = c("lambda.1se", "lambda.min"), ...,
+                             gamma = NULL) {
+  at_choice(stats::predict, object, s, gamma, newx = newx, ...)
 }
 
-chosen_lambda <- function(cv, s) {
-  check_format(cv)
-  if (is.numeric(s)) s else unlist(cv[check_choice(s, "s", c("lambda.1se", "lambda.min"))])
+# The list that has the chosen values and their `index`.
+cv_choices <- function(cv) check_format(cv)[["relaxed"]] %||% cv
+
+# The numbers for which `s` and `gamma` stand.
+cv_choice <- function(cv, s, gamma = NULL) {
+  choices <- cv_choices(cv)
+  at_min <- FALSE
+  if (!is.numeric(s)) {
+    s <- unlist(choices[check_choice(s, "s", c("lambda.1se", "lambda.min"))])
+    at_min <- names(s) == "lambda.min"
+  }
+  if (!is.null(cv[["relaxed"]]) && !is.numeric(gamma)) {
+    name <- gamma %||% if (at_min) "gamma.min" else "gamma.1se"
+    gamma <- choices[[check_choice(name, "gamma", c("gamma.1se", "gamma.min"))]]
+  }
+  list(s = s, gamma = gamma %||% 1)
+}
+
+# Calls a method of the fit to all rows. The dots keep the user's arguments from matching these.
+at_choice <- function(.method, .cv, .s, .gamma, ...) {
+  chosen <- cv_choice(.cv, .s, .gamma)
+  .method(.cv$glmnet.fit, s = chosen$s, ..., gamma = chosen$gamma)
 }
 
 #' @rdname predict.cv_lasso
 #' @export
-coef.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
-  stats::coef(object$glmnet.fit, s = chosen_lambda(object, s), ...)
+coef.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
+  at_choice(stats::coef, object, s, gamma, ...)
 }
 
 #' @rdname predict.cv_lasso
 #' @export
-fitted.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
-  stats::fitted(object$glmnet.fit, s = chosen_lambda(object, s), ...)
+fitted.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
+  at_choice(stats::fitted, object, s, gamma, ...)
 }
 
 #' @rdname predict.cv_lasso
 #' @export
-residuals.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
-  stats::residuals(object$glmnet.fit, s = chosen_lambda(object, s), ...)
+residuals.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
+  at_choice(stats::residuals, object, s, gamma, ...)
 }
 
 #' @rdname predict.cv_lasso
 #' @export
-deviance.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
-  stats::deviance(object$glmnet.fit, s = chosen_lambda(object, s), ...)
+deviance.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
+  at_choice(stats::deviance, object, s, gamma, ...)
 }
+
+#' @export
+family.cv_lasso <- function(object, ...) stats::family(object$glmnet.fit, ...)
 
 #' @export
 nobs.cv_lasso <- function(object, ...) stats::nobs(object$glmnet.fit, ...)
@@ -69,13 +98,34 @@ formula.cv_lasso <- function(x, ...) stats::formula(x$glmnet.fit, ...)
 print.cv_lasso <- function(x, digits = max(3, getOption("digits") - 3), ...) {
   check_print_dots(...)
   cat(cv_heading(x), "", paste("Measure:", x$name), sep = "\n")
-  at <- drop(x$index)
-  table <- data.frame(
-    Lambda = x$lambda[at], Index = at, Measure = x$cvm[at], SE = x$cvsd[at],
-    Nonzero = unname(x$nzero[at]), row.names = c("min", "1se")
-  )
-  print(table, digits = digits, ...)
+  print(chosen_table(x), digits = digits, ...)
   invisible(x)
+}
+
+chosen_table <- function(cv) {
+  choices <- cv_choices(cv)
+  at <- choices$index[, "Lambda"]
+  blend <- if (!is.null(cv[["relaxed"]])) choices$index[, "Gamma"]
+  scores <- error_table(cv)[at + length(cv$lambda) * ((blend %||% 1) - 1), ]
+  columns <- list(
+    Gamma = scores[["gamma"]], Lambda = scores$lambda, Index = unname(at),
+    Measure = scores$estimate, SE = scores$std.error, Nonzero = scores$nzero
+  )
+  data.frame(columns[lengths(columns) > 0], row.names = c("min", "1se"))
+}
+
+# A row for each lambda, and in a relaxed fit for each gamma in turn.
+error_table <- function(cv) {
+  relaxed <- check_format(cv)[["relaxed"]]
+  fields <- c(
+    lambda = "lambda", estimate = "cvm", std.error = "cvsd", conf.low = "cvlo", conf.high = "cvup",
+    nzero = "nzero"
+  )
+  columns <- lapply(fields, function(field) {
+    unlist(lapply(relaxed$statlist %||% list(cv), `[[`, field), use.names = FALSE)
+  })
+  blends <- if (!is.null(relaxed)) list(gamma = rep(relaxed$gamma, each = length(cv$lambda)))
+  as_table(c(blends, columns))
 }
 
 cv_heading <- function(cv) {
@@ -87,53 +137,28 @@ cv_heading <- function(cv) {
 
 #' @rdname predict.cv_lasso
 #' @export
-summary.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ...) {
-  result <- summary(object$glmnet.fit, s = chosen_lambda(object, s), ...)
+summary.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
+  result <- at_choice(summary, object, s, gamma, ...)
   result$heading <- cv_heading(object)
   result
 }
 
 #' @rdname predict.cv_lasso
-#' @export
-plot.cv_lasso <- function(x, sign.lambda = -1, ...) draw_figure(cv_figure(x, sign.lambda), ...)
-
-#' @rdname predict.cv_lasso
-#' @exportS3Method ggplot2::autoplot
-autoplot.cv_lasso <- function(object, sign.lambda = -1, ...) {
-  ggplot_figure(cv_figure(object, sign.lambda), ...)
-}
-
-cv_figure <- function(cv, sign.lambda) {
-  check_format(cv)
-  axis <- log_lambda_axis(cv$lambda, sign.lambda)
-  chosen <- unique(c(cv$index))
-  labels <- if (length(chosen) == 2) c("min", "1se") else "min and 1se"
-  labels[cv$lambda[chosen] == 0] <- paste(labels[cv$lambda[chosen] == 0], "at lambda = 0")
-  figure(
-    layer_error_bars(axis$at, cv$cvlo, cv$cvup, colour = "grey45"),
-    layer_points(axis$at, cv$cvm, colour = figure_colours()[2]),
-    layer_vlines(axis$at[chosen], labels), if (cv$lambda.min > 0) axis$zero,
-    xlab = axis$label, ylab = unname(cv$name),
-    top = list(at = axis$at, labels = cv$nzero, title = "Nonzero coefficients")
-  )
-}
-
-#' @rdname predict.cv_lasso
 #' @exportS3Method generics::tidy
-tidy.cv_lasso <- function(x, s = NULL, ...) {
+tidy.cv_lasso <- function(x, s = NULL, ..., gamma = NULL) {
   if (!is.null(s)) {
-    return(tidy.interpolasso_fit(x$glmnet.fit, s = chosen_lambda(x, s), ...))
+    return(at_choice(tidy.interpolasso_fit, x, s, gamma, ...))
   }
+  if (!is.null(gamma)) abort_input("`gamma` needs `s`.")
   check_no_dots(...)
-  as_tidy(list(
-    lambda = x$lambda, estimate = x$cvm, std.error = x$cvsd, conf.low = x$cvlo, conf.high = x$cvup,
-    nzero = x$nzero
-  ))
+  as_tidy(error_table(x))
 }
 
 #' @rdname predict.cv_lasso
 #' @exportS3Method generics::glance
 glance.cv_lasso <- function(x, ...) {
   check_no_dots(...)
-  as_tidy(list(lambda.min = x$lambda.min, lambda.1se = x$lambda.1se, nobs = stats::nobs(x)))
+  choices <- cv_choices(x)
+  chosen <- intersect(c("lambda.min", "lambda.1se", "gamma.min", "gamma.1se"), names(choices))
+  as_tidy(c(choices[chosen], list(nobs = stats::nobs(x))))
 }

@@ -159,12 +159,3 @@ family.lasso_path <- function(object, ...) {
   family <- fit_family(check_format(object))
   if (family$name == "huber") huber_family(family$k) else family_object(family) %||% family$name
 }
-
-# The measure for a `type.measure`, and its title, as a string with a name. It must be among those
-# `offered`.
-as_measure <- function(family, type.measure, offered = c("mse", "mae")) {
-  measures <- c(default = "mse", mse = "mse", deviance = "mse", mae = "mae")
-  titles <- c(mse = "Mean-Squared Error", mae = "Mean Absolute Error")
-  choices <- names(measures)[measures %in% offered]
-  titles[measures[[check_choice(type.measure, "type.measure", choices)]]]
-}

@@ -251,8 +251,13 @@ new_lasso_path <- function(solved, input, settings, standardize, call, keep_data
   if (!is.null(family$classify)) fields$classnames <- family[["classnames"]]
   if (family$name == "multinomial") fields$grouped <- joins_predictors(family)
   if (any(solved$lambda == 0)) fields$rank <- solved$rank
-  new_fit(fields, c("lasso_path", "interpolasso_path"), input, call, standardize, keep_data)
+  class <- c("lasso_path", "interpolasso_path", glmnet_like)
+  new_fit(fields, class, input, call, standardize, keep_data)
 }
+
+# A class with no methods. glmnet's assess.glmnet(), confusion.glmnet() and roc.glmnet() take any
+# object that has "glmnet" in the name of a class, and then need only predict() and family().
+glmnet_like <- "glmnet_like"
 
 #' @export
 fit_overview.lasso_path <- function(fit) {

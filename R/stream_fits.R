@@ -13,6 +13,7 @@
 #' @param intercept Whether to fit an intercept. The default is that of the stream's formula, or
 #'   else that of the default method.
 #' @param lambda,lambda.min.ratio,threads As in [lasso_path()].
+#' @param relax,gamma As in [cv_lasso()].
 #' @param type.measure Must be `"mse"`, which is all that a stream can measure.
 #' @param ... Other arguments of the default method, or for `cv_lasso()` of [lasso_path()]. Weights
 #'   and offsets go to [add_rows()][add_rows.row_stream()] instead, and `exclude` cannot be a

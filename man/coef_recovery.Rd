@@ -6,7 +6,7 @@
 \alias{autoplot.coef_recovery}
 \title{Fitted against true coefficients}
 \usage{
-coef_recovery(fit, truth, s = NULL)
+coef_recovery(fit, truth, s = NULL, gamma = NULL)
 
 \method{plot}{coef_recovery}(x, ...)
 
@@ -20,6 +20,9 @@ name if any of its names is a column's.}
 
 \item{s}{For a path, a numeric vector of values of lambda or of steps. The default is the end of
 the path. For \code{\link[=cv_lasso]{cv_lasso()}} it is as in \code{\link[=predict.cv_lasso]{predict.cv_lasso()}}.}
+
+\item{gamma}{For a relaxed fit, one number from 0 to 1. The default is 1 for a path, and as in
+\code{\link[=predict.cv_lasso]{predict.cv_lasso()}} for a result of \code{\link[=cv_lasso]{cv_lasso()}}.}
 
 \item{x, object}{A result of \code{coef_recovery()}.}
 

@@ -13,17 +13,20 @@ cv_lasso(x, ...)
   y,
   nfolds = 10,
   foldid = NULL,
-  type.measure = "mse",
+  type.measure = "default",
   keep = FALSE,
   lambda = NULL,
   exclude = NULL,
   grouped = TRUE,
   alignment = "lambda",
   parallel = FALSE,
-  gamma = NULL,
+  gamma = c(0, 0.25, 0.5, 0.75, 1),
   threads = getOption("interpolasso.threads", 1),
   keep.data = TRUE,
-  ...
+  ...,
+  family = "gaussian",
+  relax = FALSE,
+  group = NULL
 )
 
 \method{cv_lasso}{formula}(formula, data = NULL, ...)
@@ -41,7 +44,7 @@ the Matrix package, or a \code{bigmemory::big.matrix}.}
 
 \item{foldid}{A vector of length n that gives each row's fold, in place of random ones.}
 
-\item{type.measure}{\code{"mse"} or \code{"mae"}. \code{"default"} and \code{"deviance"} mean \code{"mse"}.}
+\item{type.measure}{One string: \code{"default"}, or a measure of the family from the table below.}
 
 \item{keep}{Whether to keep the held-out predictions and the folds.}
 
@@ -54,16 +57,28 @@ rows.}
 
 \item{grouped}{Whether the standard error is that of the folds' means, or of single rows. As in
 glmnet, rows are used when folds have fewer than 3 on average. Unlike in glmnet, rows and folds
-of weight 0 do not count, so they change nothing.}
+of weight 0 do not count, so they change nothing. The AUC, C and Cox's deviance always use
+folds. For that deviance \code{FALSE} means the partial likelihood of each fold on its own, if folds
+have 10 rows on average.}
 
 \item{alignment}{Must be \code{"lambda"}, since all folds share one grid.}
 
-\item{parallel, gamma}{Accepted as in glmnet, and not used.}
+\item{parallel}{Accepted as in glmnet. Use \code{threads} or a future plan.}
+
+\item{gamma}{With \code{relax = TRUE}, a numeric vector of the blends to try, each from 0 (the
+unpenalised refit) to 1 (the penalised fit).}
 
 \item{threads}{The number of threads.}
 
 \item{keep.data}{Whether the fit refers to its data, which takes no copy. Without them it serves
 only its own grid, and cannot be updated.}
+
+\item{family}{As in \code{\link[=lasso_path]{lasso_path()}}, but it must be named.}
+
+\item{relax}{Whether to choose \code{gamma} too, for a relaxed fit.}
+
+\item{group}{A vector of p labels of any type, in any order, or \code{"terms"} to group the columns of
+each term of a formula. With names, it labels those columns or terms and leaves the rest alone.}
 
 \item{formula, data}{A model formula and a data frame. See \link{formulas}.}
 }
@@ -71,39 +86,90 @@ only its own grid, and cannot be updated.}
 A list of class \code{"cv_lasso"}:
 \itemize{
 \item \code{lambda}, \code{cvm}, \code{cvsd}, \code{cvup}, \code{cvlo} and \code{nzero}: for each lambda, the mean held-out
-error, its standard error, their sum and difference, and the number of nonzero coefficients.
-\item \code{lambda.min}, where \code{cvm} is smallest; \code{lambda.1se}, the largest lambda within one standard
+score, its standard error, their sum and difference, and the number of columns that have a
+nonzero coefficient.
+\item \code{name}: the measure's title, named by its \code{type.measure}.
+\item \code{lambda.min}, where \code{cvm} is best; \code{lambda.1se}, the largest lambda within one standard
 error of that; and \code{index}, their positions.
 \item \code{glmnet.fit}: the \code{\link[=lasso_path]{lasso_path()}} fit to all rows.
 \item \code{work}: the \code{engines} that solved the folds, with their total \code{pivots} and \code{passes}. A result
 from streams lacks it.
-\item With \code{keep = TRUE}, the n by \code{length(lambda)} matrix \code{fit.preval}, and \code{foldid}.
+\item With \code{keep = TRUE}, \code{foldid} and the held-out linear predictors \code{fit.preval}. That is an n by
+\code{length(lambda)} matrix, or an n by K by \code{length(lambda)} array for K classes or responses. A
+relaxed fit has a list of them, for each \code{gamma} and for 1.
+\item With \code{relax = TRUE}, the fields above are for \code{gamma = 1}, and the list \code{relaxed} has the
+choice among all blends. Its \code{statlist} has the first six fields for each \code{gamma}. It also
+has \code{lambda.min}, \code{lambda.1se}, \code{gamma.min}, \code{gamma.1se}, \code{nzero.min}, \code{nzero.1se}, and the 2
+by 2 \code{index}. Ties go to the larger lambda, and then to the larger \code{gamma}.
 }
 }
 \description{
-Chooses lambda for \code{\link[=lasso_path]{lasso_path()}} by K-fold cross-validation, with the fields of
+Chooses lambda for \code{\link[=lasso_path]{lasso_path()}} by K-fold cross-validation, for any family, with the fields of
 \code{glmnet::cv.glmnet()} and the same folds for a given seed. Every fold is solved exactly on the
 one grid, without a copy of \code{x}. Held-out rows are scored a block at a time, so only
-\code{keep = TRUE} needs memory for n by \code{length(lambda)} numbers. Well-conditioned data with many
-more rows than columns are reduced, as in \code{\link[=row_stream]{row_stream()}}, to a summary of each fold. The folds,
-and any growth of the grid, are then solved and certified on summaries.
+\code{keep = TRUE} needs memory for n by \code{length(lambda)} numbers. Well-conditioned Gaussian data with
+many more rows than columns are reduced, as in \code{\link[=row_stream]{row_stream()}}, to a summary of each fold. The
+folds, and any growth of the grid, are then solved and certified on summaries.
 }
 \details{
-While the smallest error lies at the end of an automatic grid, the grid grows by a factor of ten,
-down to 1e-6 of its start and then to 0. It does not grow past \code{dfmax}, nor if \code{lambda} or \code{pmax}
-is given. If a step of that growth cannot be certified or does not fit in memory, the result is
-that of the grid so far, with a warning of class \code{interpolasso_convergence_warning}.
+While the best score lies at the end of an automatic grid, the grid grows by a factor of ten,
+down to 1e-6 of its start. The Gaussian Lasso's then ends at 0, and any other stops once the fit
+explains 99.9\% of the deviance. It does not grow past \code{dfmax}, nor if \code{lambda} or \code{pmax} is
+given. If a step of that growth has no certified solution or does not fit in memory, the result
+is that of the grid so far, with a warning of class \code{interpolasso_convergence_warning}.
 
-Folds run on \code{threads} threads. If a \code{future::plan()} is set, they are shared among its workers,
-and \code{threads} counts per worker. The result is the same either way.
+Folds run on \code{threads} threads, unless the family is one that is called in R. If a
+\code{future::plan()} is set, they are shared among its workers, and \code{threads} counts per worker. The
+result is the same either way.
 }
+\section{Measures}{
+\tabular{ll}{
+   \code{family} \tab \code{type.measure}, the default first \cr
+   \code{"gaussian"}, \code{"mgaussian"} \tab \code{"mse"} (or \code{"deviance"}), \code{"mae"} \cr
+   \code{"binomial"}, \code{binomial()} \tab \code{"deviance"}, \code{"class"}, \code{"auc"}, \code{"mse"}, \code{"mae"} \cr
+   \code{"multinomial"} \tab \code{"deviance"}, \code{"class"}, \code{"mse"}, \code{"mae"} \cr
+   \code{"cox"} \tab \code{"deviance"}, \code{"C"} \cr
+   \code{"poisson"}, \code{\link[=huber_family]{huber_family()}}, other family objects \tab \code{"deviance"}, \code{"mse"}, \code{"mae"} \cr
+}
+
+
+The definitions are glmnet's. \code{"mse"} and \code{"mae"} compare the response with its predicted mean,
+and sum over the responses or classes, both classes of \code{"binomial"} included. The deviance of
+\code{"binomial"} and \code{"multinomial"} keeps probabilities 1e-5 away from 0 and 1. A prediction outside
+a family's range has an infinite deviance. Huber's \code{k} is that of the fit to all rows.
+
+\code{"class"} is the share of rows in the wrong class. \code{"auc"} and Harrell's \code{"C"} are the shares of
+pairs within a fold that are ranked rightly, so larger is better. Pairs may cross strata.
+
+Cox's deviance is what a fold adds to that of its training rows, under the fit's rule for ties,
+over the fold's weight. That is the scale of glmnet 5, whereas glmnet 4.1 divides by the events.
+}
+
+\section{Rare classes and small folds}{
+
+Training rows need every class, an event, or a count above 0. If a random fold holds all the rows
+of such a kind, the folds are drawn again so as to spread them. If that cannot help, as with a
+class of one row or a given \code{foldid}, these rows are never held out, and a warning says so.
+
+A fold with no pair to compare has no AUC or C, and is left out. If no fold has one, or for the
+AUC if folds have fewer than 10 rows on average, the deviance is used with a warning.
+
+Where a fold has no solution at a lambda, as at 0 on separable rows, the score there is \code{NA},
+with a warning. A blend with \code{gamma} below 1 has \code{NA} wherever a fold or the fit to all rows has
+no refit. Such values are never chosen.
+}
+
 \examples{
 set.seed(1)
 cv <- cv_lasso(mpg ~ ., mtcars, nfolds = 5)
 cv
 coef(cv, s = "lambda.min")
 plot(cv)
+
+cv_lasso(case ~ age + parity + induced + spontaneous, infert,
+  family = "binomial", type.measure = "auc", relax = TRUE
+)
 }
 \seealso{
-\code{\link[=predict.cv_lasso]{predict.cv_lasso()}}
+\code{\link[=predict.cv_lasso]{predict.cv_lasso()}}, \code{\link[=assess]{assess()}}
 }

@@ -14,6 +14,8 @@
   ...,
   lambda = NULL,
   type.measure = "mse",
+  relax = FALSE,
+  gamma = c(0, 0.25, 0.5, 0.75, 1),
   threads = getOption("interpolasso.threads", 1)
 )
 
@@ -35,6 +37,8 @@ function.}
 \item{lambda, lambda.min.ratio, threads}{As in \code{\link[=lasso_path]{lasso_path()}}.}
 
 \item{type.measure}{Must be \code{"mse"}, which is all that a stream can measure.}
+
+\item{relax, gamma}{As in \code{\link[=cv_lasso]{cv_lasso()}}.}
 
 \item{intercept}{Whether to fit an intercept. The default is that of the stream's formula, or
 else that of the default method.}

@@ -26,8 +26,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cv_lasso_cpp
-Rcpp::List cv_lasso_cpp(const Rcpp::List& folds, SEXP x, SEXP y, const Rcpp::IntegerVector& membership, const Rcpp::List& options, const std::string& measure, bool keep, int threads, SEXP progress);
-RcppExport SEXP _interpolasso_cv_lasso_cpp(SEXP foldsSEXP, SEXP xSEXP, SEXP ySEXP, SEXP membershipSEXP, SEXP optionsSEXP, SEXP measureSEXP, SEXP keepSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List cv_lasso_cpp(const Rcpp::List& folds, SEXP x, SEXP y, const Rcpp::IntegerVector& membership, const Rcpp::List& options, const Rcpp::List& model, const Rcpp::List& scoring, int threads, SEXP progress);
+RcppExport SEXP _interpolasso_cv_lasso_cpp(SEXP foldsSEXP, SEXP xSEXP, SEXP ySEXP, SEXP membershipSEXP, SEXP optionsSEXP, SEXP modelSEXP, SEXP scoringSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type folds(foldsSEXP);
@@ -35,11 +35,11 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type membership(membershipSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type measure(measureSEXP);
-    Rcpp::traits::input_parameter< bool >::type keep(keepSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cv_lasso_cpp(folds, x, y, membership, options, measure, keep, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cv_lasso_cpp(folds, x, y, membership, options, model, scoring, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -254,6 +254,21 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(simulate_margin_cpp(n, p, seeds, setting, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// measure_cpp
+Rcpp::NumericVector measure_cpp(SEXP measure, const Rcpp::List& spec, SEXP y, SEXP weights, SEXP eta, int predictors);
+RcppExport SEXP _interpolasso_measure_cpp(SEXP measureSEXP, SEXP specSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP etaSEXP, SEXP predictorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type measure(measureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type eta(etaSEXP);
+    Rcpp::traits::input_parameter< int >::type predictors(predictorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(measure_cpp(measure, spec, y, weights, eta, predictors));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -635,6 +650,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_separability_threshold_cpp", (DL_FUNC) &_interpolasso_separability_threshold_cpp, 1},
     {"_interpolasso_margin_theory_cpp", (DL_FUNC) &_interpolasso_margin_theory_cpp, 3},
     {"_interpolasso_simulate_margin_cpp", (DL_FUNC) &_interpolasso_simulate_margin_cpp, 6},
+    {"_interpolasso_measure_cpp", (DL_FUNC) &_interpolasso_measure_cpp, 6},
     {"_interpolasso_model_path_cpp", (DL_FUNC) &_interpolasso_model_path_cpp, 6},
     {"_interpolasso_relaxed_path_cpp", (DL_FUNC) &_interpolasso_relaxed_path_cpp, 7},
     {"_interpolasso_bind_columns_cpp", (DL_FUNC) &_interpolasso_bind_columns_cpp, 4},

@@ -340,8 +340,10 @@ inline constexpr Index kExchangesBeforeRenewal = 50;
 
 // ---- Cross-validation ----
 
-// Solutions that score all rows of a very sparse X at once: one panel's worth, to bound the memory.
-inline constexpr Index kSparseFoldRun = 8;
+// Solutions that score many rows at once: one panel's worth, or as many as fit in this share of X's
+// memory.
+inline constexpr Index kShortestFoldRun = 8;
+inline constexpr double kFoldRunShare = 1.0 / 16;
 
 // Summaries pay where each fold has this many rows for each column, and some to spare, so that
 // merging costs less than the pass. They also need enough solutions to repay the pass.

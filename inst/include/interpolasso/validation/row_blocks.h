@@ -42,6 +42,14 @@ inline Vector row_values(const VectorView& values, const Indices& rows) {
   return picked;
 }
 
+inline Block row_block(const BlockView& values, const Indices& rows) {
+  Block picked(size_of(rows), values.cols());
+  for (Index k = 0; k < picked.cols(); ++k) {
+    for (Index i = 0; i < picked.rows(); ++i) picked(i, k) = values(rows[i], k);
+  }
+  return picked;
+}
+
 }  // namespace interpolasso::validation
 
 #endif  // INTERPOLASSO_VALIDATION_ROW_BLOCKS_H_
