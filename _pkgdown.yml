@@ -6,6 +6,8 @@ reference:
     contents:
       - lasso_path
       - cv_lasso
+      - assess
+      - survfit.lasso_path
       - min_norm
       - knots.lasso_path
       - estimate_risk
