@@ -12,7 +12,14 @@ A list in caret's format for custom models.
 \description{
 Pass the result as the \code{method} of \code{caret::train()}, in place of \code{"glmnet"}. It tunes \code{alpha} and
 \code{lambda}, with one path for each \code{alpha}. Further arguments of \code{train()} go to \code{\link[=lasso_path]{lasso_path()}}.
-\code{caret::varImp()} and \code{caret::predictors()} take a \code{lambda}, whose default is the tuned one.
+}
+\details{
+A factor response is fitted as \code{"binomial"} or \code{"multinomial"}, and has class probabilities. For
+any other family pass it to \code{train()}, as in \code{family = "poisson"}. Numeric predictions are on the
+scale of the response.
+
+\code{caret::varImp()} and \code{caret::predictors()} take a \code{lambda}, whose default is the tuned one. The
+importance is the size of a coefficient, with a column for each class of a multinomial.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

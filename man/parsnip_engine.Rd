@@ -4,10 +4,15 @@
 \alias{parsnip_engine}
 \title{The parsnip engine}
 \description{
-With both packages loaded, \code{parsnip::linear_reg()} has the engine \code{"interpolasso"}, which takes
-the place of \code{"glmnet"}. \code{penalty} is lambda, and must be given. \code{mixture} is alpha. Arguments of
-\code{set_engine()} go to \code{\link[=lasso_path]{lasso_path()}}. Case weights, sparse data, \code{multi_predict()} and
-\code{tidy(penalty =)} work, and every penalty is solved exactly.
+With both packages loaded, parsnip's \code{linear_reg()}, \code{logistic_reg()}, \code{multinom_reg()} and
+\code{poisson_reg()} have the engine \code{"interpolasso"}, which takes the place of \code{"glmnet"}. \code{penalty}
+is lambda, and must be given. \code{mixture} is alpha. Arguments of \code{set_engine()} go to
+\code{\link[=lasso_path]{lasso_path()}}, and a \code{family} there replaces the model's own. Case weights, sparse data,
+\code{multi_predict()} and \code{tidy(penalty =)} work, and every penalty is solved exactly.
+}
+\details{
+Classifiers predict the types \code{"class"} and \code{"prob"}. Numeric predictions are on the scale of the
+response.
 }
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
