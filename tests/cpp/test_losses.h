@@ -119,7 +119,8 @@ TEST_CASE("the residuals and curvatures of row-wise losses are their derivatives
     const Block eta = gaussian(kRows, 3, 5), y = gaussian(kRows, 3, 6);
     check_derivatives(gaussian_family(y), eta);
     check_derivatives(standardized_gaussian_family(y, eta), eta);
-    check_derivatives(huber_family(y.col(0), 0.7), eta.col(0), 2 * tuning::kHuberFloor);
+    check_derivatives(huber_family(y.col(0), 0.7), eta.col(0), tuning::kHuberFloor);
+    check_derivatives(huber_family(y.col(0), 100), eta.col(0));
     check_derivatives(poisson_family(5 * shares), eta.col(0));
     for (const Vector& first : {shares, binary}) {
       check_derivatives(binomial_family(first), eta.col(0));

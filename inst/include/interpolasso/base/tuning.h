@@ -263,8 +263,9 @@ inline constexpr Index kMostDeepColumns = 2000;
 // ---- Losses ----
 
 // Beyond k, Huber's loss has no curvature, and a parabola that bounds it has k / |r|. Newton's
-// method takes this share of that, so that its steps are finite where few rows are within k.
-inline constexpr double kHuberFloor = 0.01;
+// method takes this share of that, since rows cross k along a step. With much less, steps
+// overshoot where few rows are within k.
+inline constexpr double kHuberFloor = 0.25;
 
 // ---- Newton's method ----
 
