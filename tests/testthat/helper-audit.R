@@ -17,7 +17,7 @@ solver_audits <- function() {
     dual = forcing("dual_newton", net_faults),
     rounded = forcing("rounded_design", lasso_faults),
     condensed = forcing("condensed", function(seed, ...) tall_faults(seed, ..., rows = 3)),
-    cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
+    families = family_faults, cv = cv_faults, amp = amp_faults, ridge = ridge_faults,
     units = unit_faults, l2 = l2_faults, gd = gd_faults, stream = stream_faults,
     l2_features = l2_feature_faults,
     margin_l2 = function(...) margin_faults(..., norm = "l2"),

@@ -7,11 +7,10 @@ oracle_residual <- function(family, y, eta, w, cox.ties = "efron") {
     return(w * pmin(pmax(y - eta, -family$k), family$k))
   }
   if (inherits(family, "family")) {
-    mu <- family$linkinv(eta)
-    return(cbind(w * (y - mu) * family$mu.eta(eta) / family$variance(mu)))
+    return(cbind(w * object_score(family, y, eta)))
   }
   switch(family,
-    binomial = w * (class_matrix(y)[, 2] - plogis(eta)),
+    binomial = w * (class_matrix(y)[, 2] * plogis(-eta) - class_matrix(y)[, 1] * plogis(eta)),
     multinomial = {
       odds <- exp(eta - apply(eta, 1, max))
       w * (class_matrix(y) - odds / rowSums(odds))
@@ -20,6 +19,21 @@ oracle_residual <- function(family, y, eta, w, cox.ties = "efron") {
     cox = cbind(cox_oracle_residual(y, drop(eta), w, cox.ties)),
     w * (y - eta)
   )
+}
+
+# R's links hold the mean away from 0 and 1, so those with far tails are written out.
+object_score <- function(family, y, eta) {
+  if (family$family == "binomial" && family$link == "probit") {
+    hazard <- function(z) exp(dnorm(z, log = TRUE) - pnorm(z, log.p = TRUE))
+    return(y * hazard(eta) - (1 - y) * hazard(-eta))
+  }
+  if (family$family == "binomial" && family$link == "cloglog") {
+    rate <- exp(pmin(pmax(eta, -700), 700))
+    return(y * rate / expm1(rate) - (1 - y) * rate)
+  }
+  is_log <- family$link == "log"
+  mu <- if (is_log) exp(pmax(eta, -300)) else family$linkinv(eta)
+  (y - mu) * ((if (is_log) mu else family$mu.eta(eta)) / family$variance(mu))
 }
 
 class_matrix <- function(y) {
@@ -57,11 +71,14 @@ oracle_solutions <- function(fit, ...) {
 
 # The largest violation of one solution, as a share of its group's own penalty, or at lambda = 0 as
 # it is. The other arguments are those of lasso_path(), with factors and limits for each column.
+# With `excuses_rounding` it leaves out what the rounding of eta explains, and at lambda = 0 also
+# 1e-8 of the largest correlation that a column could have with the null residual.
 oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weights = NULL,
                              offset = NULL, alpha = 1, penalty.factor = NULL, exclude = NULL,
                              lower.limits = -Inf, upper.limits = Inf, standardize = TRUE,
                              intercept = TRUE, group = NULL, type.multinomial = "ungrouped",
-                             standardize.response = FALSE, cox.ties = "efron") {
+                             standardize.response = FALSE, cox.ties = "efron",
+                             excuses_rounding = FALSE) {
   x <- as.matrix(x)
   p <- ncol(x)
   is_named <- function(name) identical(family, name)
@@ -73,12 +90,23 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
   beta <- solution$beta
   offset <- offset %||% 0
   eta <- x %*% beta + rep(solution$a0, each = nrow(x)) + offset
-  residual <- oracle_residual(family, y, eta, w, cox.ties)
   unit <- if (standardize.response) spread(centred(y - offset)) else rep(1, ncol(beta))
-  residual <- sweep(residual, 2, unit, "/")
-  scale <- if (standardize) spread(centred(x)) else rep(1, p)
-  scale[scale == 0] <- 1
-  gradient <- crossprod(if (intercept) centred(x) else x, residual) / scale
+  # Each row is over the root of its weight, and each row of `a` times it.
+  residual_at <- function(eta) {
+    residual <- sweep(oracle_residual(family, y, eta, w, cox.ties), 2, unit, "/") / sqrt(w)
+    replace(residual, w == 0, 0)
+  }
+  residual <- residual_at(eta)
+  design <- reference_problem(x, double(nrow(x)), standardize, intercept, w, keep_constants = TRUE)
+  scale <- design$scale
+  gradient <- crossprod(design$a, residual)
+  noise <- 0
+  if (excuses_rounding) {
+    terms <- abs(x) %*% abs(beta) + rep(abs(solution$a0), each = nrow(x)) + abs(offset)
+    noise <- residual_noise(residual_at, eta, terms)
+    null <- 0 * eta + offset + intercept * rep(colSums(w * (eta - offset)), each = nrow(x))
+    if (lambda == 0) noise <- noise + 1e-8 * norm(residual_at(null), "F")
+  }
   scaled <- sweep(beta * scale, 2, unit, "/")
   s_y <- 1
   if (is_named("gaussian")) s_y <- spread((if (intercept) centred else identity)(cbind(y - offset)))
@@ -86,19 +114,22 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
   factor <- replace(penalty.factor %||% rep(1, p), exclude, Inf)
   open <- is.finite(factor)
   factor <- factor * p / sum(ifelse(open, factor, 1))
+  factor[design$free & open] <- 0
   if (any(beta[!open, ] != 0) || any(beta < lower.limits | beta > upper.limits)) {
     return(Inf)
   }
+  least <- if (any(open & factor > 0)) min(factor[open & factor > 0]) else 1
   yardstick <- function(v) {
-    if (lambda == 0) 1 else lambda * if (v > 0) v else min(factor[open & factor > 0])
+    if (lambda == 0) 1 else lambda * if (v > 0) v else least
   }
   # At a limit, a gradient that points outward is no violation.
   feasible <- function(pull, at) {
     ifelse(pull > 0, pull * (beta < upper.limits)[at], pull * (beta > lower.limits)[at])
   }
   label <- as.integer(factor(group %||% seq_len(p)))
+  label[design$free] <- max(label) + seq_len(sum(design$free))
   joined <- is_named("mgaussian") || type.multinomial == "grouped"
-  block <- label[row(beta)] + p * (col(beta) - 1) * !joined
+  block <- label[row(beta)] + max(label) * (col(beta) - 1) * !joined
   violations <- vapply(split(which(open[row(beta)]), block[open[row(beta)]]), function(at) {
     column <- row(beta)[at[1]]
     v <- factor[column]
@@ -110,9 +141,16 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
     } else {
       sqrt(sum(feasible(pull - threshold * scaled[at] / size, at)^2))
     }
-    max(excess, 0) / yardstick(v)
+    max(excess - noise * sqrt(sum(design$a[, row(beta)[at]]^2)), 0) / yardstick(v)
   }, 0)
-  max(violations, if (intercept) abs(colSums(residual)) / yardstick(0))
+  max(0, violations, if (intercept) (abs(colSums(sqrt(w) * residual)) - noise) / yardstick(0))
+}
+
+# The size of the error that rounding leaves in a residual, where eta is a sum of these `terms`.
+residual_noise <- function(residual_at, eta, terms) {
+  step <- 1e4 * .Machine$double.eps * (terms + max(terms)) * sin(seq_along(eta)^2)
+  change <- residual_at(eta + step) - residual_at(eta - step)
+  norm(change, "F") / 200 + 100 * .Machine$double.eps * norm(residual_at(eta), "F")
 }
 
 # `...` are the problem's x, y and other arguments.

@@ -3,10 +3,13 @@ for (name in names(solver_audits())) {
     skip_if_not_installed("Rglpk")
     skip_if_not_installed("MASS")
     faults_of <- solver_audits()[[name]]
+    # The families' cases take the longest to check.
+    small <- seq_len(if (name == "families") 3 * length(hard_families) else 120)
+    rows <- if (name == "families") 20 else 80
     seeds <- 0
     for_each_kernel(function(variant) {
-      expect_identical(audit(faults_of, seeds + 1:120), character(), label = variant)
-      expect_identical(audit(faults_of, seeds + 121:126, 80), character(), label = variant)
+      expect_identical(audit(faults_of, seeds + small), character(), label = variant)
+      expect_identical(audit(faults_of, seeds + 121:126, rows), character(), label = variant)
       seeds <<- seeds + 126
     })
   })
