@@ -108,7 +108,7 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "d
                              gamma = c(0, 0.25, 0.5, 0.75, 1),
                              threads = getOption("interpolasso.threads", 1), keep.data = TRUE, ...,
                              family = "gaussian", relax = FALSE, group = NULL) {
-  input <- fit_input(x, y, family = as_family(family))
+  input <- fit_input(x, y, family = leaving_response(as_family(family)))
   check_choice(alignment, "alignment", "lambda")
   flags <- list(keep = keep, grouped = grouped, parallel = parallel, keep.data = keep.data)
   flags <- Map(check_flag, flags, names(flags))
@@ -153,6 +153,13 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "d
 #' @export
 cv_lasso.formula <- function(formula, data = NULL, ...) {
   fit_formula(cv_lasso.default, formula, data, ...)
+}
+
+# Only the fit reads the response, since that takes memory and its checks need the weights.
+leaving_response <- function(family) {
+  family$read <- function(y, n, weights, family) list(family = family)
+  family$settle <- function(family, rows) family
+  family
 }
 
 path_call <- function(call) {

@@ -278,6 +278,7 @@ test_that("a measure of another family and a stray gamma are reported", {
   run <- function(...) cv_lasso(hadamard, c(1, 4, 2, 7), lambda = 1, family = "poisson", ...)
   expect_refused(run(type.measure = "class"), "`type.measure`")
   expect_refused(run(relax = TRUE, gamma = 2), "`gamma`")
+  expect_refused(cv_lasso(hadamard, -hadamard_y, family = "poisson"), "`y` must be at least 0")
   expect_refused(run(relax = NA), "`relax`")
   expect_warning(run(gamma = 0.5), "`gamma`", class = "interpolasso_input_warning")
   expect_refused(coef(run(), gamma = 0), "`relax = TRUE`")
