@@ -101,6 +101,14 @@ prepend_row_cpp <- function(first, matrix) {
     .Call(`_interpolasso_prepend_row_cpp`, first, matrix)
 }
 
+split_rows_cpp <- function(rows, starts, values, height, count) {
+    .Call(`_interpolasso_split_rows_cpp`, rows, starts, values, height, count)
+}
+
+distinct_counts_cpp <- function(rows, starts, labels) {
+    .Call(`_interpolasso_distinct_counts_cpp`, rows, starts, labels)
+}
+
 is_plain_column_cpp <- function(columns, integers = TRUE) {
     .Call(`_interpolasso_is_plain_column_cpp`, columns, integers)
 }

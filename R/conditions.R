@@ -7,9 +7,13 @@ abort <- function(kind, ...) {
 
 abort_input <- function(...) abort("input", ...)
 
-warn_input <- function(...) {
-  warning(warningCondition(paste0(...), class = "interpolasso_input_warning"))
+# A warning's classes follow the same pattern.
+warn <- function(kind, ...) {
+  classes <- c(paste0("interpolasso_", kind, "_warning"), "interpolasso_warning")
+  warning(warningCondition(paste0(...), class = classes))
 }
+
+warn_input <- function(...) warn("input", ...)
 
 # Rcpp gives a condition the name of its C++ type as a class.
 core_error_kinds <- c(

@@ -41,6 +41,13 @@ families$mgaussian <- define_family(
     y <- unname(in_class_order(y, family$classnames, "y"))
     list(y = y, weights = weights, family = family)
   },
+  settle = function(family, rows) {
+    if (isTRUE(family[["standardize"]])) {
+      responses <- list(x = rows$y - (rows$offset %||% 0), weights = rows$weights)
+      family$mean_variance <- mean(column_spreads(responses, seq_len(ncol(rows$y)))^2)
+    }
+    family
+  },
   spec = function(family, rows) {
     list(loss = "squared", standardize = isTRUE(family[["standardize"]]), offset = rows$offset)
   },
@@ -53,6 +60,10 @@ families$mgaussian <- define_family(
   unit_deviance = families$gaussian$unit_deviance, variance = families$gaussian$variance,
   several = TRUE
 )
+
+# The core's deviances times this are a fit's. Standardised responses count equally, and their null
+# deviance is in the units of y, as in glmnet.
+deviance_unit <- function(family) family[["mean_variance"]] %||% 1
 
 # Distinct names for the columns of a response. One that has none is called by its position.
 filled_names <- function(y, prefix = "") {

@@ -82,7 +82,7 @@ is_path <- function(fit) inherits(fit, "interpolasso_path")
 # list(a0, beta, labels), with beta always a matrix that has a column for each solution. With K
 # predictors it has pK rows, and a0 is K by L. In Cox's model a0 is 0.
 solutions <- function(fit, s = NULL, gamma = 1) {
-  gamma <- check_gamma(check_format(fit), gamma)
+  gamma <- check_gamma(fit, gamma)
   if (!is_path(fit)) {
     if (!is.null(s)) abort_input("`s` applies to paths, and this fit has only one solution.")
     return(list(a0 = fit$a0, beta = matrix(fit$beta)))

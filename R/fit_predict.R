@@ -116,7 +116,7 @@ on_scale <- function(eta, type, family) {
 #' @export
 coef.interpolasso_fit <- function(object, s = NULL, exact = TRUE, ..., gamma = 1) {
   check_glmnet_dots(object, check_flag(exact, "exact") && !missing(exact), ...)
-  for_each_gamma(check_format(object), gamma, function(gamma) {
+  for_each_gamma(object, gamma, function(gamma) {
     found <- solutions(object, s, gamma)
     if (!is_path(object)) {
       return(c(if (object$intercept) c("(Intercept)" = unname(object$a0)), object$beta))

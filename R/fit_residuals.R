@@ -78,5 +78,5 @@ solution_deviance <- function(fit, found, s, gamma) {
   if (family$name == "gaussian") {
     return(unname(colSums(weights_of(rows) * (rows$y - as.matrix(eta))^2)))
   }
-  loss_at(eta, rows, family)$mean_deviance * sum(weights_of(rows))
+  loss_at(eta, rows, family)$mean_deviance * deviance_unit(family) * sum(weights_of(rows))
 }

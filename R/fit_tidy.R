@@ -22,7 +22,7 @@ tidy.interpolasso_fit <- function(x, s = NULL, return_zeros = FALSE, penalty = N
   check_no_dots(...)
   if (!is.null(s) && !is.null(penalty)) abort_input("Give `s` or `penalty`, not both.")
   s <- s %||% penalty
-  coefficients <- stats::coef(x, s = s, gamma = check_gamma(check_format(x), gamma))
+  coefficients <- stats::coef(x, s = s, gamma = check_gamma(x, gamma))
   if (!is.list(coefficients)) {
     return(as_tidy(tidy_columns(coefficients, x, s, return_zeros, gamma)))
   }

@@ -80,6 +80,5 @@ check_group_factors <- function(settings, p) {
 # For each solution, the number of groups that have a coefficient.
 active_groups <- function(fit) {
   slots <- stacked_slots(fit$beta, fit$layout$p)
-  group <- fit$settings$group[slots$i %% fit$layout$p + 1L]
-  distinct_counts(group, slots$p)
+  distinct_counts_cpp(slots$i, slots$p, fit$settings$group)
 }

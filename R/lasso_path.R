@@ -48,6 +48,10 @@
 #' functions have been changed, is called in R and stored whole. As in glmnet, `gaussian()` differs
 #' from `"gaussian"` in that \eqn{s_y} is 1.
 #'
+#' Some links, such as that of `poisson("identity")`, let a mean reach the edge of its valid range.
+#' The default grid ends there, with a warning of class `interpolasso_edge_warning`. A given lambda
+#' past the edge is an error.
+#'
 #' At lambda = 0 the fit is the unpenalised one. Where that does not exist, as when the classes can
 #' be separated, it is an error: see [max_margin()]. [knots()][knots.lasso_path], [row_stream()],
 #' [estimate_risk()] and [error_curve()] need the Gaussian family.
@@ -57,8 +61,9 @@
 #' \deqn{\lambda \sum_g v_g \left(\alpha \sqrt{|g|} \|s \beta_g\|_2 +
 #'   \frac{1 - \alpha}{2 s_y} \|s \beta_g\|_2^2\right),}{
 #'   lambda sum(v (alpha sqrt(|g|) ||s beta_g|| + (1 - alpha) ||s beta_g||^2 / (2 s_y))),}
-#' where |g| is the number of its columns. In an `"mgaussian"` or grouped multinomial fit, the norm
-#' runs over all responses or classes. An ungrouped multinomial has one norm for each class.
+#' where |g| is the number of its columns that are not excluded. In an `"mgaussian"` or grouped
+#' multinomial fit, the norm runs over all responses or classes. An ungrouped multinomial has one
+#' norm for each class.
 #'
 #' `penalty.factor` must be the same for all the columns of a group that are not excluded. It may
 #' have one value for each group, named by its label. Those names can be left out where the labels
@@ -137,7 +142,8 @@
 #'   each term of a formula. With names, it labels those columns or terms and leaves the rest alone.
 #' @param type.multinomial `"ungrouped"`, or `"grouped"` for a column to enter all classes together.
 #' @param standardize.response For `"mgaussian"`, whether each response counts in units of its
-#'   standard deviation. Coefficients are always on the original scale.
+#'   standard deviation. Coefficients are always on the original scale, and deviances are multiplied
+#'   by the responses' mean variance.
 #' @param cox.ties For `"cox"`, the rule for tied times: `"efron"`, as in `survival::coxph()`, or
 #'   `"breslow"`, which is glmnet's default.
 #' @param formula,data A model formula and a data frame. See [formulas].

@@ -51,6 +51,7 @@ with_refits <- function(fit, solved, input, threads = getOption("interpolasso.th
 }
 
 check_gamma <- function(fit, gamma, several = FALSE) {
+  check_format(fit)
   if (identical(gamma, 1)) {
     return(1)
   }
@@ -111,9 +112,8 @@ report_no_refit <- function(fit, lambda, explicit) {
       " Use a larger `s`, or `gamma = 1`."
     )
   }
-  warning(warningCondition(class = c("interpolasso_refit_warning", "interpolasso_warning"), paste0(
-    "The relaxed fit is NA at ", count_of(length(lambda), "value"), " of lambda, where ", cause
-  )))
+  count <- count_of(length(lambda), "value")
+  warn("refit", "The relaxed fit is NA at ", count, " of lambda, where ", cause)
 }
 
 refit_note <- function(fit) {

@@ -31,24 +31,14 @@ active_counts <- function(path, p) {
   if (!is.matrix(path$intercept)) {
     return(path$p[-1] - path$p[-length(path$p)])
   }
-  distinct_counts(path$i %% p, path$p)
-}
-
-# For each solution, the number of distinct whole numbers among its entries' `labels`.
-distinct_counts <- function(labels, starts) {
-  solution <- entry_solutions(starts)
-  count <- length(starts) - 1L
-  tabulate(solution[!duplicated(as.double(labels) * count + solution)], count)
+  distinct_counts_cpp(path$i, path$p, seq_len(p))
 }
 
 # `slots` has the stacked i, p and x.
 split_predictors <- function(slots, p, classnames, dimnames = list(NULL, NULL)) {
-  solution <- entry_solutions(slots$p)
-  predictor <- structure(slots$i %/% p + 1L, levels = classnames, class = "factor")
-  lapply(split(seq_along(solution), predictor), function(at) {
-    starts <- slot_starts(solution[at], length(slots$p) - 1L)
-    sparse_matrix(slots$i[at] %% p, starts, slots$x[at], p, dimnames)
-  })
+  parts <- split_rows_cpp(slots$i, slots$p, slots$x, p, length(classnames))
+  names(parts) <- classnames
+  lapply(parts, function(part) sparse_matrix(part$i, part$p, part$x, p, dimnames))
 }
 
 sparse_slots <- function(beta) list(i = beta@i, p = beta@p, x = beta@x)

@@ -38,7 +38,19 @@ core_problem <- function(input, settings, standardize) {
 # The path in a result of the core, whose intercepts are always a matrix.
 as_path <- function(family, solved) {
   if (!family$several) solved$intercept <- c(solved$intercept)
+  for (name in c("mean_square", "null_mean_square")) {
+    solved[[name]] <- solved[[name]] * deviance_unit(family)
+  }
+  if (isTRUE(solved[["ends_at_edge"]])) warn_of_edge(family, solved$lambda)
   solved
+}
+
+warn_of_edge <- function(family, lambda) {
+  warn(
+    "edge", "The path ends at lambda = ", format(min(lambda), digits = 4), ", after ",
+    count_of(length(lambda), "value"), ". Below that, a fitted mean reaches the edge of what the ",
+    family$title(family), " family allows. A link without such an edge gives the whole path."
+  )
 }
 
 solver_options <- function(input, settings, standardize) {

@@ -33,6 +33,10 @@ NULL
 #' @export
 lasso_path.row_stream <- function(x, lambda = NULL, ..., lambda.min.ratio = NULL,
                                   intercept = NULL) {
+  if (is_family_argument(lambda) && !identical(lambda, "gaussian")) {
+    require_gaussian("row_stream()", as_family(lambda))
+    abort_input("`family` must be named for a stream, whose second argument is `lambda`.")
+  }
   ratio <- lambda.min.ratio %||% default_lambda_ratio_cpp(check_has_rows(x)$nobs, x$layout$p)
   fit_stream(
     lasso_path.default, x, match.call(), stream_intercept(x, intercept, TRUE),

@@ -101,7 +101,8 @@ each term of a formula. With names, it labels those columns or terms and leaves 
 \item{type.multinomial}{\code{"ungrouped"}, or \code{"grouped"} for a column to enter all classes together.}
 
 \item{standardize.response}{For \code{"mgaussian"}, whether each response counts in units of its
-standard deviation. Coefficients are always on the original scale.}
+standard deviation. Coefficients are always on the original scale, and deviances are multiplied
+by the responses' mean variance.}
 
 \item{cox.ties}{For \code{"cox"}, the rule for tied times: \code{"efron"}, as in \code{survival::coxph()}, or
 \code{"breslow"}, which is glmnet's default.}
@@ -182,6 +183,10 @@ compiled code, and the fit stores only their names and parameters. Any other obj
 functions have been changed, is called in R and stored whole. As in glmnet, \code{gaussian()} differs
 from \code{"gaussian"} in that \eqn{s_y} is 1.
 
+Some links, such as that of \code{poisson("identity")}, let a mean reach the edge of its valid range.
+The default grid ends there, with a warning of class \code{interpolasso_edge_warning}. A given lambda
+past the edge is an error.
+
 At lambda = 0 the fit is the unpenalised one. Where that does not exist, as when the classes can
 be separated, it is an error: see \code{\link[=max_margin]{max_margin()}}. \link[=knots.lasso_path]{knots()}, \code{\link[=row_stream]{row_stream()}},
 \code{\link[=estimate_risk]{estimate_risk()}} and \code{\link[=error_curve]{error_curve()}} need the Gaussian family.
@@ -193,8 +198,9 @@ With \code{group}, the columns of a group g enter and leave together. The penalt
 \deqn{\lambda \sum_g v_g \left(\alpha \sqrt{|g|} \|s \beta_g\|_2 +
   \frac{1 - \alpha}{2 s_y} \|s \beta_g\|_2^2\right),}{
   lambda sum(v (alpha sqrt(|g|) ||s beta_g|| + (1 - alpha) ||s beta_g||^2 / (2 s_y))),}
-where |g| is the number of its columns. In an \code{"mgaussian"} or grouped multinomial fit, the norm
-runs over all responses or classes. An ungrouped multinomial has one norm for each class.
+where |g| is the number of its columns that are not excluded. In an \code{"mgaussian"} or grouped
+multinomial fit, the norm runs over all responses or classes. An ungrouped multinomial has one
+norm for each class.
 
 \code{penalty.factor} must be the same for all the columns of a group that are not excluded. It may
 have one value for each group, named by its label. Those names can be left out where the labels

@@ -327,6 +327,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// split_rows_cpp
+Rcpp::List split_rows_cpp(const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& starts, const Rcpp::NumericVector& values, int height, int count);
+RcppExport SEXP _interpolasso_split_rows_cpp(SEXP rowsSEXP, SEXP startsSEXP, SEXP valuesSEXP, SEXP heightSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type height(heightSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(split_rows_cpp(rows, starts, values, height, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// distinct_counts_cpp
+Rcpp::IntegerVector distinct_counts_cpp(const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& starts, const Rcpp::IntegerVector& labels);
+RcppExport SEXP _interpolasso_distinct_counts_cpp(SEXP rowsSEXP, SEXP startsSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(distinct_counts_cpp(rows, starts, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
 // is_plain_column_cpp
 Rcpp::LogicalVector is_plain_column_cpp(const Rcpp::List& columns, bool integers);
 RcppExport SEXP _interpolasso_is_plain_column_cpp(SEXP columnsSEXP, SEXP integersSEXP) {
@@ -655,6 +681,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_interpolasso_relaxed_path_cpp", (DL_FUNC) &_interpolasso_relaxed_path_cpp, 7},
     {"_interpolasso_bind_columns_cpp", (DL_FUNC) &_interpolasso_bind_columns_cpp, 4},
     {"_interpolasso_prepend_row_cpp", (DL_FUNC) &_interpolasso_prepend_row_cpp, 2},
+    {"_interpolasso_split_rows_cpp", (DL_FUNC) &_interpolasso_split_rows_cpp, 5},
+    {"_interpolasso_distinct_counts_cpp", (DL_FUNC) &_interpolasso_distinct_counts_cpp, 3},
     {"_interpolasso_is_plain_column_cpp", (DL_FUNC) &_interpolasso_is_plain_column_cpp, 2},
     {"_interpolasso_is_complete_column_cpp", (DL_FUNC) &_interpolasso_is_complete_column_cpp, 1},
     {"_interpolasso_is_integer64_column_cpp", (DL_FUNC) &_interpolasso_is_integer64_column_cpp, 1},

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <utility>
+#include <vector>
 
 #include "interpolasso/base/errors.h"
 
@@ -50,6 +52,54 @@ Rcpp::List prepend_row_cpp(const Rcpp::NumericVector& first, const Rcpp::S4& mat
   }
   return Rcpp::List::create(Rcpp::Named("i") = new_rows, Rcpp::Named("p") = new_starts,
                             Rcpp::Named("x") = new_values);
+}
+
+// The slots of each block of `height` rows, from those of a sparse matrix of `count` such blocks.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List split_rows_cpp(const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& starts,
+                          const Rcpp::NumericVector& values, int height, int count) {
+  // Where each block begins in each column, and where the last one ends.
+  const int columns = static_cast<int>(starts.size()) - 1;
+  Eigen::MatrixXi cuts(columns, count + 1);
+  for (int l = 0; l < columns; ++l) {
+    const int *first = rows.begin() + starts[l], *last = rows.begin() + starts[l + 1];
+    for (int k = 0; k <= count; ++k)
+      cuts(l, k) = static_cast<int>(std::lower_bound(first, last, k * height) - rows.begin());
+  }
+  Rcpp::List blocks(count);
+  for (int k = 0; k < count; ++k) {
+    const int size = (cuts.col(k + 1) - cuts.col(k)).sum();
+    Rcpp::IntegerVector own_rows = Rcpp::no_init(size), own_starts(starts.size());
+    Rcpp::NumericVector own_values = Rcpp::no_init(size);
+    for (int l = 0; l < columns; ++l) {
+      const int begin = cuts(l, k), end = cuts(l, k + 1), at = own_starts[l];
+      std::copy(values.begin() + begin, values.begin() + end, own_values.begin() + at);
+      std::transform(rows.begin() + begin, rows.begin() + end, own_rows.begin() + at,
+                     [above = k * height](int row) { return row - above; });
+      own_starts[l + 1] = at + end - begin;
+    }
+    blocks[k] = Rcpp::List::create(Rcpp::Named("i") = own_rows, Rcpp::Named("p") = own_starts,
+                                   Rcpp::Named("x") = own_values);
+  }
+  return blocks;
+}
+
+// For each column of a sparse matrix, the number of distinct `labels` among the rows of its entries.
+// The labels are from 1 to their number, and repeat down the rows.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector distinct_counts_cpp(const Rcpp::IntegerVector& rows,
+                                        const Rcpp::IntegerVector& starts,
+                                        const Rcpp::IntegerVector& labels) {
+  const int height = static_cast<int>(labels.size()), *row = rows.begin(), *label = labels.begin();
+  Rcpp::IntegerVector counts(starts.size() - 1);
+  std::vector<int> last_seen(height + 1, -1);
+  for (int l = 0; l < counts.size(); ++l) {
+    int count = 0;
+    for (int at = starts[l], end = starts[l + 1]; at < end; ++at)
+      count += std::exchange(last_seen[label[row[at] % height]], l) != l ? 1 : 0;
+    counts[l] = count;
+  }
+  return counts;
 }
 
 // Which columns are bare doubles or, if allowed, integers: no factor, date or matrix.

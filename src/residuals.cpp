@@ -15,11 +15,13 @@ Rcpp::List loss_at_cpp(SEXP y, const Rcpp::List& family, SEXP weights, SEXP eta,
   const Index n = loss->rows(), predictors = loss->predictors(), size = n * predictors;
   Rcpp::NumericVector mean_deviance(values.size() / size, NA_REAL);
   Rcpp::NumericVector gradient(gradients ? values.size() : 0, NA_REAL);
-  Block residual(n, predictors);
+  const Vector units = loss->units();
+  Block own(n, predictors), residual(n, predictors);
   Runtime runtime(1, glue::monitor(R_NilValue));
   for (Index l = 0; l < mean_deviance.size(); ++l) {
     runtime.poll();
-    const Eigen::Map<const Block> own(values.data() + l * size, n, predictors);
+    own = Block::Map(values.data() + l * size, n, predictors);
+    for (Index k = 0; k < predictors; ++k) own.col(k) /= units[k];
     if (own.hasNaN()) continue;
     const double value = loss->evaluate(own, residual);
     mean_deviance[l] = 2 * value;

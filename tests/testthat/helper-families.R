@@ -133,7 +133,7 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
   violations <- vapply(split(which(open[row(beta)]), block[open[row(beta)]]), function(at) {
     column <- row(beta)[at[1]]
     v <- factor[column]
-    threshold <- lambda * v * alpha * sqrt(sum(label == label[column]))
+    threshold <- lambda * v * alpha * sqrt(sum(open & label == label[column]))
     size <- sqrt(sum(scaled[at]^2))
     pull <- gradient[at] - lambda * v * (1 - alpha) * scaled[at] / s_y
     excess <- if (size == 0) {
@@ -154,7 +154,7 @@ residual_noise <- function(residual_at, eta, terms) {
 }
 
 # `...` are the problem's x, y and other arguments.
-expect_optimal <- function(fit, ..., s = NULL, within = 1e-6) {
+expect_stationary <- function(fit, ..., s = NULL, within = 1e-6) {
   violations <- unlist(Map(
     oracle_violation, oracle_solutions(fit, s = s), s %||% fit$lambda,
     MoreArgs = list(...)

@@ -75,6 +75,17 @@ test_that("steps stay in a family's valid range", {
   }
 })
 
+test_that("the default grid ends, with a warning, where a mean reaches the edge of its range", {
+  y <- c(9, 6, 3, 1, 0, 0)
+  for (family in list(poisson("identity"), own_family(poisson("identity")))) {
+    expect_warning(fit <- lasso_path(1:6, y, family), class = "interpolasso_edge_warning")
+    expect_lt(length(fit$lambda), 100)
+    expect_stationary(fit, 1:6, y, family)
+    expect_silent(lasso_path(1:6, y, family, lambda = fit$lambda))
+    expect_refused(coef(fit, s = min(fit$lambda) / 2), "valid")
+  }
+})
+
 test_that("a relaxed fit is refitted off its grid, wherever it was made", {
   inside <- function(a, b) lasso_path(rbind(a, a), c(b, b), relax = TRUE)
   expect_coef(inside(hadamard, hadamard_y), c(10, 3, 2, 0), s = 1.95, gamma = 0)

@@ -112,7 +112,7 @@ test_that("new rows keep the classes, and may bring strata", {
   expect_equal(coef(fit), coef(cox(1:60)), tolerance = 1e-6)
   expect_output(print(fit), "Efron's rule for ties and 3 strata\n(1 observation", fixed = TRUE)
   expect_refused(add_rows(fit, data[1:2, -9]), "no column `g`")
-  expect_refused(add_rows(fit, problems$efron$x, problems$efron$y), "The fit has strata")
+  expect_refused(add_rows(fit, as.matrix(data[1:6]), problems$efron$y), "The fit has strata")
 })
 
 test_that("several predictors are tidied, summarised and plotted by name", {

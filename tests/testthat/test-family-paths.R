@@ -17,8 +17,8 @@ for (name in names(problems)) {
     expect_identical(fit$df[1], 0L)
     expect_gt(sum(all_coefficients(fit, s = 0.999 * fit$lambda[1]) != 0), length(fit$a0) / 12)
     expect_lte(max(fit$kkt), 1e-8)
-    do.call(expect_optimal, c(list(fit), problem))
-    do.call(expect_optimal, c(list(fit), problem, list(s = c(0.013, 5, 0, 0.07))))
+    do.call(expect_stationary, c(list(fit), problem))
+    do.call(expect_stationary, c(list(fit), problem, list(s = c(0.013, 5, 0, 0.07))))
     expect_equal(deviance(fit, s = fit$lambda), deviance(fit))
   })
 
@@ -33,7 +33,7 @@ for (name in names(problems)) {
         if (!is.null(options$penalty.factor)) options$penalty.factor <- c(2, 0, 2, 1, 0, Inf)
       }
       problem <- c(problems[[name]], options)
-      do.call(expect_optimal, c(list(fit_problem(problem, nlambda = 6)), problem))
+      do.call(expect_stationary, c(list(fit_problem(problem, nlambda = 6)), problem))
     }
   })
 }
@@ -42,7 +42,7 @@ test_that("wide and sparse designs are optimal", {
   for (problem in withr::with_seed(3, family_problems(30, 50))) {
     problem$x[abs(problem$x) < 0.6] <- 0
     fit <- fit_problem(problem, nlambda = 8)
-    do.call(expect_optimal, c(list(fit), problem))
+    do.call(expect_stationary, c(list(fit), problem))
     problem$x <- Matrix::Matrix(problem$x, sparse = TRUE)
     expect_equal(deviance(fit_problem(problem, nlambda = 8)), deviance(fit), tolerance = 1e-6)
   }
@@ -68,7 +68,9 @@ test_that("lambda = 0 is glm(), with its residuals, in C++ and in R", {
   for (response in names(cases)) {
     formula <- as.formula(paste(response, "~ a + g + offset(o)"))
     for (family in cases[[response]]) {
-      reference <- glm(formula, family, data, weights = w, epsilon = 1e-15, maxit = 200)
+      # With some links glm() finds no valid start by itself.
+      start <- c(family$linkfun(mean(data[[response]] %||% 0.3)), 0, 0, 0, 0)
+      reference <- glm(formula, family, data, w, start = start, epsilon = 1e-15, maxit = 200)
       for (given in list(family, own_family(family))) {
         fit <- lasso_path(formula, data, given, weights = w, lambda = 0)
         expect_identical(is.null(fit$family$own), identical(given, family))
@@ -130,8 +132,8 @@ test_that("lambda = 0 is coxph(), with strata, weights and missing values", {
 
 test_that("grids, fields, shapes and predictions are converged glmnet's", {
   skip_if_not_installed("glmnet")
-  kinds <- c("binomial", "poisson", "multinomial", "grouped", "mgaussian", "breslow")
-  for (problem in problems[kinds]) {
+  kinds <- c("binomial", "poisson", "multinomial", "grouped", "mgaussian", "standardised")
+  for (problem in problems[c(kinds, "breslow")]) {
     for (options in list(list(), list(alpha = 0.5, weights = rep(1:3, 20)))) {
       arguments <- c(problem, options, list(nlambda = 5, lambda.min.ratio = 0.05))
       fit <- do.call(lasso_path, arguments)
@@ -145,13 +147,15 @@ test_that("grids, fields, shapes and predictions are converged glmnet's", {
       dense <- function(beta) if (is.list(beta)) lapply(beta, as.matrix) else as.matrix(beta)
       expect_equal(dense(fit$beta), dense(peer$beta), tolerance = 1e-5)
       s <- fit$lambda[3:4]
-      for (type in c("link", "response", "nonzero", if (!is.null(fit$classnames)) "class")) {
-        bare <- function(object) {
-          result <- predict(object, problem$x[1:7, ], s = s, type = type)
-          if (type == "nonzero") unname(unlist(result)) else unname(result)
-        }
+      for (type in c("link", "response", if (!is.null(fit$classnames)) "class")) {
+        bare <- function(object) unname(predict(object, problem$x[1:7, ], s = s, type = type))
         expect_equal(bare(fit), bare(peer), tolerance = 1e-5)
       }
+      # Where predictors share their columns, glmnet 4 counts the intercept among them.
+      shared <- joins_predictors(fit_family(fit)) && utils::packageVersion("glmnet") < "5.0"
+      expected <- unname(unlist(predict(peer, s = peer$lambda[3:4], type = "nonzero")))
+      if (shared) expected <- expected[expected > 1] - 1L
+      expect_equal(unname(unlist(predict(fit, s = s, type = "nonzero"))), expected)
     }
   }
 })

@@ -19,7 +19,7 @@ test_that("labels may be of any type, in any order, or named", {
 test_that("a formula's terms enter whole", {
   formula <- mpg ~ factor(cyl) + poly(wt, 3) + hp
   fit <- lasso_path(formula, mtcars, group = "terms", penalty.factor = c(hp = 2), nlambda = 20)
-  expect_optimal(
+  expect_stationary(
     fit, model.matrix(formula, mtcars)[, -1], mtcars$mpg,
     group = c(1, 1, 2, 2, 2, 3), penalty.factor = c(1, 1, 1, 1, 1, 2)
   )
@@ -38,6 +38,13 @@ test_that("a group has one penalty factor", {
   fit <- lasso_path(data$x, data$y, group = group, lambda = 0.1)
   expect_refused(add_columns(fit, sin(1:40), group = "a", penalty.factor = 2), "within `a`")
   expect_refused(add_columns(min_norm(data$x, data$y), sin(1:40), group = 1), "`group`")
+})
+
+test_that("an excluded column does not count in its group's size", {
+  group <- c(1, 1, 2, 2, 2, 2)
+  whole <- lasso_path(data$x, data$y, group = group, exclude = 6, nlambda = 5)
+  without <- lasso_path(data$x[, -6], data$y, group = group[-6], nlambda = 5)
+  expect_equal(coef(whole)[-7, ], coef(without), tolerance = 1e-7)
 })
 
 test_that("columns may bring the first groups", {

@@ -75,7 +75,7 @@ test_that("every kind of result can be made and used with only the imported pack
   found <- in_new_process(libraries = only_imports, function() {
     list(used = names(use_results(every_result())), loaded = loadedNamespaces())
   })
-  expect_length(found$used, 30)
+  expect_identical(found$used, names(every_result()))
   suggested <- strsplit(utils::packageDescription("interpolasso")$Suggests, "[, \n]+")[[1]]
   expect_identical(intersect(found$loaded, setdiff(suggested, "parallel")), character())
 })
