@@ -108,10 +108,8 @@ amp.default <- function(x, y, lambda, method = c("amp", "vamp"), finish = TRUE, 
 
   trace <- amp_trace(found$trace, options)
   if (!found$converged && is.null(maxit) && is.null(schedule)) {
-    warning(warningCondition(
-      paste(toupper(options$method), "has not converged. `finish = TRUE` gives the solution."),
-      class = "interpolasso_convergence_warning"
-    ))
+    method <- toupper(options$method)
+    warn("convergence", method, " has not converged. `finish = TRUE` gives the solution.")
   }
   fields <- c(found[c("a0", "beta", "converged", "kkt", "mean_square", "work")], list(
     lambda = options$lambda, df = sum(found$beta != 0),

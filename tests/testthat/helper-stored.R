@@ -29,11 +29,14 @@ every_result <- function() {
   ), family_results(cars))
 }
 
-# The kinds of Lasso path that came with format 3.
+# The kinds of Lasso path and cross-validation that came with format 3.
 family_results <- function(cars) {
-  fit <- function(response, ..., terms = "wt + poly(hp, 2)") {
+  fit <- function(response, ..., terms = "wt + poly(hp, 2)", fitter = lasso_path) {
     formula <- stats::as.formula(paste(response, "~", terms), globalenv())
-    lasso_path(formula, cars, ..., nlambda = 5, lambda.min.ratio = 0.1)
+    fitter(formula, cars, ..., nlambda = 5, lambda.min.ratio = 0.1)
+  }
+  validated <- function(formula, data, ...) {
+    cv_lasso(formula, data, ..., foldid = rep(1:2, 16), keep = TRUE)
   }
   list(
     binomial = fit("am", family = "binomial"), poisson = fit("carb", family = "poisson"),
@@ -48,7 +51,11 @@ family_results <- function(cars) {
     probit = fit("cbind(carb, gear)", family = stats::binomial("probit")),
     power = fit("mpg", family = stats::quasi(stats::power(1 / 3), "mu")),
     groups = fit("mpg", group = "terms"), relaxed = fit("mpg", relax = TRUE),
-    relaxed_poisson = fit("carb", family = "poisson", relax = TRUE, maxp = 3)
+    relaxed_poisson = fit("carb", family = "poisson", relax = TRUE, maxp = 3),
+    cv_binomial = fit("vs", family = "binomial", type.measure = "auc", fitter = validated),
+    cv_multinomial = fit("cyl", family = "multinomial", fitter = validated),
+    cv_cox = fit("cbind(time = mpg, status = vs)", family = "cox", fitter = validated),
+    cv_relaxed = fit("carb", family = "poisson", relax = TRUE, group = "terms", fitter = validated)
   )
 }
 
@@ -73,7 +80,7 @@ uses_of <- function(result) {
     solve = function(x) state_evolution(x, 0.5)$risk, curve = function(x) risk_curve(x, 2)$risk,
     loss = function(x) gd_loss(3, eigenvalues = x), columns = function(x) names(x),
     refit = function(x) lapply(list(NULL, s), function(s) dense(coef(x, s = s, gamma = 0.5))),
-    residuals = function(x) residuals(x, s = s)
+    residuals = function(x) residuals(x, s = s), assess = function(x) assess(x, s = s)
   )
   updates <- inherits(result, c("lasso_path", "min_norm")) && !inherits(result, "stream_fit")
   uses[switch(class(result)[1],
@@ -86,7 +93,7 @@ uses_of <- function(result) {
     } else {
       c(
         "print", "plot", "coef", "predict", "summary", if (updates) "grow",
-        if (inherits(result, "lasso_path") && updates) "residuals",
+        if (inherits(fit, "lasso_path") && !inherits(fit, "stream_fit")) c("residuals", "assess"),
         if (!is.null(result[["relaxed"]]) && updates) "refit"
       )
     }
