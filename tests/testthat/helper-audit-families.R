@@ -32,7 +32,8 @@ receding_pairs <- function(problem) {
     strata <- attr(y, "strata") %||% rep(1, n)
     if (ncol(y) == 2) y <- cbind(-Inf, y)
     at_risk <- outer(y[, 2], y[, 1], ">") & outer(y[, 2], y[, 2], "<=")
-    which(at_risk & outer(strata, strata, "==") & outer(y[, 3] == 1 & counts, counts), arr.ind = TRUE)
+    are_peers <- outer(strata, strata, "==") & outer(counts, counts)
+    which(y[, 3] == 1 & at_risk & are_peers, arr.ind = TRUE)
   }
 }
 

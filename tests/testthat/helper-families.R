@@ -1,5 +1,5 @@
 # Truth for every family that owes nothing to the package: the loss's gradient and the optimality
-# conditions, groups included, in plain R. `family` is as for lasso_path(), with a given k for Huber.
+# conditions, groups included, in plain R. `family` is as for lasso_path(), with Huber's k given.
 
 # The negative gradient in the n by K matrix eta. The weights `w` sum to 1.
 oracle_residual <- function(family, y, eta, w, cox.ties = "efron") {
@@ -69,6 +69,20 @@ oracle_solutions <- function(fit, ...) {
   })
 }
 
+# They include the numbers of trials, and sum to 1.
+oracle_weights <- function(family, y, weights) {
+  w <- weights %||% rep(1, NROW(y))
+  has_classes <- identical(family, "binomial") || identical(family, "multinomial")
+  if (is.matrix(y) && has_classes) w <- w * rowSums(y)
+  w / sum(w)
+}
+
+# For the penalty factor v, among the `positive` ones.
+oracle_yardstick <- function(v, lambda, positive) {
+  if (v == 0) v <- if (length(positive) > 0) min(positive) else 1
+  if (lambda == 0) 1 else lambda * v
+}
+
 # The largest violation of one solution, as a share of its group's own penalty, or at lambda = 0 as
 # it is. The other arguments are those of lasso_path(), with factors and limits for each column.
 # With `excuses_rounding` it leaves out what the rounding of eta explains, and at lambda = 0 also
@@ -82,9 +96,7 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
   x <- as.matrix(x)
   p <- ncol(x)
   is_named <- function(name) identical(family, name)
-  w <- weights %||% rep(1, nrow(x))
-  if (is.matrix(y) && (is_named("binomial") || is_named("multinomial"))) w <- w * rowSums(y)
-  w <- w / sum(w)
+  w <- oracle_weights(family, y, weights)
   centred <- function(m) sweep(m, 2, colSums(w * m))
   spread <- function(m) sqrt(colSums(w * m^2))
   beta <- solution$beta
@@ -103,7 +115,8 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
   noise <- 0
   if (excuses_rounding) {
     terms <- abs(x) %*% abs(beta) + rep(abs(solution$a0), each = nrow(x)) + abs(offset)
-    noise <- residual_noise(residual_at, eta, terms)
+    # Cox's residual is a difference of terms of size 1, even where eta is 0.
+    noise <- residual_noise(residual_at, eta, terms) + 100 * .Machine$double.eps * is_named("cox")
     null <- 0 * eta + offset + intercept * rep(colSums(w * (eta - offset)), each = nrow(x))
     if (lambda == 0) noise <- noise + 1e-8 * norm(residual_at(null), "F")
   }
@@ -118,10 +131,7 @@ oracle_violation <- function(solution, lambda, x, y, family = "gaussian", weight
   if (any(beta[!open, ] != 0) || any(beta < lower.limits | beta > upper.limits)) {
     return(Inf)
   }
-  least <- if (any(open & factor > 0)) min(factor[open & factor > 0]) else 1
-  yardstick <- function(v) {
-    if (lambda == 0) 1 else lambda * if (v > 0) v else least
-  }
+  yardstick <- function(v) oracle_yardstick(v, lambda, factor[open & factor > 0])
   # At a limit, a gradient that points outward is no violation.
   feasible <- function(pull, at) {
     ifelse(pull > 0, pull * (beta < upper.limits)[at], pull * (beta > lower.limits)[at])
