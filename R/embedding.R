@@ -1,8 +1,8 @@
 #' Call the solvers from C++
 #'
-#' The Lasso, AMP and state-evolution solvers are header-only C++17 that needs Eigen (3.3.9 or
-#' later) and Boost (1.74 or later), and nothing of R. One header declares them all, in the
-#' namespace `interpolasso`.
+#' The solvers for the Lasso of every family, AMP and state evolution are header-only C++17 that
+#' needs Eigen (3.3.9 or later) and Boost (1.74 or later), and nothing of R. One header declares
+#' them all, in the namespace `interpolasso`.
 #'
 #' @section Setting up:
 #' In a package, add `LinkingTo: BH, interpolasso, Rcpp, RcppEigen` to `DESCRIPTION`, and these
@@ -36,6 +36,8 @@
 #' |---|---|---|
 #' | `lasso_path(x, y, options, runtime)` | `LassoPath` | [lasso_path()] |
 #' | `lasso_knots(x, y, options, lowest, runtime)` | `std::vector<Knot>` | [knots.lasso_path()] |
+#' | `model_path(x, family, options, runtime)` | `ModelPath` | `lasso_path(family =, group =)` |
+#' | `relaxed_path(x, family, options, path, runtime)` | `ModelPath` | `lasso_path(relax = TRUE)` |
 #' | `lasso_by_amp(x, y, options, runtime)` | `AmpFit` | [amp()] |
 #' | `state_evolution(prior, delta, sigma, lambda, runtime)` | `FixedPoint` | [state_evolution()] |
 #' | `optimal_lambda(prior, delta, sigma, runtime)` | `FixedPoint` | [optimal_lambda()] |
@@ -46,6 +48,47 @@
 #' [min_norm()]. Coefficients are on the data's scale, as a `SparseVector` of `index`, counted from
 #' 0, and `value`. A prior is `Prior::sparse(eps, value)`, `Prior::bernoulli_gaussian(eps, sd)` or
 #' any mixture of point masses. Other names in the headers may change between releases.
+#'
+#' @section Families, groups and relaxed fits:
+#' A `Family` holds a copy of the response, and serves any number of fits.
+#'
+#' | Call | Response |
+#' |---|---|
+#' | `binomial_family(y)` | 0 and 1, or shares of successes with the trials as weights |
+#' | `poisson_family(y)` | Counts |
+#' | `multinomial_family(y)` | An n by K matrix whose rows sum to 1 |
+#' | `gaussian_family(y)` | A vector, or an n by K matrix |
+#' | `standardized_gaussian_family(y, offset)` | The same, each column in its standard deviations |
+#' | `cox_family({stop, status, start, stratum}, ties)` | Vectors, the last two optional |
+#' | `huber_family(y, k)` | Numbers |
+#' | `glm_family(y, {link, variance, power, theta})` | As the variance allows |
+#'
+#' `ties` is `Ties::kEfron`, the default, or `Ties::kBreslow`. A `Link` is `kLogit`, `kProbit`,
+#' `kCauchit`, `kCloglog`, `kLog` or `kPower`, whose `power` is 1 for the identity and -1 for the
+#' inverse. A `Variance` is `kConstant`, `kBinomial`, `kMean`, `kSquare`, `kCube` or
+#' `kNegativeBinomial`, which reads `theta`.
+#'
+#' `ModelOptions` has the fields of `LassoOptions`, and these:
+#'
+#' | Field | Meaning |
+#' |---|---|
+#' | `offset` | An n by K matrix |
+#' | `group` | A label from 0 up for each column |
+#' | `joins_predictors` | Set it for R's `"mgaussian"` and `type.multinomial = "grouped"` |
+#' | `scales_ridge` | Set it for R's `"gaussian"`, whose ridge term has the scale of `y` |
+#'
+#' ```cpp
+#' namespace il = interpolasso;
+#' const il::Family probit = il::glm_family(y, {il::Link::kProbit, il::Variance::kBinomial});
+#' il::ModelOptions options;
+#' options.group = {0, 0, 1, 2, 2};
+#' const il::ModelPath path = il::model_path(view, probit, options, runtime);
+#' const il::ModelPath refits = il::relaxed_path(view, probit, options, path, runtime);
+#' ```
+#'
+#' Each solution has K intercepts, and the coefficient of column j in predictor k has the index
+#' `j + k * p`. A solution that has no refit has NaN intercepts in `refits`. A likelihood with no
+#' maximum is an `InputError`.
 #'
 #' @section Data:
 #' `y` is an Eigen vector of doubles. `x` reads in place memory that the caller owns:

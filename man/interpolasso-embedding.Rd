@@ -5,9 +5,9 @@
 \alias{embedding}
 \title{Call the solvers from C++}
 \description{
-The Lasso, AMP and state-evolution solvers are header-only C++17 that needs Eigen (3.3.9 or
-later) and Boost (1.74 or later), and nothing of R. One header declares them all, in the
-namespace \code{interpolasso}.
+The solvers for the Lasso of every family, AMP and state evolution are header-only C++17 that
+needs Eigen (3.3.9 or later) and Boost (1.74 or later), and nothing of R. One header declares
+them all, in the namespace \code{interpolasso}.
 }
 \section{Setting up}{
 
@@ -41,6 +41,8 @@ interpolasso::LassoPath fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) 
    Call \tab Result \tab As in R \cr
    \code{lasso_path(x, y, options, runtime)} \tab \code{LassoPath} \tab \code{\link[=lasso_path]{lasso_path()}} \cr
    \code{lasso_knots(x, y, options, lowest, runtime)} \tab \verb{std::vector<Knot>} \tab \code{\link[=knots.lasso_path]{knots.lasso_path()}} \cr
+   \code{model_path(x, family, options, runtime)} \tab \code{ModelPath} \tab \code{lasso_path(family =, group =)} \cr
+   \code{relaxed_path(x, family, options, path, runtime)} \tab \code{ModelPath} \tab \code{lasso_path(relax = TRUE)} \cr
    \code{lasso_by_amp(x, y, options, runtime)} \tab \code{AmpFit} \tab \code{\link[=amp]{amp()}} \cr
    \code{state_evolution(prior, delta, sigma, lambda, runtime)} \tab \code{FixedPoint} \tab \code{\link[=state_evolution]{state_evolution()}} \cr
    \code{optimal_lambda(prior, delta, sigma, runtime)} \tab \code{FixedPoint} \tab \code{\link[=optimal_lambda]{optimal_lambda()}} \cr
@@ -53,6 +55,48 @@ functions; \code{path/options.h} and \code{amp/amp.h} describe each field. A Las
 \code{\link[=min_norm]{min_norm()}}. Coefficients are on the data's scale, as a \code{SparseVector} of \code{index}, counted from
 0, and \code{value}. A prior is \code{Prior::sparse(eps, value)}, \code{Prior::bernoulli_gaussian(eps, sd)} or
 any mixture of point masses. Other names in the headers may change between releases.
+}
+
+\section{Families, groups and relaxed fits}{
+
+A \code{Family} holds a copy of the response, and serves any number of fits.\tabular{ll}{
+   Call \tab Response \cr
+   \code{binomial_family(y)} \tab 0 and 1, or shares of successes with the trials as weights \cr
+   \code{poisson_family(y)} \tab Counts \cr
+   \code{multinomial_family(y)} \tab An n by K matrix whose rows sum to 1 \cr
+   \code{gaussian_family(y)} \tab A vector, or an n by K matrix \cr
+   \code{standardized_gaussian_family(y, offset)} \tab The same, each column in its standard deviations \cr
+   \verb{cox_family(\{stop, status, start, stratum\}, ties)} \tab Vectors, the last two optional \cr
+   \code{huber_family(y, k)} \tab Numbers \cr
+   \verb{glm_family(y, \{link, variance, power, theta\})} \tab As the variance allows \cr
+}
+
+
+\code{ties} is \code{Ties::kEfron}, the default, or \code{Ties::kBreslow}. A \code{Link} is \code{kLogit}, \code{kProbit},
+\code{kCauchit}, \code{kCloglog}, \code{kLog} or \code{kPower}, whose \code{power} is 1 for the identity and -1 for the
+inverse. A \code{Variance} is \code{kConstant}, \code{kBinomial}, \code{kMean}, \code{kSquare}, \code{kCube} or
+\code{kNegativeBinomial}, which reads \code{theta}.
+
+\code{ModelOptions} has the fields of \code{LassoOptions}, and these:\tabular{ll}{
+   Field \tab Meaning \cr
+   \code{offset} \tab An n by K matrix \cr
+   \code{group} \tab A label from 0 up for each column \cr
+   \code{joins_predictors} \tab Set it for R's \code{"mgaussian"} and \code{type.multinomial = "grouped"} \cr
+   \code{scales_ridge} \tab Set it for R's \code{"gaussian"}, whose ridge term has the scale of \code{y} \cr
+}
+
+
+\if{html}{\out{<div class="sourceCode cpp">}}\preformatted{namespace il = interpolasso;
+const il::Family probit = il::glm_family(y, \{il::Link::kProbit, il::Variance::kBinomial\});
+il::ModelOptions options;
+options.group = \{0, 0, 1, 2, 2\};
+const il::ModelPath path = il::model_path(view, probit, options, runtime);
+const il::ModelPath refits = il::relaxed_path(view, probit, options, path, runtime);
+}\if{html}{\out{</div>}}
+
+Each solution has K intercepts, and the coefficient of column j in predictor k has the index
+\code{j + k * p}. A solution that has no refit has NaN intercepts in \code{refits}. A likelihood with no
+maximum is an \code{InputError}.
 }
 
 \section{Data}{

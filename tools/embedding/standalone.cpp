@@ -54,6 +54,19 @@ void check_sparse_interpolator(il::Runtime& runtime) {
          "the interpolator of least l1 norm, on a sparse matrix");
 }
 
+// On these separable rows the logistic slope is log((1 - lambda) / lambda).
+void check_logistic(il::Runtime& runtime) {
+  const double values[] = {-1, -1, 1, 1};
+  const il::DenseMatrix x(values, 4, 1);
+  const il::Family family = il::binomial_family(Eigen::Vector4d(0, 0, 1, 1));
+  il::ModelOptions options;
+  options.lambda = il::Vector::Constant(1, 0.1);
+  const il::ModelPath path = il::model_path(x, family, options, runtime);
+  expect(std::abs(spread_out(path.beta[0], 1)[0] - std::log(9)) < 1e-7, "the logistic Lasso");
+  expect(std::isnan(il::relaxed_path(x, family, options, path, runtime).intercept[0][0]),
+         "separable classes have no refit");
+}
+
 void check_amp(const il::Block& x, il::AmpMethod method, const char* what, il::Runtime& runtime) {
   const il::Vector y = x.leftCols(5).rowwise().sum() + 0.1 * gaussian(x.rows(), 1);
   il::AmpOptions options;
@@ -96,6 +109,7 @@ int main() try {
   il::Runtime runtime(2);
   check_orthogonal(runtime);
   check_sparse_interpolator(runtime);
+  check_logistic(runtime);
   il::Block x = gaussian(200, 400);
   check_amp(x, il::AmpMethod::kAmp, "AMP meets the optimality conditions", runtime);
   check_amp(x, il::AmpMethod::kVamp, "so does VAMP", runtime);

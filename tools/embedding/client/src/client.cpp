@@ -35,6 +35,20 @@ Rcpp::NumericVector client_lasso(const Rcpp::NumericMatrix& x, const Rcpp::Numer
 }
 
 // [[Rcpp::export]]
+Rcpp::NumericVector client_cox(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& time,
+                               const Rcpp::NumericVector& status, const Rcpp::IntegerVector& group,
+                               double lambda, bool relax) {
+  const il::Family cox = il::cox_family({view(time), view(status)});
+  il::ModelOptions options;
+  options.lambda = il::Vector::Constant(1, lambda);
+  options.group.assign(group.begin(), group.end());
+  il::Runtime runtime = interruptible();
+  il::ModelPath path = il::model_path(view(x), cox, options, runtime);
+  if (relax) path = il::relaxed_path(view(x), cox, options, path, runtime);
+  return coefficients(path.intercept[0][0], path.beta[0], x.ncol());
+}
+
+// [[Rcpp::export]]
 Rcpp::NumericVector client_amp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y,
                                double lambda) {
   il::AmpOptions options;

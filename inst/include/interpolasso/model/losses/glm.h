@@ -51,7 +51,7 @@ inline double link_of(const Glm& model, double mu) {
 
 class GlmLoss : public RowwiseLoss {
  public:
-  GlmLoss(SharedResponse response, const Vector& weights, const Glm& model)
+  GlmLoss(SharedObservations response, const Vector& weights, const Glm& model)
       : RowwiseLoss(std::move(response), weights), model_(model) {}
 
   double evaluate(const BlockView& eta, BlockSpan residual) const override {
@@ -85,10 +85,10 @@ class GlmLoss : public RowwiseLoss {
   Glm model_;
 };
 
-inline Response glm_response(const VectorView& y, Variance variance) {
+inline Observations glm_response(const VectorView& y, Variance variance) {
   if (variance == Variance::kConstant) return finite_response(y);
   if (variance == Variance::kBinomial) return share_response(y);
-  Response response = count_response(y);
+  Observations response = count_response(y);
   require_response(
       y.minCoeff() > 0 || (variance != Variance::kSquare && variance != Variance::kCube),
       "`y` must be positive.");

@@ -14,7 +14,7 @@ namespace interpolasso::lasso {
 
 class HuberLoss : public RowwiseLoss {
  public:
-  HuberLoss(SharedResponse response, const Vector& weights, double k)
+  HuberLoss(SharedObservations response, const Vector& weights, double k)
       : RowwiseLoss(std::move(response), weights), k_(k) {}
 
   double evaluate(const BlockView& eta, BlockSpan residual) const override {

@@ -30,8 +30,8 @@ class LogisticLoss : public RowwiseLoss {
   bool is_coercive() const override { return is_between(0, 1); }
 };
 
-inline Response share_response(const VectorView& y) {
-  Response response = finite_response(y);
+inline Observations share_response(const VectorView& y) {
+  Observations response = finite_response(y);
   require_response(y.minCoeff() >= 0 && y.maxCoeff() <= 1, "`y` must be between 0 and 1.");
   if (!is_binary(y)) {
     response.log_y = logs_or_zeros(y);

@@ -71,7 +71,7 @@ class MultinomialLoss : public RowwiseLoss {
 
 // Each row of y sums to 1. Numbers of trials belong in the weights, and a row with none may be 0.
 inline Family multinomial_family(const BlockView& y) {
-  Response response = finite_response(y);
+  Observations response = finite_response(y);
   require_response(y.cols() >= 2, "`y` must have at least two classes.");
   const Vector sums = y.rowwise().sum();
   require_response(y.minCoeff() >= 0 &&

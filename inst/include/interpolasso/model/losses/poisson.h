@@ -34,8 +34,8 @@ class PoissonLoss : public RowwiseLoss {
   bool is_coercive() const override { return is_between(0, kInfinity); }
 };
 
-inline Response count_response(const VectorView& y) {
-  Response response = finite_response(y);
+inline Observations count_response(const VectorView& y) {
+  Observations response = finite_response(y);
   require_response(y.minCoeff() >= 0, "`y` must not be negative.");
   response.log_y = logs_or_zeros(y);
   return response;

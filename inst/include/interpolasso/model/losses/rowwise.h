@@ -13,16 +13,16 @@
 namespace interpolasso::lasso {
 
 // A response, and those logarithms that its kernel reads. All losses of a family share one.
-struct Response {
+struct Observations {
   Block y, log_y, log_rest;
 };
-using SharedResponse = std::shared_ptr<const Response>;
+using SharedObservations = std::shared_ptr<const Observations>;
 
 inline void require_response(bool is_valid, const char* message) {
   if (!is_valid) throw InputError(message);
 }
 
-inline Response finite_response(const BlockView& y) {
+inline Observations finite_response(const BlockView& y) {
   require_response(y.size() > 0 && y.allFinite(), "`y` must have values, and only finite ones.");
   return {y, {}, {}};
 }
@@ -97,7 +97,7 @@ class DiagonalCurvature : public Curvature {
 
 class RowwiseLoss : public Loss {
  public:
-  RowwiseLoss(SharedResponse response, const Vector& weights)
+  RowwiseLoss(SharedObservations response, const Vector& weights)
       : response_(std::move(response)),
         weights_(checked_weights(weights, y().rows())),
         even_weight_(even_weight(weights)) {}
@@ -143,7 +143,7 @@ class RowwiseLoss : public Loss {
   }
 
  private:
-  SharedResponse response_;
+  SharedObservations response_;
   Vector weights_;
   double even_weight_;
 };

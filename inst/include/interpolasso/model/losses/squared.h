@@ -10,11 +10,11 @@ namespace interpolasso::lasso {
 
 class SquaredLoss : public RowwiseLoss {
  public:
-  SquaredLoss(SharedResponse response, const Vector& weights)
+  SquaredLoss(SharedObservations response, const Vector& weights)
       : RowwiseLoss(std::move(response), weights), units_(Vector::Ones(y().cols())) {}
-  SquaredLoss(const Response& response, const Vector& weights, const Vector& units)
-      : RowwiseLoss(std::make_shared<const Response>(
-                        Response{response.y.array().rowwise() / units.transpose().array(), {}, {}}),
+  SquaredLoss(const Observations& response, const Vector& weights, const Vector& units)
+      : RowwiseLoss(std::make_shared<const Observations>(Observations{
+                        response.y.array().rowwise() / units.transpose().array(), {}, {}}),
                     weights),
         units_(units) {}
 
