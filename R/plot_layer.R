@@ -120,7 +120,12 @@ resolve_figure <- function(figure, overrides) {
   shared <- panels[[1]][c("log", "reverse_x")]
   panels <- lapply(panels, function(panel) {
     panel[names(shared)] <- shared
+    # Among several panels, a title of its own is what tells one from the next.
+    own <- if (length(panels) > 1) panel$main
     panel[names(overrides)] <- overrides
+    if (is.character(own) && is.character(overrides$main)) {
+      panel$main <- paste0(overrides$main, ": ", own)
+    }
     panel$layers <- lapply(panel$layers, resolve_layer, panel, key)
     panel$layers <- lapply(panel$layers, place_labels, panel)
     panel

@@ -121,6 +121,9 @@ test_that("several predictors are tidied, summarised and plotted by name", {
   expect_output(print(summary(fit)), "b: (Intercept)", fixed = TRUE)
   expect_output(print(summary(fit, s = 10)), "0 nonzero coefficients")
   expect_draws(fit, type.coef = "2norm", xvar = "norm")
+  figure <- in_panels(lasso_figures(fit, "lambda", FALSE, -1, "coef", 1))
+  panels <- resolve_figure(figure, list(main = "Mine"))$panels
+  expect_identical(vapply(panels, `[[`, "", "main"), paste("Mine:", c("a", "b", "c")))
   expect_draws(lasso_path(problems$own$x, gl(12, 5), "multinomial", lambda = lambda))
   expect_lte(max(fit_problem(problems$multinomial, pmax = 3)$df), 3)
   skip_if_not_installed("generics")
