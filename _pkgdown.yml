@@ -6,6 +6,7 @@ reference:
     contents:
       - lasso_path
       - cv_lasso
+      - huber_family
       - assess
       - survfit.lasso_path
       - min_norm

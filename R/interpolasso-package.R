@@ -1,3 +1,8 @@
+#' @section Where to start:
+#' [lasso_path()] fits every family, [cv_lasso()] chooses lambda, and [assess()] scores new rows.
+#' [min_norm()] and [max_margin()] are the ends of the Gaussian and logistic paths, and
+#' [risk_curve()] and [margin_theory()] predict their errors.
+#'
 #' @section Options:
 #' * `interpolasso.threads`: the default of every `threads` argument, which is otherwise 1.
 #' * `interpolasso.progress`: `TRUE` or `FALSE` to allow or forbid progress bars. By default work
@@ -24,8 +29,14 @@
 #' | `interpolasso_worker_error` | A worker of the future plan |
 #' | `interpolasso_version_error` | An object that a newer release saved in a newer format |
 #'
-#' A warning about the data, such as numbers left as text, has the class
-#' `interpolasso_input_warning`.
+#' Warnings have a class for their cause too:
+#'
+#' | Class | Cause |
+#' |---|---|
+#' | `interpolasso_input_warning` | An argument or the data, such as numbers left as text |
+#' | `interpolasso_edge_warning` | A default grid that ends at the edge of a family's valid range |
+#' | `interpolasso_refit_warning` | Solutions of a relaxed path that have no refit |
+#' | `interpolasso_convergence_warning` | An iteration or a grid's growth that stopped short |
 #'
 #' @section Saving results:
 #' Every result can be saved with [saveRDS()], and opens in this release and later ones. A fit is

@@ -15,15 +15,20 @@
 #' | `alpha = 0`, with no limits | min(n, p)^2 + 50 (n + p) | np min(n, p), and np a lambda |
 #' | The endpoint, on an ill-conditioned `x` | 4 min(n, p)^2 + r (6p + 2n) | np min(n, p) + r^2 p |
 #' | Coordinate descent | the working set's nonzeros, and 100 (n + p) | grows as `tol` falls |
+#' | Other families, groups | a multiple of K (n + p), and up to 2 m^2 | nm a step; npK a lambda |
 #' | Ridge, gradient descent, spectrum | 8 min(n, p)^2 | np min(n, p) |
 #' | The same, in very unequal units | 8pr, or 8p^2 if damped | several times that |
 #' | [row_stream()] | p^2 | p^2 a row |
 #' | [max_margin()] | up to 4p dense rows, p counting no empty column | as the exact solver |
 #'
-#' A Lasso at `lambda = 0` always needs pivoting, even for a sparse `x`. Its `rank` is `NA` where
-#' the solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse `x`. An update of a
-#' fit with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
-#' most 4000.
+#' K is the number of classes of a multinomial or of responses, and otherwise 1. pK can be up to
+#' 2^31 - 1. Where m^2 numbers would be large beside `x`, these fits take more steps of a cheaper
+#' kind that needs no such matrix.
+#'
+#' A Gaussian Lasso at `lambda = 0` always needs pivoting, even for a sparse `x`. Its `rank` is `NA`
+#' where the solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse `x`. An
+#' update of a Gaussian fit of one lambda stores m^2 / 2 numbers in its result, to speed up the next
+#' update, if m is at most 4000.
 #'
 #' @section Scale:
 #' A column of `x`, and `y`, must be all 0 or have a scale between 1e-60 and 1e60. That does not
@@ -47,6 +52,15 @@
 #' `vanishing_lambda` means that the dual at 0 may hold only to that 1e-13 as well.
 #'
 #' A solver that cannot certify its answer gives an error and returns nothing.
+#'
+#' @section Other families and groups:
+#' The same test applies to the loss's gradient on the data, for each column or group, and has a
+#' rounding level of the same kind. At lambda = 0, `kkt` is the largest gradient as a share of the
+#' largest that its columns could have at the null fit.
+#'
+#' Some family objects have a loss that is not convex, such as `gaussian("log")` and
+#' `binomial("cauchit")`. The certificate then shows a stationary point, as [stats::glm()] finds,
+#' and not that it is the best one. A family that is called in R runs on one thread.
 #'
 #' @section Formulas:
 #' `y ~ .` takes any number of columns. Interactions and transformations can make up to 20000 terms

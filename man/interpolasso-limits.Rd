@@ -20,6 +20,7 @@ candidates, and r the numerical rank:\tabular{lll}{
    \code{alpha = 0}, with no limits \tab min(n, p)^2 + 50 (n + p) \tab np min(n, p), and np a lambda \cr
    The endpoint, on an ill-conditioned \code{x} \tab 4 min(n, p)^2 + r (6p + 2n) \tab np min(n, p) + r^2 p \cr
    Coordinate descent \tab the working set's nonzeros, and 100 (n + p) \tab grows as \code{tol} falls \cr
+   Other families, groups \tab a multiple of K (n + p), and up to 2 m^2 \tab nm a step; npK a lambda \cr
    Ridge, gradient descent, spectrum \tab 8 min(n, p)^2 \tab np min(n, p) \cr
    The same, in very unequal units \tab 8pr, or 8p^2 if damped \tab several times that \cr
    \code{\link[=row_stream]{row_stream()}} \tab p^2 \tab p^2 a row \cr
@@ -27,10 +28,14 @@ candidates, and r the numerical rank:\tabular{lll}{
 }
 
 
-A Lasso at \code{lambda = 0} always needs pivoting, even for a sparse \code{x}. Its \code{rank} is \code{NA} where
-the solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse \code{x}. An update of a
-fit with one lambda stores m^2 / 2 numbers in its result, to speed up the next update, if m is at
-most 4000.
+K is the number of classes of a multinomial or of responses, and otherwise 1. pK can be up to
+2^31 - 1. Where m^2 numbers would be large beside \code{x}, these fits take more steps of a cheaper
+kind that needs no such matrix.
+
+A Gaussian Lasso at \code{lambda = 0} always needs pivoting, even for a sparse \code{x}. Its \code{rank} is \code{NA}
+where the solution needed none and np min(n, p) is above 3e11, or 1e10 for a sparse \code{x}. An
+update of a Gaussian fit of one lambda stores m^2 / 2 numbers in its result, to speed up the next
+update, if m is at most 4000.
 }
 
 \section{Scale}{
@@ -58,6 +63,17 @@ can where columns are all but constant. It is found again with each penalty rais
 \code{vanishing_lambda} means that the dual at 0 may hold only to that 1e-13 as well.
 
 A solver that cannot certify its answer gives an error and returns nothing.
+}
+
+\section{Other families and groups}{
+
+The same test applies to the loss's gradient on the data, for each column or group, and has a
+rounding level of the same kind. At lambda = 0, \code{kkt} is the largest gradient as a share of the
+largest that its columns could have at the null fit.
+
+Some family objects have a loss that is not convex, such as \code{gaussian("log")} and
+\code{binomial("cauchit")}. The certificate then shows a stationary point, as \code{\link[stats:glm]{stats::glm()}} finds,
+and not that it is the best one. A family that is called in R runs on one thread.
 }
 
 \section{Formulas}{

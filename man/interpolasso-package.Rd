@@ -6,8 +6,15 @@
 \alias{interpolasso-package}
 \title{interpolasso: Exact Lasso Paths, Minimum-Norm Interpolators and Their Risk}
 \description{
-Computes the exact Lasso path down to the minimum l1-norm interpolator, with a certificate of optimality in every fit, and predicts its risk by approximate message passing and state evolution, following Li and Wei (2021) \doi{10.48550/arXiv.2110.09502}. Also fits ridge regression, gradient descent and max-margin classifiers, each with its asymptotics, and updates fits as data arrive.
+Fits Lasso, elastic-net, group and relaxed paths for linear, generalised linear, multinomial, Cox and Huber regression, with a certificate of optimality in every fit. The linear path is exact down to the minimum l1-norm interpolator, whose risk is predicted by approximate message passing and state evolution, following Li and Wei (2021) \doi{10.48550/arXiv.2110.09502}. Also fits ridge regression, gradient descent and max-margin classifiers, each with its asymptotics, and updates fits as data arrive.
 }
+\section{Where to start}{
+
+\code{\link[=lasso_path]{lasso_path()}} fits every family, \code{\link[=cv_lasso]{cv_lasso()}} chooses lambda, and \code{\link[=assess]{assess()}} scores new rows.
+\code{\link[=min_norm]{min_norm()}} and \code{\link[=max_margin]{max_margin()}} are the ends of the Gaussian and logistic paths, and
+\code{\link[=risk_curve]{risk_curve()}} and \code{\link[=margin_theory]{margin_theory()}} predict their errors.
+}
+
 \section{Options}{
 
 \itemize{
@@ -43,8 +50,13 @@ Errors have the class \code{interpolasso_error}, and one that gives the cause:\t
 }
 
 
-A warning about the data, such as numbers left as text, has the class
-\code{interpolasso_input_warning}.
+Warnings have a class for their cause too:\tabular{ll}{
+   Class \tab Cause \cr
+   \code{interpolasso_input_warning} \tab An argument or the data, such as numbers left as text \cr
+   \code{interpolasso_edge_warning} \tab A default grid that ends at the edge of a family's valid range \cr
+   \code{interpolasso_refit_warning} \tab Solutions of a relaxed path that have no refit \cr
+   \code{interpolasso_convergence_warning} \tab An iteration or a grid's growth that stopped short \cr
+}
 }
 
 \section{Saving results}{
