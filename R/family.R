@@ -5,7 +5,7 @@ families <- list()
 
 #   read       function(y, n, weights, family). Checks some rows, and returns their `y` as the core
 #              reads it, their `weights` times any numbers of trials, and the `family`.
-#   settle     function(family, rows). Checks all the rows of a fit together, and returns the family.
+#   settle     function(family, rows). Checks a fit's rows together, and returns the family.
 #   spec       function(family, rows): the list that src/family.h describes
 #   mean       function(eta, family): the inverse link, on the result of linear_predictors()
 #   title      function(family): its name in print

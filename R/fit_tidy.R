@@ -10,8 +10,9 @@
 #' @param ... Must be empty.
 #' @return A tibble. `tidy()` has a row for each coefficient, with its `term` and `estimate`. For a
 #'   path it also has the `step` along it, the value of `s` under its own name, such as `lambda`,
-#'   and on a Lasso's grid `dev.ratio`, unless `gamma` blends two fits. With several linear predictors
-#'   it starts with the `class` or `response`. `glance()` has one row, which describes the whole fit.
+#'   and on a Lasso's grid `dev.ratio`, unless `gamma` blends two fits. With several linear
+#'   predictors it starts with the `class` or `response`. `glance()` has one row, which describes
+#'   the whole fit.
 #' @examplesIf requireNamespace("generics", quietly = TRUE)
 #' fit <- lasso_path(mpg ~ ., mtcars)
 #' generics::tidy(fit, s = 1)

@@ -66,9 +66,9 @@ add_rows.default <- function(fit, x = NULL, y = NULL, weights = NULL, offset = N
   data <- given_data(fit$layout, x, y, data)
   weights <- row_argument(substitute(weights), weights, data, parent.frame())
   offset <- row_argument(substitute(offset), offset, data, parent.frame())
+  weights <- weights %||% own_weights(model, data)
   new <- unless_incomplete(
-    more_rows(fit$layout, x, y, weights %||% own_weights(model, data), offset, data, fit_family(fit)),
-    model$na.action
+    more_rows(fit$layout, x, y, weights, offset, data, fit_family(fit)), model$na.action
   )
   fit$omitted <- omitted_count(fit) + new$omitted
   fit$na.action <- joined_omissions(fit, new, data)

@@ -29,7 +29,8 @@
 #' @section Arguments:
 #' * `weights`, `offset` and `foldid`, where the function has them, and `subset`: vectors with a
 #'   value for each row of `data`, which may be named among its columns, as in [stats::lm()]. The
-#'   formula may also hold `offset()` terms. With several classes or responses an offset is a matrix.
+#'   formula may also hold `offset()` terms. With several classes or responses an offset is a
+#'   matrix.
 #' * `na.action`: what to do with incomplete rows, such as [stats::na.omit()] (R's default) or
 #'   [stats::na.exclude()]. Their weights, offsets and folds go with them, and the fit prints how
 #'   many there were. A row where `subset` is `NA` is incomplete.

@@ -61,6 +61,13 @@ excluded_columns <- function(exclude, layout, x, y, weights) {
   as.integer(check_numbers(exclude, "exclude", lower = 1, upper = layout$p, whole = TRUE))
 }
 
+# A formula passes on its own intercept, which nobody asked for.
+check_intercept_applies <- function(intercept, input) {
+  if (intercept && !input$family$has_intercept && is.null(input$call)) {
+    warn_input("`intercept = TRUE` changes nothing, since Cox's model has no intercept.")
+  }
+}
+
 lasso_grid <- function(lambda, nlambda, ratio, dfmax, pmax) {
   grid <- list()
   if (!is.null(lambda)) grid$lambda <- check_lambda(lambda)

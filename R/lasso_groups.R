@@ -38,18 +38,23 @@ widen_groups <- function(settings, labels, p, count) {
 # `penalty.factor` with a value for each column, if it was given with one for each group.
 spread_over_groups <- function(factors, group, labels, layout) {
   factors <- plain_vector(factors)
-  names <- value_names(factors)
-  if (is.null(group) || !is_numbers(factors) || length(factors) == 0) {
+  if (!is_numbers(factors)) {
     return(factors)
   }
-  if (!is.null(names) && all(names %in% labels) && !anyDuplicated(names)) {
-    if (!all(names %in% column_names(layout))) {
-      at <- match(labels, names)
-      return(replace(as.vector(factors)[at], is.na(at), 1))
-    }
+  names <- value_names(factors)
+  if (is.null(names)) {
+    return(spread_in_order(factors, group, labels))
   }
+  if (!all(names %in% labels) || anyDuplicated(names) || all(names %in% column_names(layout))) {
+    return(factors)
+  }
+  at <- match(labels, names)
+  replace(as.vector(factors)[at], is.na(at), 1)
+}
+
+spread_in_order <- function(factors, group, labels) {
   distinct <- unique(labels)
-  if (!is.null(names) || length(factors) != length(distinct) || length(factors) == layout$p) {
+  if (length(factors) != length(distinct) || length(factors) == length(labels)) {
     return(factors)
   }
   if (anyNA(labels) || (!identical(group, "terms") && is.unsorted(unique(group)))) {

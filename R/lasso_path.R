@@ -208,13 +208,11 @@ lasso_path.default <- function(x, y, lambda = NULL, nlambda = 100, lambda.min.ra
   glmnet <- if (...length() > 0) glmnet_arguments(...)
   family <- as_family(family, type.multinomial, standardize.response, cox.ties)
   input <- fit_input(x, y, weights, offset, intercept, family = family)
-  if (!family$has_intercept && !missing(intercept) && intercept && is.null(input$call)) {
-    warn_input("`intercept = TRUE` changes nothing, since Cox's model has no intercept.")
-  }
-  settings <- c(
-    lasso_settings(input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol, group, y),
-    relax_settings(relax, glmnet$maxp, glmnet$path)
+  if (!missing(intercept)) check_intercept_applies(intercept, input)
+  settings <- lasso_settings(
+    input, alpha, penalty.factor, exclude, lower.limits, upper.limits, tol, group, y
   )
+  settings <- c(settings, relax_settings(relax, glmnet$maxp, glmnet$path))
   grid <- lasso_grid(lambda, nlambda, lambda.min.ratio, dfmax %||% glmnet$dfmax, glmnet$pmax)
   standardize <- check_flag(standardize, "standardize")
   keep_data <- check_flag(keep.data, "keep.data")

@@ -66,7 +66,9 @@ lasso_figures <- function(fit, xvar, label, sign.lambda, type.coef, gamma) {
   axis <- switch(xvar,
     lambda = log_lambda_axis(fit$lambda[shown], sign.lambda),
     norm = list(at = sizes[shown], label = "L1 norm"),
-    dev = list(at = explained_share(fit, found, gamma)[shown], label = "Share of deviance explained")
+    dev = list(
+      at = explained_share(fit, found, gamma)[shown], label = "Share of deviance explained"
+    )
   )
   used <- sort(used_columns(fit$beta))
   parts <- if (is.matrix(found$a0)) each_predictor(found, fit) else list(found)
@@ -136,10 +138,8 @@ end_labels <- function(at, beta, colours) {
   room <- diff(range(at)) * min(0.4, 0.03 + 0.017 * max(nchar(rownames(beta)[shown])))
   # Every line keeps a row, so that the names take their lines' colours.
   text <- ifelse(seq_along(last) %in% shown, rownames(beta), "")
-  list(
-    layer = layer_text(end, unname(last), text, leftward, group = seq_along(last), colour = colours),
-    xlim = range(at, end + if (leftward) -room else room)
-  )
+  layer <- layer_text(end, unname(last), text, leftward, group = seq_along(last), colour = colours)
+  list(layer = layer, xlim = range(at, end + if (leftward) -room else room))
 }
 
 coefficient_figure <- function(fit) {

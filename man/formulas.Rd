@@ -36,7 +36,8 @@ only through a formula.
 \itemize{
 \item \code{weights}, \code{offset} and \code{foldid}, where the function has them, and \code{subset}: vectors with a
 value for each row of \code{data}, which may be named among its columns, as in \code{\link[stats:lm]{stats::lm()}}. The
-formula may also hold \code{offset()} terms. With several classes or responses an offset is a matrix.
+formula may also hold \code{offset()} terms. With several classes or responses an offset is a
+matrix.
 \item \code{na.action}: what to do with incomplete rows, such as \code{\link[stats:na.fail]{stats::na.omit()}} (R's default) or
 \code{\link[stats:na.fail]{stats::na.exclude()}}. Their weights, offsets and folds go with them, and the fit prints how
 many there were. A row where \code{subset} is \code{NA} is incomplete.

@@ -32,8 +32,9 @@ glance.interpolasso_fit(x, ...)
 \value{
 A tibble. \code{tidy()} has a row for each coefficient, with its \code{term} and \code{estimate}. For a
 path it also has the \code{step} along it, the value of \code{s} under its own name, such as \code{lambda},
-and on a Lasso's grid \code{dev.ratio}, unless \code{gamma} blends two fits. With several linear predictors
-it starts with the \code{class} or \code{response}. \code{glance()} has one row, which describes the whole fit.
+and on a Lasso's grid \code{dev.ratio}, unless \code{gamma} blends two fits. With several linear
+predictors it starts with the \code{class} or \code{response}. \code{glance()} has one row, which describes
+the whole fit.
 }
 \description{
 Methods for the \code{tidy()} and \code{glance()} of the generics and broom packages.

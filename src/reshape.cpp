@@ -84,7 +84,7 @@ Rcpp::List split_rows_cpp(const Rcpp::IntegerVector& rows, const Rcpp::IntegerVe
   return blocks;
 }
 
-// For each column of a sparse matrix, the number of distinct `labels` among the rows of its entries.
+// For each column of a sparse matrix, the number of distinct `labels` among its entries' rows.
 // The labels are from 1 to their number, and repeat down the rows.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector distinct_counts_cpp(const Rcpp::IntegerVector& rows,

@@ -82,22 +82,24 @@ uses_of <- function(result) {
     refit = function(x) lapply(list(NULL, s), function(s) dense(coef(x, s = s, gamma = 0.5))),
     residuals = function(x) residuals(x, s = s), assess = function(x) assess(x, s = s)
   )
-  updates <- inherits(result, c("lasso_path", "min_norm")) && !inherits(result, "stream_fit")
   uses[switch(class(result)[1],
     row_stream = c("print", "fit"),
     interpolasso_prior = c("print", "solve"),
     interpolasso_model = c("print", "curve"),
     design_spectrum = c("print", "plot", "loss"),
-    if (is.data.frame(result)) {
-      c("plot", "columns")
-    } else {
-      c(
-        "print", "plot", "coef", "predict", "summary", if (updates) "grow",
-        if (inherits(fit, "lasso_path") && !inherits(fit, "stream_fit")) c("residuals", "assess"),
-        if (!is.null(result[["relaxed"]]) && updates) "refit"
-      )
-    }
+    if (is.data.frame(result)) c("plot", "columns") else uses_of_fit(result, fit)
   )]
+}
+
+# `fit` is the result, or a cross-validation's fit to all rows.
+uses_of_fit <- function(result, fit) {
+  has_rows <- !inherits(fit, "stream_fit")
+  c(
+    "print", "plot", "coef", "predict", "summary",
+    if (has_rows && inherits(result, c("lasso_path", "min_norm"))) "grow",
+    if (has_rows && inherits(fit, "lasso_path")) c("residuals", "assess"),
+    if (inherits(result[["relaxed"]], "lasso_path")) "refit"
+  )
 }
 
 use_results <- function(results) {

@@ -95,14 +95,16 @@ test_that("a formula takes a matrix of offsets, and drops its incomplete rows", 
   expect_equal(all_coefficients(inside), expected)
   expect_equal(all_coefficients(outside), expected)
   expect_equal(predict(inside, data), predict(outside, data, newoffset = data$o))
-  expect_equal(coef(add_rows(inside, data[1:5, ])), coef(add_rows(outside, data[1:5, ], offset = o)))
+  more <- data[1:5, ]
+  expect_equal(coef(add_rows(inside, more)), coef(add_rows(outside, more, offset = o)))
 })
 
 test_that("new rows keep the classes, and may bring strata", {
   fit <- lasso_path(Species ~ ., iris[1:100, ], "binomial", lambda = lambda)
   expect_refused(add_rows(fit, iris[101, ]), "has not seen: `virginica`")
   expect_refused(drop_rows(fit, 1:50), "only the class `versicolor`")
-  expect_refused(drop_rows(lasso_path(Species ~ ., iris, "multinomial", lambda = 1), 1:50), "setosa")
+  fit <- lasso_path(Species ~ ., iris, "multinomial", lambda = 1)
+  expect_refused(drop_rows(fit, 1:50), "setosa")
   data <- data.frame(problems$efron[c("x", "y")], g = replace(rep(3:1, each = 20), 50, NA))
   cox <- function(rows) {
     formula <- cbind(time = y.time, status = y.status) ~ . + strata(g)

@@ -77,7 +77,8 @@ test_that("lambda = 0 is glm(), with its residuals, in C++ and in R", {
         expect_coef(fit, unname(coef(reference)), tolerance = 1e-6)
         expect_equal(deviance(fit), deviance(reference))
         expect_equal(fit$nulldev, reference$null.deviance)
-        expect_equal(predict(fit, data, type = "response")[, 1], fitted(reference), tolerance = 1e-6)
+        means <- predict(fit, data, type = "response")
+        expect_equal(means[, 1], fitted(reference), tolerance = 1e-6)
         for (type in c("response", "pearson", "deviance")) {
           expect_equal(
             residuals(fit, type = type)[, 1], residuals(reference, type),
@@ -91,7 +92,8 @@ test_that("lambda = 0 is glm(), with its residuals, in C++ and in R", {
 
 test_that("named families have the residuals of their objects", {
   for (name in c("binomial", "poisson")) {
-    fits <- lapply(list(name, get(name)), lasso_path, x = problems[[name]]$x, y = problems[[name]]$y)
+    problem <- problems[[name]]
+    fits <- lapply(list(name, get(name)), lasso_path, x = problem$x, y = problem$y)
     for (type in c("response", "pearson", "deviance")) {
       expect_equal(residuals(fits[[1]], type = type), residuals(fits[[2]], type = type))
     }
@@ -130,6 +132,19 @@ test_that("lambda = 0 is coxph(), with strata, weights and missing values", {
   }
 })
 
+expect_same_predictions <- function(fit, peer, x) {
+  at <- function(object, type) predict(object, x, s = object$lambda[3:4], type = type)
+  for (type in c("link", "response", if (!is.null(fit$classnames)) "class")) {
+    testthat::expect_equal(unname(at(fit, type)), unname(at(peer, type)), tolerance = 1e-5)
+  }
+  expected <- unname(unlist(at(peer, "nonzero")))
+  # Where predictors share their columns, glmnet 4 counts the intercept among them.
+  if (joins_predictors(fit_family(fit)) && utils::packageVersion("glmnet") < "5.0") {
+    expected <- expected[expected > 1] - 1L
+  }
+  testthat::expect_equal(unname(unlist(at(fit, "nonzero"))), expected)
+}
+
 test_that("grids, fields, shapes and predictions are converged glmnet's", {
   skip_if_not_installed("glmnet")
   kinds <- c("binomial", "poisson", "multinomial", "grouped", "mgaussian", "standardised")
@@ -146,16 +161,14 @@ test_that("grids, fields, shapes and predictions are converged glmnet's", {
       expect_equal(fit[["dfmat"]][, -1], peer[["dfmat"]][, -1])
       dense <- function(beta) if (is.list(beta)) lapply(beta, as.matrix) else as.matrix(beta)
       expect_equal(dense(fit$beta), dense(peer$beta), tolerance = 1e-5)
-      s <- fit$lambda[3:4]
-      for (type in c("link", "response", if (!is.null(fit$classnames)) "class")) {
-        bare <- function(object) unname(predict(object, problem$x[1:7, ], s = s, type = type))
-        expect_equal(bare(fit), bare(peer), tolerance = 1e-5)
-      }
-      # Where predictors share their columns, glmnet 4 counts the intercept among them.
-      shared <- joins_predictors(fit_family(fit)) && utils::packageVersion("glmnet") < "5.0"
-      expected <- unname(unlist(predict(peer, s = peer$lambda[3:4], type = "nonzero")))
-      if (shared) expected <- expected[expected > 1] - 1L
-      expect_equal(unname(unlist(predict(fit, s = s, type = "nonzero"))), expected)
+      expect_same_predictions(fit, peer, problem$x[1:7, ])
     }
+  }
+})
+
+test_that("threads change no result", {
+  for (problem in withr::with_seed(5, family_problems(150, 200))[c("binomial", "grouped", "own")]) {
+    fit <- function(threads) fit_problem(problem, nlambda = 10, dfmax = 40, threads = threads)
+    expect_equal(all_coefficients(fit(2)), all_coefficients(fit(1)), tolerance = 1e-7)
   }
 })

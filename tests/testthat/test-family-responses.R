@@ -85,7 +85,8 @@ test_that("every form of survival times and strata gives one fit", {
   skip_if_not_installed("glmnet")
   times <- problems$efron$y
   y <- survival::Surv(times[, 1], times[, 2])
-  for (form in list(y, times[, 2:1], data.frame(times), cbind(start = 0, stop = times[, 1], times))) {
+  spells <- cbind(start = 0, stop = times[, 1], times)
+  for (form in list(y, times[, 2:1], data.frame(times), spells)) {
     expect_equal(at(form, "cox"), at(times, "cox"))
   }
   data <- data.frame(x, times, g = rep(1:3, 20))

@@ -38,7 +38,10 @@ test_that("a solution without a refit is NA on the grid, and an error by name", 
     lacking <- is.na(fit$relaxed$dev.ratio)
     expect_identical(lacking[c(1, 8)], c(FALSE, TRUE))
     expect_output(print(fit), paste(sum(lacking), "of 8 solutions have no unpenalised refit"))
-    expect_warning(eta <- predict(fit, problem$x, gamma = 0.5), class = "interpolasso_refit_warning")
+    expect_warning(
+      eta <- predict(fit, problem$x, gamma = 0.5),
+      class = "interpolasso_refit_warning"
+    )
     expect_identical(unname(apply(is.na(eta), length(dim(eta)), all)), lacking)
     expect_warning(expect_identical(is.na(deviance(fit, gamma = 0)), lacking), "relaxed fit is NA")
     expect_refused(coef(fit, s = fit$lambda[8], gamma = 0), "no relaxed fit at `s`")
