@@ -19,21 +19,18 @@ class CoxSums {
   bool sum_risks(const RiskSets& sets, const double* eta) {
     shift_ = sets.events() > 0 ? eta[sets.event_row[sets.events() / 2]] : 0;
     if (!find_risks(sets, eta)) return false;
-    surviving_.assign(sets.intervals.nodes(), Number{});
+    surviving_.resize(sets.intervals.nodes());
+    for (Number& sum : surviving_) sum = Number{};
     for (Index i = 0; i < sets.rows(); ++i) surviving_[sets.survived[i]] += risk_[i];
     sets.intervals.spread(surviving_);
     failing_.resize(sets.times());
-    event_surviving_.resize(sets.events());
-    event_failing_.resize(sets.events());
-    for (Index t = 0; t < sets.times(); ++t) {
-      const Index begin = sets.first_event[t], end = sets.first_event[t + 1];
-      Number sum = risk_[sets.event_row[begin]];
-      for (Index e = begin + 1; e < end; ++e) sum += risk_[sets.event_row[e]];
+    for (Index t = 0; t < sets.times(); ++t)
+      failing_[t] = risk_[sets.event_row[sets.first_event[t]]];
+    for (const Index t : sets.tied_times) {
+      Number sum = failing_[t];
+      for (Index e = sets.first_event[t] + 1; e < sets.first_event[t + 1]; ++e)
+        sum += risk_[sets.event_row[e]];
       failing_[t] = sum;
-      for (Index e = begin; e < end; ++e) {
-        event_surviving_[e] = surviving_[t];
-        event_failing_[e] = Number(sets.remaining[e]) * sum;
-      }
     }
     return true;
   }
@@ -46,14 +43,10 @@ class CoxSums {
 
   // sum_risks() must have succeeded at this eta.
   double evaluate(const RiskSets& sets, const double* eta, double* residual) {
-    double value = find_hazards(sets);
     hazard_.resize(sets.intervals.nodes());
-    for (Index t = 0; t < sets.times(); ++t) {
-      Number sum = event_hazard_[sets.first_event[t]];
-      for (Index e = sets.first_event[t] + 1; e < sets.first_event[t + 1]; ++e)
-        sum += event_hazard_[e];
-      hazard_[t] = sum;
-    }
+    // Without ties, each time is one event.
+    double value = sets.tied_times.empty() ? find_hazards(sets, surviving_, failing_, hazard_)
+                                           : find_tied_hazards(sets);
     sets.intervals.collect(hazard_);
     for (Index i = 0; i < sets.rows(); ++i) {
       residual[i] = -static_cast<double>(risk_[i] * hazard_[sets.survived[i]]);
@@ -71,6 +64,7 @@ class CoxSums {
   }
 
  private:
+  using Numbers = std::vector<Number>;
   static constexpr bool kIsPlain = std::is_same_v<Number, double>;
 
   bool find_risks(const RiskSets& sets, const double* eta) {
@@ -88,22 +82,41 @@ class CoxSums {
     }
   }
 
-  // Returns the loss's first term.
-  double find_hazards(const RiskSets& sets) {
-    event_hazard_.resize(sets.events());
+  // Each vector starts with an entry for each event. Returns the loss's first term.
+  static double find_hazards(const RiskSets& sets, const Numbers& surviving, const Numbers& failing,
+                             Numbers& hazard) {
     if constexpr (kIsPlain) {
       return kernels::active().losses.hazards(sets.events(), sets.event_weight.data(),
-                                              event_surviving_.data(), event_failing_.data(),
-                                              event_hazard_.data());
+                                              surviving.data(), failing.data(), hazard.data());
     } else {
       double value = 0;
       for (Index e = 0; e < sets.events(); ++e) {
-        event_hazard_[e] = Number(sets.event_weight[e]) / (event_surviving_[e] + event_failing_[e]);
-        value +=
-            sets.event_weight[e] * logarithm(Number(1) + event_surviving_[e] / event_failing_[e]);
+        hazard[e] = Number(sets.event_weight[e]) / (surviving[e] + failing[e]);
+        value += sets.event_weight[e] * logarithm(Number(1) + surviving[e] / failing[e]);
       }
       return value;
     }
+  }
+
+  // The same by way of the events, whose hazards are then summed at each time.
+  double find_tied_hazards(const RiskSets& sets) {
+    for (Numbers* each : {&event_surviving_, &event_failing_, &event_hazard_})
+      each->resize(sets.events());
+    for (Index t = 0; t < sets.times(); ++t) {
+      const Number others = surviving_[t], own = failing_[t];
+      for (Index e = sets.first_event[t]; e < sets.first_event[t + 1]; ++e) {
+        event_surviving_[e] = others;
+        event_failing_[e] = Number(sets.remaining[e]) * own;
+      }
+    }
+    const double value = find_hazards(sets, event_surviving_, event_failing_, event_hazard_);
+    for (Index t = 0; t < sets.times(); ++t) {
+      Number sum = event_hazard_[sets.first_event[t]];
+      for (Index e = sets.first_event[t] + 1; e < sets.first_event[t + 1]; ++e)
+        sum += event_hazard_[e];
+      hazard_[t] = sum;
+    }
+    return value;
   }
 
   // Returns the loss's second term at this time.
@@ -124,9 +137,9 @@ class CoxSums {
   }
 
   double shift_ = 0;
-  std::vector<Number> risk_, surviving_, failing_, hazard_;
+  Numbers risk_, surviving_, failing_, hazard_;
   // For each event: O_t, c_e D_t, and its weight over their sum.
-  std::vector<Number> event_surviving_, event_failing_, event_hazard_;
+  Numbers event_surviving_, event_failing_, event_hazard_;
 };
 
 }  // namespace interpolasso::lasso

@@ -102,11 +102,14 @@ struct RiskSets {
   Indices survived;
   // The events of time t start at first_event[t].
   Indices first_event, event_row;
+  // The times that have several.
+  Indices tied_times;
   // For each event, the mean weight of those at its time, and the share of them still at risk.
   std::vector<double> event_weight, remaining;
 
  private:
   void share_ties(Index t, Ties ties) {
+    if (tied(t) > 1) tied_times.push_back(t);
     const auto count = static_cast<double>(tied(t));
     double sum = 0;
     for (Index e = first_event[t]; e < first_event[t + 1]; ++e) sum += weight[event_row[e]];
