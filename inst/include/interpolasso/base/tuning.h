@@ -305,8 +305,11 @@ inline constexpr double kShortestBackup = 0.1, kLongestBackup = 0.7;
 inline constexpr Index kMostCorrectedBackups = 2;
 // Failed steps after which rounding is suspected, and iterations between tests for separation.
 inline constexpr Index kRejectionsBeforeLevel = 2, kSeparationInterval = 4;
-// Rounds of a pivoted step that stop many slots at once.
-inline constexpr Index kBoldRounds = 6;
+// A secant is forgotten once slots at rest make up this share of its curvature.
+inline constexpr double kStrayShare = 0.3;
+// A pivoted step is bold until so many rounds have gained nothing. It takes at most the second
+// number of rounds for each slot.
+inline constexpr Index kBoldSetbacks = 2, kPivotingRounds = 3;
 // A step on blocks reduces its violation to this share, in at most so many rounds and halvings. A
 // Cholesky factor costs one cycle for so many slots.
 inline constexpr double kBlockStepAccuracy = 0.05, kSlotsPerFactorCycle = 40;
@@ -322,7 +325,9 @@ inline constexpr double kNarrowestProduct = 6;
 // The iterations of a batch: with a fresh matrix, with a typical one, and at first guess with a
 // diagonal. The last grow by this factor from one batch to the next.
 inline constexpr Index kFreshIterations = 6;
-inline constexpr double kMatrixIterations = 10, kDiagonalIterations = 30, kIterationGrowth = 1.3;
+inline constexpr double kMatrixIterations = 10, kDiagonalIterations = 25, kIterationGrowth = 1.3;
+// The most slots for each row that such a guess assumes.
+inline constexpr double kMostFullness = 0.7;
 // A matrix is renewed between batches once its extra iterations have cost this share of a new one.
 inline constexpr double kDebtShare = 0.5;
 // Within a batch, it is renewed after these iterations and the cost of a new one: the first time,

@@ -143,7 +143,7 @@ class Batch {
     set_->cross(work_, values);
     for (Index k = 0; k < count; ++k) {
       Lane& own = lane(live[k]);
-      own.receive(loss[k], values.col(k));
+      own.receive(loss[k], values.col(k), is_prepared_ && !metrics.current().is_exact());
       if (!own.is_certified()) continue;
       outcomes_[live[k]] = Outcome::kCertified;
       if (screen_ != nullptr) screen_->remember(live[k], work_.lane(k));

@@ -1,86 +1,21 @@
-// A tableau that all lanes share, and the few pivots by which one lane differs from it. With
-// u = M delta, a swept slot has the input u and the output -delta, and any other the input delta
-// and the output u. Exchanging the slots D makes their outputs given, so their inputs change by the
-// t that solves T_DD t = (the outputs wanted) - (the outputs now).
+// The few pivots by which one lane differs from the shared tableau T. Exchanging the slots D makes
+// their outputs given, so their inputs change by the t that solves
+//
+//   T_DD t = (the outputs wanted) - (the outputs now).
+//
+// T_DD is kept as L diag(pivot) L'. A swept slot has a negative pivot, and any other a positive
+// one.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_EXCHANGES_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_EXCHANGES_H_
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
 
-#include "interpolasso/linalg/swept_matrix.h"
-#include "interpolasso/solvers/newton/hessian.h"
+#include "interpolasso/solvers/newton/shared_tableau.h"
 
 namespace interpolasso::lasso::newton {
 
-class SharedTableau {
- public:
-  explicit SharedTableau(Runtime& runtime) : matrix_("The Hessian", runtime), runtime_(runtime) {}
-
-  Index size() const { return matrix_.size(); }
-  bool is_swept(Index slot) const { return swept_[slot] != 0; }
-  // M_jj.
-  double diagonal(Index slot) const { return diagonal_[slot]; }
-
-  // Takes new columns of M, down to the end of their own square.
-  void append(Block& panel) {
-    forget_columns();
-    for (Index k = 0; k < panel.cols(); ++k) diagonal_.push_back(panel(size() + k, k));
-    Indices swept;
-    for (Index slot = 0; slot < size(); ++slot) {
-      if (is_swept(slot)) swept.push_back(slot);
-    }
-    Block products(size_of(swept), panel.cols());
-    for (Index k = 0; k < panel.cols(); ++k) {
-      for (Index i = 0; i < products.rows(); ++i)
-        products(i, k) = std::exchange(panel(swept[i], k), 0);
-    }
-    if (!swept.empty()) matrix_.sweep_columns(swept, products, panel);
-    matrix_.append(panel);
-    swept_.resize(size());
-  }
-
-  // Sweeps the slots from `first` on that are `wanted`, and no others. One that nearly depends on
-  // those before it would cost the whole matrix its digits, and is left to the lanes.
-  void sweep(Index first, const std::vector<char>& wanted) {
-    forget_columns();
-    Vector column(size());
-    for (const bool leaves : {true, false}) {
-      for (Index slot = first; slot < size(); ++slot) {
-        if (is_swept(slot) != leaves || (wanted[slot] != 0) == leaves) continue;
-        matrix_.column(slot, column.data());
-        if (!leaves && !(column[slot] > rounding::kLeastSharedPivot * diagonal_[slot])) continue;
-        matrix_.pivot(slot, column.data(), leaves);
-        swept_[slot] = wanted[slot];
-      }
-    }
-  }
-
-  Block times(const Block& inputs) { return matrix_.settled().times(inputs, runtime_); }
-
-  // T[, slot], which stays in place until the tableau changes.
-  const double* column(Index slot) {
-    columns_.resize(size());
-    if (columns_[slot].data() == nullptr) {
-      columns_[slot] = Scratch(size());
-      matrix_.column(slot, columns_[slot].data());
-    }
-    return columns_[slot].data();
-  }
-
- private:
-  void forget_columns() { columns_.clear(); }
-
-  SweptMatrix matrix_;
-  Runtime& runtime_;
-  std::vector<char> swept_;
-  std::vector<double> diagonal_;
-  std::vector<Scratch> columns_;
-};
-
-// T_DD = L diag(pivot) L'. A swept slot has a negative pivot, and any other a positive one.
 class Exchanges {
  public:
   const Indices& slots() const { return slots_; }
@@ -88,6 +23,50 @@ class Exchanges {
 
   // Unless it is `forced`, refuses a slot that depends on those that move.
   bool add(SharedTableau& tableau, Index slot, bool forced) {
+    if (!tableau.is_swept(slot)) return append(tableau, slot, forced);
+    Indices later = cut_from(first_weak(tableau));
+    later.push_back(slot);
+    restore(tableau, later);
+    return true;
+  }
+
+  void remove(SharedTableau& tableau, Index slot) {
+    const Index place = std::find(slots_.begin(), slots_.end(), slot) - slots_.begin();
+    const Index weak = first_weak(tableau);
+    Indices later = cut_from(weak);
+    if (place >= weak) {
+      later.erase(later.begin() + (place - weak));
+    } else {
+      const Indices spoilt = cut_from(delete_row(tableau, place));
+      later.insert(later.end(), spoilt.begin(), spoilt.end());
+    }
+    restore(tableau, later);
+  }
+
+  // t <- inverse(T_DD) t.
+  void solve(double* t) const {
+    forward(t);
+    for (Index i = 0; i < size_of(slots_); ++i) t[i] /= pivot_[i];
+    const auto axpy = kernels::active().axpy;
+    for (Index i = size_of(slots_) - 1; i > 0; --i) axpy(i, -t[i], &lower_[row_start(i)], 0, t);
+  }
+
+ private:
+  static Index row_start(Index row) { return row * (row - 1) / 2; }
+
+  // What follows a pivot that has all but cancelled loses its digits.
+  static bool is_weak(const SharedTableau& tableau, Index slot, double pivot) {
+    if (tableau.is_swept(slot)) return !(pivot < 0);
+    return !(pivot > rounding::kLeastSharedPivot * tableau.diagonal(slot));
+  }
+
+  Index first_weak(const SharedTableau& tableau) const {
+    Index i = 0;
+    while (i < size_of(slots_) && !is_weak(tableau, slots_[i], pivot_[i])) ++i;
+    return i;
+  }
+
+  bool append(SharedTableau& tableau, Index slot, bool forced) {
     const Index count = size_of(slots_);
     const double* column = tableau.column(slot);
     lower_.resize(row_start(count + 1));
@@ -96,7 +75,7 @@ class Exchanges {
     forward(row);
     double pivot = column[slot];
     for (Index i = 0; i < count; ++i) {
-      const double multiple = row[i] * inverse_pivot_[i];
+      const double multiple = row[i] / pivot_[i];
       pivot -= multiple * row[i];
       row[i] = multiple;
     }
@@ -109,30 +88,56 @@ class Exchanges {
       pivot = std::max(std::abs(pivot), rounding::kLeastPivot * diagonal);
     }
     slots_.push_back(slot);
-    inverse_pivot_.push_back(1 / pivot);
+    pivot_.push_back(pivot);
     held_.resize(tableau.size());
     held_[slot] = 1;
     return true;
   }
 
-  // Keeps the first `count` slots.
-  void truncate(Index count) {
-    for (Index i = count; i < size_of(slots_); ++i) held_[slots_[i]] = 0;
-    slots_.resize(count);
-    inverse_pivot_.resize(count);
+  // Returns the slots from this place on, which it takes out.
+  Indices cut_from(Index place) {
+    Indices later(slots_.begin() + place, slots_.end());
+    for (const Index slot : later) held_[slot] = 0;
+    slots_.resize(place);
+    pivot_.resize(place);
+    return later;
   }
 
-  // t <- inverse(T_DD) t.
-  void solve(double* t) const {
-    forward(t);
-    for (Index i = 0; i < size_of(slots_); ++i) t[i] *= inverse_pivot_[i];
-    for (Index i = size_of(slots_) - 1; i > 0; --i) {
-      kernels::active().axpy(i, -t[i], &lower_[row_start(i)], 0, t);
+  // Those that rest come first, since each makes room for one that moves.
+  void restore(SharedTableau& tableau, const Indices& slots) {
+    for (const bool swept : {true, false}) {
+      for (const Index slot : slots) {
+        if (tableau.is_swept(slot) == swept) append(tableau, slot, true);
+      }
     }
   }
 
- private:
-  static Index row_start(Index row) { return row * (row - 1) / 2; }
+  // The rows below take up the deleted column as an update of rank one. Returns how many rows of
+  // the factor are sound.
+  Index delete_row(const SharedTableau& tableau, Index place) {
+    double weight = pivot_[place];
+    held_[slots_[place]] = 0;
+    slots_.erase(slots_.begin() + place);
+    pivot_.erase(pivot_.begin() + place);
+    Vector update(size_of(slots_)), gain(size_of(slots_));
+    for (Index i = place; i < size_of(slots_); ++i) {
+      const double* old_row = lower_.data() + row_start(i + 1);
+      double* row = lower_.data() + row_start(i);
+      double left = old_row[place];
+      std::copy_n(old_row, place, row);
+      for (Index k = place; k < i; ++k) {
+        left -= update[k] * old_row[k + 1];
+        row[k] = old_row[k + 1] + gain[k] * left;
+      }
+      const double pivot = pivot_[i] + weight * left * left;
+      if (is_weak(tableau, slots_[i], pivot)) return i;
+      update[i] = left;
+      gain[i] = weight * left / pivot;
+      weight *= pivot_[i] / pivot;
+      pivot_[i] = pivot;
+    }
+    return size_of(slots_);
+  }
 
   void forward(double* t) const {
     const auto dot = kernels::active().dot;
@@ -142,7 +147,7 @@ class Exchanges {
   Indices slots_;
   std::vector<char> held_;
   // The rows of L below its diagonal.
-  std::vector<double> lower_, inverse_pivot_;
+  std::vector<double> lower_, pivot_;
 };
 
 }  // namespace interpolasso::lasso::newton

@@ -77,16 +77,20 @@ class Lane {
             guesses ? &force_ : &best_.correlation,
             &trial_.beta,
             &allowed_,
-            slack};
+            slack,
+            guesses};
   }
 
   // The metric must take this step, and then finish_step() gives the trial.
   Step plan_step(Index number) {
     Step step = plain_step(number);
     if (secants_.empty()) return step;
+    base_ = best_.beta;
     force_ = best_.excess;
-    secants_.before_step(force_);
+    secants_.before_step(base_, force_);
     force_ += best_.correlation - best_.excess;
+    penalty().add_secant(lambda(), best_.beta, base_, force_.data());
+    step.from = &base_;
     step.correlation = &force_;
     return step;
   }
@@ -95,10 +99,11 @@ class Lane {
     has_trial_ = true;
     backups_ = 0;
     is_at_edge_ = false;
-    if (secants_.empty()) return;
-    step_ = trial_.beta - best_.beta;
+    is_corrected_ = !secants_.empty();
+    if (!is_corrected_) return;
+    step_ = trial_.beta - base_;
     secants_.after_step(step_);
-    step_ += best_.beta;
+    step_ += base_;
     penalty().confine(lambda(), trial_.beta, step_);
     trial_.beta.swap(step_);
   }
@@ -116,8 +121,8 @@ class Lane {
            (std::abs(best_.objective) + set_->model.null_size * terms());
   }
 
-  // Takes the loss at the trial, and its correlations.
-  void receive(double loss, const VectorView& correlation) {
+  // Takes the loss at the trial, and its correlations. An exact metric leaves nothing to learn.
+  void receive(double loss, const VectorView& correlation, bool learns) {
     const bool was_guess = std::exchange(guess_, Vector()).size() > 0;
     has_trial_ = has_advanced_ = false;
     trial_.loss = loss;
@@ -138,7 +143,7 @@ class Lane {
     if (!(rise < -noise || trial_.error <= 1 || last >= 0 || (rise <= noise && first + last > 0))) {
       return reject(first > 0 ? first / (first - last) : 0, was_guess);
     }
-    if (!was_guess) learn(first, last);
+    if (learns && !was_guess) learn(first, last);
     accept();
   }
 
@@ -213,7 +218,16 @@ class Lane {
     }
     force_ = best_.correlation - trial_.correlation;
     penalty().add_secant(lambda(), best_.beta, trial_.beta, force_.data());
+    Indices stopped;
+    for (Index j = 0; j < step_.size(); ++j) {
+      const double at = trial_.beta[j];
+      const bool rests = at == 0 || at == penalty().lower[j] || at == penalty().upper[j];
+      if (rests && step_[j] != 0) stopped.push_back(j);
+    }
     secants_.add(step_, force_);
+    for (const Index j : stopped) {
+      secants_.note_rest(j, set_->model.null_curvature * std::pow(set_->norm()[j], 2));
+    }
   }
 
   void accept() {
@@ -226,7 +240,7 @@ class Lane {
     ++rejections_;
     if (std::isinf(best_.objective)) throw ConvergenceError("The loss is not finite at the start.");
     const bool gives_up = share == 0 || backups_ == tuning::kMostCorrectedBackups;
-    if (was_guess || (!secants_.empty() && gives_up)) return secants_.clear();
+    if (was_guess || (is_corrected_ && gives_up)) return secants_.clear();
     share = std::clamp(share, tuning::kShortestBackup, tuning::kLongestBackup);
     share_ = backups_++ == 0 ? share : share_ * share;
     trial_.beta = (best_.beta + share * step_).cwiseMax(penalty().lower).cwiseMin(penalty().upper);
@@ -240,12 +254,14 @@ class Lane {
   Vector allowed_, strictness_;
   Position best_, trial_;
   Secants secants_;
-  Vector guess_, force_, step_;
+  Vector guess_, base_, force_, step_;
   // How often the step has been shortened, and to what share.
   Index backups_ = 0;
   double share_ = 1;
   Index rejections_ = 0;
   bool has_trial_ = false, has_advanced_ = false, is_at_edge_ = false;
+  // Whether secants have shaped the trial.
+  bool is_corrected_ = false;
 };
 
 }  // namespace interpolasso::lasso::newton

@@ -18,18 +18,23 @@ struct Step {
   Index lane;
   double lambda, scale;
   const Penalty* penalty;
+  // The model is expanded about `from`, which need not be feasible.
   const Vector *from, *correlation;
   // Comes as a feasible guess.
   Vector* to;
   // A violation in block b that is below slack allowed[b] may be left.
   const Vector* allowed;
   double slack;
+  // Whether `from` and its correlations are extrapolated along the path.
+  bool is_guess;
 };
 
 class Metric {
  public:
   virtual ~Metric() = default;
 
+  // Whether M is the Hessian at each lane's own point, so that it needs no correction.
+  virtual bool is_exact() const { return false; }
   // Takes in the slots that have joined the working set.
   virtual void grow() = 0;
   // Prepares for new lanes, whose steps will be like this one.

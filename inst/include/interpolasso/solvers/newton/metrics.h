@@ -116,7 +116,15 @@ class Metrics {
     const double width = std::max(static_cast<double>(lanes), tuning::kNarrowestProduct);
     const double matrix =
         building_cost() / width + tuning::kMatrixIterations * matrix_iteration_cost();
-    return fits(set_->size()) && matrix < diagonal_iterations_ * gradient_cost();
+    return fits(set_->size()) &&
+           matrix < std::max(diagonal_iterations_, least_diagonal_iterations()) * gradient_cost();
+  }
+
+  // They grow as the root of the condition number, which is at least that of independent columns.
+  double least_diagonal_iterations() const {
+    const auto rows = static_cast<double>(model_.rows() * model_.predictors());
+    const double root = std::sqrt(std::min(size() / rows, tuning::kMostFullness));
+    return tuning::kDiagonalIterations * (1 + root) / (1 - root);
   }
 
   const Model& model_;

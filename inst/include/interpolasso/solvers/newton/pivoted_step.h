@@ -1,6 +1,6 @@
 // One lane's step under the elastic net, by an active-set method. A slot moves on one piece of its
-// penalty, or rests. The first rounds stop all slots that leave their pieces at once. That can
-// cycle, so later rounds go only as far as the first, which lowers the objective each time.
+// penalty, or rests. Bold rounds stop all slots that leave their pieces at once. That can cycle, so
+// once they gain nothing, rounds go only as far as the first, which lowers the objective each time.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
 
@@ -16,188 +16,219 @@ namespace interpolasso::lasso::newton {
 
 class PivotedStep {
  public:
-  // Guesses that a slot moves if it is off its kink and limits, or has a violation.
+  // Guesses that a slot moves if it is off its kink and limits.
   void pose(const Step& step) {
     step_ = step;
     net_ = step.penalty->as_elastic_net();
+    inverse_scale_ = 1 / step.scale;
     const Index size = step.to->size();
     force_ = *step.correlation - step.lambda * net_->ridge.cwiseProduct(*step.from);
-    moves_.assign(size, 0);
-    piece_.resize(size);
-    wanted_.resize(size);
-    for (Index j = 0; j < size; ++j) {
-      const double at = (*step.to)[j];
-      if ((at != 0 || !has_kink(j)) && at > net_->lower[j] && at < net_->upper[j]) {
-        release(j, at > 0);
-      } else if (const double excess = violation(j, force_[j]); excess != 0) {
-        release(j, excess > 0);
-      } else {
-        rest(j);
-      }
+    moves_.resize(size);
+    for (Vector* values : {&wanted_, &low_, &high_}) values->resize(size);
+    rising_.resize(size);
+    for (Index j = 0; j < size; ++j) place(j);
+  }
+
+  // Those slots, and the ones that the step's correlations would move.
+  std::vector<char> likely_moves() const {
+    std::vector<char> likely = moves_;
+    for (Index j = 0; j < low_.size(); ++j) likely[j] |= low_[j] > 0 || high_[j] < 0 ? 1 : 0;
+    return likely;
+  }
+
+  // The tableau's inputs, with 0 for those that exchanges will find.
+  void set_inputs(const SharedTableau& tableau, double* inputs) {
+    changed_.clear();
+    for (Index j = 0; j < wanted_.size(); ++j) {
+      const bool is_exchanged = differs(tableau, j);
+      inputs[j] = is_exchanged ? 0 : wanted_[j];
+      if (is_exchanged || exchanges_.holds(j)) changed_.push_back(j);
     }
   }
 
-  const std::vector<char>& moves() const { return moves_; }
-
-  // The tableau's inputs, with 0 for those that exchanges will find.
-  void set_inputs(const SharedTableau& tableau, double* inputs) const {
+  // Starts from the end of a like step instead, which is few pivots from its own.
+  void follow(const PivotedStep& other) {
+    *step_.to = *other.step_.to;
+    exchanges_ = other.exchanges_;
     for (Index j = 0; j < wanted_.size(); ++j) {
-      inputs[j] = tableau.is_swept(j) == (moves_[j] != 0) ? wanted_[j] : 0;
+      const double before = wanted_[j];
+      const char moved = moves_[j];
+      place(j);
+      if (wanted_[j] != before || moves_[j] != moved || exchanges_.holds(j)) changed_.push_back(j);
     }
   }
 
   // `outputs` is the tableau times `inputs`. Both are overwritten.
-  void solve(SharedTableau& tableau, Exchanges& exchanges, double* inputs, double* outputs) {
+  void solve(SharedTableau& tableau, double* inputs, double* outputs) {
     const Index size = wanted_.size();
-    Index forced = -1;
-    for (Index round = 0; round < tuning::kBoldRounds + size + size; ++round) {
-      exchange(tableau, exchanges, forced);
-      find_unknowns(tableau, exchanges, inputs, outputs);
-      const bool is_bold = round < tuning::kBoldRounds;
-      const bool stopped = advance(is_bold ? 1 : feasible_share(), is_bold);
-      const Index worst = is_bold || !stopped ? release_violators() : -1;
-      if (!stopped && worst < 0) return;
-      for (const Index j : stopped_) rest(j);
-      forced = stopped ? -1 : worst;
+    Index fewest = size + 1, setbacks = 0, forced = -1;
+    for (Index round = 0; round < tuning::kPivotingRounds * (size + 1); ++round) {
+      const bool is_singular = exchange(tableau, forced);
+      find_unknowns(tableau, inputs, outputs);
+      Indices leaving, entering;
+      for_each_outside(size, found_.data(), 1, low_.data(), high_.data(),
+                       [&](Index j) { (moves_[j] != 0 ? leaving : entering).push_back(j); });
+      const Index faults = size_of(leaving) + size_of(entering);
+      if (faults == 0) break;
+      if (faults >= fewest) ++setbacks;
+      fewest = std::min(fewest, faults);
+      const bool is_bold = setbacks < tuning::kBoldSetbacks && !is_singular;
+      if (!is_bold || leaving.empty()) advance(leaving);
+      for (const Index j : leaving) stop(j);
+      forced = leaving.empty() ? worst_of(entering) : -1;
+      if (!is_bold && !leaving.empty()) continue;
+      for (const Index j : entering) {
+        release(j, found_[j] < low_[j]);
+        changed_.push_back(j);
+      }
     }
+    if (changed_.empty()) advance_by(1);
   }
 
  private:
-  bool has_kink(Index j) const { return step_.lambda * net_->weight[j] > 0; }
-
-  // The part of a force on a resting slot that the penalty does not hold, or 0 if that is small.
-  double violation(Index j, double force) const {
-    const double at = (*step_.to)[j], slope = step_.lambda * net_->weight[j];
-    const double slack = step_.slack * (*step_.allowed)[j];
-    const double up = force - (at < 0 ? -slope : slope), down = force - (at > 0 ? slope : -slope);
-    if (up > slack && at < net_->upper[j]) return up;
-    return down < -slack && at > net_->lower[j] ? down : 0;
+  double slope(Index j) const { return step_.lambda * net_->weight[j]; }
+  bool differs(const SharedTableau& tableau, Index j) const {
+    return tableau.is_swept(j) != (moves_[j] != 0);
   }
 
-  // A moving slot's u is given, and a resting one's delta.
-  void release(Index j, bool rising) {
-    const double at = (*step_.to)[j], slope = step_.lambda * net_->weight[j];
-    const bool positive = at > 0 || (at == 0 && rising);
-    moves_[j] = 1;
-    piece_[j] = {positive && slope > 0 ? 0 : net_->lower[j],
-                 !positive && slope > 0 ? 0 : net_->upper[j]};
-    wanted_[j] = (force_[j] - (positive ? slope : -slope)) / step_.scale;
-  }
-  void rest(Index j) {
-    moves_[j] = 0;
-    wanted_[j] = (*step_.to)[j] - (*step_.from)[j];
+  Interval piece(Index j) const {
+    const bool has_kink = slope(j) > 0;
+    return {has_kink && rising_[j] != 0 ? 0 : net_->lower[j],
+            has_kink && rising_[j] == 0 ? 0 : net_->upper[j]};
   }
 
-  // Exchanges the slots that differ from the tableau. One that depends on others rests, unless it
-  // is `forced`, since its violation is usually theirs.
-  void exchange(SharedTableau& tableau, Exchanges& exchanges, Index forced) {
-    const auto differs = [&](Index j) { return tableau.is_swept(j) != (moves_[j] != 0); };
-    const Indices& slots = exchanges.slots();
-    const Index kept = std::find_if_not(slots.begin(), slots.end(), differs) - slots.begin();
-    Indices again(slots.begin() + kept, slots.end()), added;
-    for (Index j = 0; j < wanted_.size(); ++j) {
-      if (differs(j) && !exchanges.holds(j)) (moves_[j] != 0 ? added : again).push_back(j);
+  void place(Index j) {
+    const double at = (*step_.to)[j];
+    if ((at != 0 || slope(j) == 0) && at > net_->lower[j] && at < net_->upper[j]) {
+      release(j, at > 0);
+    } else {
+      rest(j);
     }
-    exchanges.truncate(kept);
+  }
+
+  // A moving slot's u is given, and its -delta must keep it on its piece.
+  void release(Index j, bool rises) {
+    const double at = (*step_.to)[j], from = (*step_.from)[j];
+    moves_[j] = 1;
+    rising_[j] = at > 0 || (at == 0 && rises) ? 1 : 0;
+    wanted_[j] = (force_[j] - (2 * rising_[j] - 1) * slope(j)) * inverse_scale_;
+    const Interval ends = piece(j);
+    low_[j] = from - ends.high;
+    high_[j] = from - ends.low;
+  }
+
+  // A resting slot's delta is given, and its u must leave a force that the penalty can hold.
+  void rest(Index j) {
+    const double at = (*step_.to)[j], slack = step_.slack * (*step_.allowed)[j];
+    moves_[j] = 0;
+    wanted_[j] = at - (*step_.from)[j];
+    const double up = at < 0 ? -slope(j) : slope(j), down = at > 0 ? slope(j) : -slope(j);
+    low_[j] = at < net_->upper[j] ? (force_[j] - up - slack) * inverse_scale_ : -kInfinity;
+    high_[j] = at > net_->lower[j] ? (force_[j] - down + slack) * inverse_scale_ : kInfinity;
+  }
+
+  double end_of(Index j) const { return found_[j] < low_[j] ? piece(j).high : piece(j).low; }
+
+  void stop(Index j) {
+    (*step_.to)[j] = end_of(j);
+    rest(j);
+    changed_.push_back(j);
+  }
+
+  // Exchanges the slots that differ from the tableau, first those that come to rest. One that
+  // depends on others rests too, since its violation is usually theirs, unless it is `forced` or
+  // was moving already. Returns whether such a slot moves.
+  bool exchange(SharedTableau& tableau, Index forced) {
+    bool is_singular = false;
+    const auto settle = [&](Index j) {
+      if (differs(tableau, j) == exchanges_.holds(j)) return;
+      if (exchanges_.holds(j)) return exchanges_.remove(tableau, j);
+      if (exchanges_.add(tableau, j, false)) return;
+      const double at = (*step_.to)[j];
+      if (j != forced && (slope(j) == 0 || at == piece(j).low || at == piece(j).high))
+        return rest(j);
+      is_singular = exchanges_.add(tableau, j, true);
+    };
+    if (forced >= 0) settle(forced);
     for (const bool moving : {false, true}) {
-      for (const Index j : again) {
-        if (differs(j) && (moves_[j] != 0) == moving) exchanges.add(tableau, j, true);
+      for (const Index j : changed_) {
+        if ((moves_[j] != 0) == moving) settle(j);
       }
     }
-    if (forced >= 0 && differs(forced) && !exchanges.holds(forced))
-      exchanges.add(tableau, forced, true);
-    for (const Index j : added) {
-      if (j != forced && !exchanges.add(tableau, j, false)) rest(j);
-    }
+    return is_singular;
   }
 
-  // Sets `found_` to a moving slot's delta, and to a resting one's u.
-  void find_unknowns(SharedTableau& tableau, const Exchanges& exchanges, double* inputs,
-                     double* outputs) {
+  // Sets `found_` to a moving slot's -delta, and to a resting one's u.
+  void find_unknowns(SharedTableau& tableau, double* inputs, double* outputs) {
     const Index size = wanted_.size();
-    for (Index j = 0; j < size; ++j) {
-      if (inputs[j] == wanted_[j] || exchanges.holds(j)) continue;
+    for (const Index j : changed_) {
+      if (inputs[j] == wanted_[j] || exchanges_.holds(j)) continue;
       kernels::active().axpy(size, wanted_[j] - inputs[j], tableau.column(j), 0, outputs);
       inputs[j] = wanted_[j];
     }
-    const Indices& slots = exchanges.slots();
+    changed_.clear();
+    const Indices& slots = exchanges_.slots();
     const Index count = size_of(slots);
     Vector t(count);
-    starts_.resize(count);
     for (Index i = 0; i < count; ++i) {
       const Index j = slots[i];
       t[i] = (tableau.is_swept(j) ? -wanted_[j] : wanted_[j]) - outputs[j];
-      starts_[i] = tableau.column(j);
     }
-    exchanges.solve(t.data());
+    exchanges_.solve(t.data());
     found_ = Vector::Map(outputs, size);
-    if (size_of(order_) < count) order_ = index_range(2 * count);
-    kernels::active().combine(size, {nullptr, 0, count, order_.data(), nullptr, starts_.data()},
-                              {t.data(), 1, count, 1}, 1, found_.data(), size);
-    for (Index j = 0; j < size; ++j) found_[j] *= moves_[j] != 0 ? -1 : 1;
-    for (Index i = 0; i < count; ++i) found_[slots[i]] = inputs[slots[i]] + t[i];
+    tableau.add_columns(slots, t.data(), found_.data());
+    for (Index i = 0; i < count; ++i) {
+      const Index j = slots[i];
+      found_[j] = (tableau.is_swept(j) ? 1 : -1) * (inputs[j] + t[i]);
+    }
   }
 
-  // The share of the way to its target at which a slot reaches the end of its piece, or 1.
-  double share_within(Index j) const {
-    const double at = (*step_.to)[j], target = (*step_.from)[j] + found_[j];
-    const double end = std::clamp(target, piece_[j].low, piece_[j].high);
-    return end == target ? 1 : (end - at) / (target - at);
-  }
+  double target(Index j) const { return (*step_.from)[j] - found_[j]; }
 
-  double feasible_share() const {
+  // Goes as far as the first of the slots that would leave their pieces, and keeps that alone.
+  void advance(Indices& leaving) {
+    const auto share_of = [&](Index j) {
+      const double at = (*step_.to)[j];
+      return end_of(j) == at ? 0 : std::min((end_of(j) - at) / (target(j) - at), 1.0);
+    };
     double share = 1;
-    for (Index j = 0; j < wanted_.size(); ++j) {
-      if (moves_[j] != 0) share = std::min(share, share_within(j));
-    }
-    return share;
+    for (const Index j : leaving) share = std::min(share, share_of(j));
+    leaving.erase(std::remove_if(leaving.begin(), leaving.end(),
+                                 [&](Index j) { return share_of(j) > share; }),
+                  leaving.end());
+    if (share > 0) advance_by(share);
   }
 
-  // Goes a share of the way, and returns whether a slot was stopped.
-  bool advance(double share, bool is_bold) {
+  void advance_by(double share) {
     Vector& to = *step_.to;
-    stopped_.clear();
-    for (Index j = 0; j < wanted_.size(); ++j) {
+    for (Index j = 0; j < to.size(); ++j) {
       if (moves_[j] == 0) continue;
-      const double target = (*step_.from)[j] + found_[j];
-      const double end = std::clamp(target, piece_[j].low, piece_[j].high);
-      if (end != target && (is_bold || share_within(j) <= share)) {
-        to[j] = end;
-        stopped_.push_back(j);
-      } else if (share == 1) {
-        to[j] = end;
-      } else {
-        to[j] = std::clamp(to[j] + share * (target - to[j]), piece_[j].low, piece_[j].high);
-      }
+      const Interval ends = piece(j);
+      to[j] = std::min(std::max(to[j] + share * (target(j) - to[j]), ends.low), ends.high);
     }
-    return !stopped_.empty();
   }
 
-  // Returns the worst of them, or -1.
-  Index release_violators() {
-    Index worst = -1;
-    double largest = 0;
-    for (Index j = 0; j < wanted_.size(); ++j) {
-      if (moves_[j] != 0) continue;
-      const double excess = violation(j, force_[j] - step_.scale * found_[j]);
-      if (excess == 0) continue;
-      release(j, excess > 0);
-      if (std::abs(excess) <= largest * (*step_.allowed)[j]) continue;
-      largest = std::abs(excess) / (*step_.allowed)[j];
-      worst = j;
-    }
-    return worst;
+  // The resting slot with the largest violation.
+  Index worst_of(const Indices& slots) const {
+    const auto size = [&](Index j) {
+      return Interval{low_[j], high_[j]}.distance(found_[j]) / (*step_.allowed)[j];
+    };
+    return *std::max_element(slots.begin(), slots.end(),
+                             [&](Index a, Index b) { return size(a) < size(b); });
   }
 
   Step step_{};
   const ElasticNet* net_ = nullptr;
+  double inverse_scale_ = 1;
+  Exchanges exchanges_;
   // The correlations, less the ridge term's gradient.
   Vector force_;
-  std::vector<char> moves_;
-  std::vector<Interval> piece_;
-  Vector wanted_, found_;
-  Indices stopped_, order_;
-  std::vector<const double*> starts_;
+  // Whether each slot moves, and if so whether on the positive side.
+  std::vector<char> moves_, rising_;
+  // For each slot: what is given, what is found, and the range within which that needs no pivot.
+  Vector wanted_, found_, low_, high_;
+  // The slots whose exchange or input may be out of date.
+  Indices changed_;
 };
 
 }  // namespace interpolasso::lasso::newton

@@ -34,22 +34,34 @@ class Secants {
     pair(0).step.swap(step);
     pair(0).change.swap(change);
     pair(0).curvature = curvature;
+    pair(0).stray = 0;
   }
 
-  // Takes from a force what the secants explain.
-  void before_step(Vector& force) {
+  // A slot has come to rest, and has this `stiffness`. A step that moved such slots much says
+  // little about the others, so it is forgotten with all before it.
+  void note_rest(Index slot, double stiffness) {
     for (Index k = 0; k < count_; ++k) {
       Pair& own = pair(k);
-      own.multiple = dot(own.step, force) / own.curvature;
-      add_to(force, -own.multiple, own.change);
+      own.stray += stiffness * own.step[slot] * own.step[slot];
+      if (own.stray > tuning::kStrayShare * own.curvature) count_ = k;
     }
   }
 
-  // Completes the step that the rest of the force gave.
+  // Moves a point along the steps as far as its force asks, and takes from that what they explain.
+  void before_step(Vector& point, Vector& force) {
+    for (Index k = 0; k < count_; ++k) {
+      const Pair& own = pair(k);
+      const double multiple = dot(own.step, force) / own.curvature;
+      add_to(point, multiple, own.step);
+      add_to(force, -multiple, own.change);
+    }
+  }
+
+  // Makes the step from there conjugate to the others.
   void after_step(Vector& step) {
     for (Index k = count_ - 1; k >= 0; --k) {
       const Pair& own = pair(k);
-      add_to(step, own.multiple - dot(own.change, step) / own.curvature, own.step);
+      add_to(step, -dot(own.change, step) / own.curvature, own.step);
     }
   }
 
@@ -62,7 +74,8 @@ class Secants {
 
   struct Pair {
     Vector step, change;
-    double curvature = 0, multiple = 0;
+    // s'y, and an estimate of its part that is due to slots at rest.
+    double curvature = 0, stray = 0;
   };
 
   static void add_to(Vector& sum, double factor, const Vector& term) {

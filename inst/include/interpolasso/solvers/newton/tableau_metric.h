@@ -21,32 +21,30 @@ class TableauMetric final : public Metric {
     lanes_.clear();
     PivotedStep posed;
     posed.pose(typical);
-    tableau_.sweep(0, posed.moves());
-    append(&posed.moves());
+    const std::vector<char> moves = posed.likely_moves();
+    tableau_.sweep(0, moves);
+    append(&moves);
   }
 
   void take(const std::vector<Step>& steps) override {
     Block inputs(set_.size(), size_of(steps));
     for (Index k = 0; k < size_of(steps); ++k) {
       if (steps[k].lane >= size_of(lanes_)) lanes_.resize(steps[k].lane + 1);
-      PivotedStep& step = lanes_[steps[k].lane].step;
+      PivotedStep& step = lanes_[steps[k].lane];
       step.pose(steps[k]);
       step.set_inputs(tableau_, inputs.col(k).data());
     }
     Block outputs = tableau_.times(inputs);
     for (Index k = 0; k < size_of(steps); ++k) {
-      LaneState& lane = lanes_[steps[k].lane];
-      lane.step.solve(tableau_, lane.exchanges, inputs.col(k).data(), outputs.col(k).data());
+      PivotedStep& step = lanes_[steps[k].lane];
+      if (k > 0 && steps[k].is_guess && steps[k - 1].is_guess)
+        step.follow(lanes_[steps[k - 1].lane]);
+      step.solve(tableau_, inputs.col(k).data(), outputs.col(k).data());
       set_.model.runtime().poll();
     }
   }
 
  private:
-  struct LaneState {
-    PivotedStep step;
-    Exchanges exchanges;
-  };
-
   // Sweeping each panel as it comes keeps the matrix small for as long as possible.
   void append(const std::vector<char>* moves) {
     hessian_.for_each_panel(tableau_.size(), [&](Block& panel) {
@@ -64,7 +62,7 @@ class TableauMetric final : public Metric {
   Hessian hessian_;
   double lambda_;
   SharedTableau tableau_;
-  std::vector<LaneState> lanes_;
+  std::vector<PivotedStep> lanes_;
 };
 
 }  // namespace interpolasso::lasso::newton
