@@ -178,6 +178,8 @@ inline constexpr double kDampingGrowth = 100;
 // A coefficient stays at rest while its violation is under the first share of what is allowed, or
 // the second of the largest violation.
 inline constexpr double kEnteringSlack = 0.1, kRoughSlack = 1e-3;
+// A polynomial through solutions needs their values of lambda to differ by this share.
+inline constexpr double kLeastScoutSpacing = 1e-6;
 // A block whose pull is within this share of moving it is tied.
 inline constexpr double kTiedShare = 1e-6;
 // A lane fails after this many renewals of a matrix, or of a diagonal.

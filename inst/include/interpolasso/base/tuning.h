@@ -287,9 +287,14 @@ inline constexpr double kPathPower = 0.5;
 inline constexpr Index kLanesBack = 6;
 inline constexpr double kLongestExtrapolation = 10;
 // A block joins the working set where its pull is expected to reach this share of its threshold. So
-// many may join at once, or so many for each one held.
+// many may join at once, or this share of those held.
 inline constexpr double kLikelyPull = 0.9;
-inline constexpr Index kFewestJoining = 40, kJoiningPerHeld = 1;
+inline constexpr Index kFewestJoining = 40;
+inline constexpr double kJoiningShare = 0.5;
+// A batch has up to this many scouts, the second number of lanes apart or more. They are solved to
+// the first tol below, and keep the blocks that are within the second share of moving.
+inline constexpr Index kScouts = 4, kLeastScoutGap = 3;
+inline constexpr double kScoutTol = 1e-2, kScoutMargin = 0.02;
 // The pass comes once violations are under the first share of lambda. It admits what is within the
 // second share of entering, and reads the third number of coordinates at a time.
 inline constexpr double kRoughViolation = 0.05, kCheckMargin = 0.02;
@@ -319,17 +324,17 @@ inline constexpr int kMostBlockRounds = 50, kMostBlockHalvings = 20;
 // iteration, of a row's loss, of copying and weighing an entry, and of a matrix entry in a step.
 inline constexpr double kSparseProductCost = 6, kSlotCost = 600, kLossCost = 100,
                         kWeighingCost = 30;
-inline constexpr double kTableauStepCost = 1.5, kBlockStepCost = 15;
+inline constexpr double kTableauStepCost = 2.5, kBlockStepCost = 15;
 // A product with fewer lanes takes as long as one with this many.
 inline constexpr double kNarrowestProduct = 6;
-// The iterations of a batch: with a fresh matrix, with a typical one, and at first guess with a
-// diagonal. The last grow by this factor from one batch to the next.
-inline constexpr Index kFreshIterations = 6;
+// The iterations of a batch: with a fresh matrix, more for each batch of its age, with a typical
+// one, and at first guess with a diagonal. The last grow by this factor from one batch to the next.
+inline constexpr double kFreshIterations = 7, kIterationsPerAge = 2.5;
 inline constexpr double kMatrixIterations = 10, kDiagonalIterations = 25, kIterationGrowth = 1.3;
 // The most slots for each row that such a guess assumes.
 inline constexpr double kMostFullness = 0.7;
 // A matrix is renewed between batches once its extra iterations have cost this share of a new one.
-inline constexpr double kDebtShare = 0.5;
+inline constexpr double kDebtShare = 0.8;
 // Within a batch, it is renewed after these iterations and the cost of a new one: the first time,
 // and later. A diagonal waits for the third number.
 inline constexpr double kMatrixPatience = 16, kLaterPatience = 4, kDiagonalPatience = 200;

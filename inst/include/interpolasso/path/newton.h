@@ -8,38 +8,13 @@
 #include <cmath>
 #include <functional>
 #include <memory>
-#include <sstream>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "interpolasso/solvers/newton/batch.h"
+#include "interpolasso/path/scouts.h"
+#include "interpolasso/path/unpenalised.h"
 
 namespace interpolasso::lasso::newton {
-
-// Settles what a lane at lambda = 0 has found.
-inline Outcome confirmed(const WorkingSet& set, const Lane& lane, Outcome outcome) {
-  const bool is_open = lane.lambda() == 0 && outcome != Outcome::kUnbounded;
-  return is_open && Existence(set, lane).has_no_minimum() ? Outcome::kUnbounded : outcome;
-}
-
-// `what` is the fit without a penalty that was sought.
-[[noreturn]] inline void refuse(Outcome outcome, double lambda, const std::string& what) {
-  std::ostringstream message;
-  if (outcome == Outcome::kUnbounded) {
-    message << what << " has no solution: the likelihood has no maximum, since some rows can be "
-            << "fitted perfectly, as when classes are separable. Keep a positive penalty on every "
-            << "column. For two classes, max_margin() gives the direction in which the fit grows.";
-    throw InputError(message.str());
-  }
-  if (outcome == Outcome::kAtEdge) {
-    message << "At lambda = " << lambda << " there is no solution within the family's valid range: "
-            << "the likelihood rises toward its edge. Use a larger `lambda`, or another link.";
-    throw InputError(message.str());
-  }
-  message << "Newton's method could not certify a solution at lambda = " << lambda << ".";
-  throw ConvergenceError(message.str());
-}
 
 // The loss and all correlations of these coefficients.
 inline Point evaluate(const Model& model, Vector beta) {
@@ -59,23 +34,6 @@ inline double entering_lambda(const Model& model, const Point& point, const Vect
   return weight.size() == 0
              ? 0
              : (weight.array() > 0).select(pull.array() / weight.array(), 0).maxCoeff();
-}
-
-// Fits the unpenalised blocks, from `beta` on.
-inline void fit_unpenalised(const Model& model, double tol, const std::string& what, Vector& beta) {
-  Indices blocks;
-  for (Index b = 0; b < model.penalty->blocks(); ++b) {
-    if (model.penalty->is_unpenalised(b)) blocks.push_back(b);
-  }
-  if (blocks.empty()) return;
-  WorkingSet set(model, blocks);
-  std::vector<Lane> lanes;
-  lanes.emplace_back(set, Tolerance{0, std::min(tol, rounding::kLoosestPivotingTol)});
-  lanes[0].start_at(pick(beta, set.coordinates()));
-  const Outcome reached = Batch(model, 1).run(set, lanes, nullptr)[0];
-  const Outcome outcome = confirmed(set, lanes[0], reached);
-  if (outcome != Outcome::kCertified) refuse(outcome, 0, what);
-  set.spread(lanes[0].best().beta, beta);
 }
 
 class NewtonPath {
@@ -98,7 +56,7 @@ class NewtonPath {
     for (Index next = 0; next < grid.size();) {
       const std::vector<Tolerance> goals = next_goals(grid, next);
       const bool is_on_grid = goals[0].lambda == grid[next];
-      std::vector<Lane> lanes = start_lanes(goals);
+      std::vector<Lane> lanes = scouted_lanes(goals);
       const std::vector<Outcome> outcomes = batch_.run(*set_, lanes, &screen_);
       if (outcomes.back() != Outcome::kCertified && lanes.size() > 1) {
         // The lanes before a failed one were not checked over all columns.
@@ -151,7 +109,7 @@ class NewtonPath {
              (std::pow(earlier_.lambda / last_.lambda, power) - 1);
     };
     if (multiple(1) > tuning::kLongestExtrapolation) return {0, 0};
-    return {multiple(model_.loss.is_quadratic() ? 1 : tuning::kPathPower), multiple(1)};
+    return {multiple(path_power(model_)), multiple(1)};
   }
 
   static Vector extrapolated(const Vector& last, const Vector& earlier, double multiple) {
@@ -182,9 +140,15 @@ class NewtonPath {
     return blocks;
   }
 
-  void choose_working_set(double lambda) {
-    Indices blocks = likely_blocks(lambda);
-    if (!batch_.metrics.serves_on()) {
+  Index slots_of(const Indices& blocks) const {
+    Index slots = 0;
+    for (const Index b : blocks) slots += model_.penalty->size(b);
+    return slots;
+  }
+
+  // Those of the set stay if its metric does.
+  void choose_working_set(Indices blocks, bool keeps_metric) {
+    if (!keeps_metric) {
       batch_.metrics.discard();
       set_ = std::make_unique<WorkingSet>(model_, blocks);
       scale_ = batch_.metrics.is_matrix() ? 1 : scale_;
@@ -196,8 +160,33 @@ class NewtonPath {
     set_->admit(blocks);
   }
 
-  std::vector<Lane> start_lanes(const std::vector<Tolerance>& goals) {
-    choose_working_set(goals.back().lambda);
+  std::vector<Lane> scouted_lanes(const std::vector<Tolerance>& goals) {
+    const std::vector<Tolerance> few = scouts_goals(goals);
+    if (few.empty() || !batch_.metrics.suits_scouts()) return start_lanes(goals, false);
+    std::vector<Lane> lanes = start_lanes(few, true);
+    const std::vector<Outcome> outcomes = batch_.run(*set_, lanes, &screen_);
+    if (lanes.size() < few.size() || outcomes.back() != Outcome::kCertified) {
+      batch_.metrics.discard();
+      return start_lanes({goals.begin(), goals.begin() + size_of(few)}, false);
+    }
+    const Scouts scouts(*set_, lanes);
+    const bool keeps_metric = batch_.metrics.serves_on(size_of(goals), slots_of(scouts.needed()));
+    choose_working_set(scouts.needed(), keeps_metric);
+    lanes = scouts.start_lanes(*set_, goals);
+    if (!keeps_metric) {
+      for (Lane& lane : lanes) lane.scale = 1;
+    }
+    screen_.interpolate(scouts.lambda(), lanes);
+    return lanes;
+  }
+
+  // Rough lanes can do with an old metric.
+  std::vector<Lane> start_lanes(const std::vector<Tolerance>& goals, bool are_rough) {
+    const Indices likely = likely_blocks(goals.back().lambda);
+    const Metrics& metrics = batch_.metrics;
+    choose_working_set(likely, are_rough ? metrics.can_serve()
+                                         : metrics.serves_on(size_of(goals), slots_of(likely)));
+    screen_.reset();
     const auto in_set = [&](const Point& point) {
       if (point.beta.size() == 0) return Position{};
       return Position{pick(point.beta, set_->coordinates()),
@@ -238,6 +227,7 @@ class NewtonPath {
                    : std::move(last_);
     last_ = point_of(lanes.back(), screen_.last_two[1]);
     scale_ = lanes.back().scale;
+    batch_.metrics.grow_older();
   }
 
   const Model& model_;

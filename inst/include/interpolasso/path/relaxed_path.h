@@ -78,7 +78,8 @@ class Refits {
     for (const Index k : solutions)
       columns.insert(columns.end(), supports_[k].begin(), supports_[k].end());
     sort_uniquely(columns);
-    if (!batch_.metrics.serves_on()) {
+    batch_.metrics.grow_older();
+    if (!batch_.metrics.serves_on(size_of(solutions), size_of(columns) * setup_.predictors())) {
       batch_.metrics.discard();
       set_ = std::make_unique<newton::WorkingSet>(model_, Indices());
     }

@@ -39,7 +39,7 @@ class Batch {
 
   // Runs the lanes to their outcomes. Without a screen, blocks outside the set stay at 0. Lanes
   // that hold the first ones back are dropped from the end. The metric of another set must have
-  // been discarded.
+  // been discarded, and the screen must be ready for these lanes.
   std::vector<Outcome> run(WorkingSet& set, std::vector<Lane>& lanes, Screen* screen) {
     set_ = &set;
     lanes_ = &lanes;
@@ -47,8 +47,7 @@ class Batch {
     outcomes_.assign(lanes.size(), Outcome::kRunning);
     renewals = iterations = 0;
     is_prepared_ = false;
-    if (screen != nullptr) screen->reset();
-    bool wants_check = screen != nullptr;
+    bool wants_check = screen != nullptr && !screen->has_bounds();
     for (;;) {
       const Indices live = lanes_with(Outcome::kRunning);
       if (live.empty()) {
@@ -107,7 +106,7 @@ class Batch {
     is_prepared_ = true;
     metrics.begin_batch();
     const Index middle = stepping[stepping.size() / 2];
-    if (metrics.serves_on()) return metrics.current().centre_on(lane(middle).plain_step(middle));
+    if (metrics.can_serve()) return metrics.current().centre_on(lane(middle).plain_step(middle));
     renew_at(middle, size_of(stepping));
   }
 
@@ -175,6 +174,7 @@ class Batch {
     Block correlations(added.size(), size_of(*lanes_));
     added.cross(screen_->residuals(), correlations);
     set_->admit(blocks);
+    if (metrics.is_matrix()) metrics.begin_batch();
     for (Index l = 0; l < size_of(*lanes_); ++l) {
       lane(l).grow(correlations.col(l));
       if (outcomes_[l] == Outcome::kCertified && !lane(l).is_certified())

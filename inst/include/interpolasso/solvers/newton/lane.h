@@ -140,7 +140,8 @@ class Lane {
     const double rise = trial_.objective - best_.objective;
     const double noise = objective_noise();
     // Near the solution, only the rates can show that the objective has fallen.
-    if (!(rise < -noise || trial_.error <= 1 || last >= 0 || (rise <= noise && first + last > 0))) {
+    const bool seems_lower = rise <= noise && (first + last > 0 || trial_.error < best_.error);
+    if (!(rise < -noise || trial_.error <= 1 || last >= 0 || seems_lower)) {
       return reject(first > 0 ? first / (first - last) : 0, was_guess);
     }
     if (learns && !was_guess) learn(first, last);

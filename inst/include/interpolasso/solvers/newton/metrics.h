@@ -28,7 +28,7 @@ class Metrics {
     metric_.reset();
     set_ = &set;
     iterations_ = 0;
-    debt_ = 0;
+    debt_ = age_ = 0;
     Hessian hessian(set, eta);
     WorkLog& log = model_.runtime().log();
     is_matrix_ = !log.chooses("diagonal_metric", !suits_matrix(lanes));
@@ -46,17 +46,34 @@ class Metrics {
   // Whether it can take in what has joined the working set.
   bool has_room() const { return !is_matrix_ || fits(set_->size()); }
 
-  // Whether it should serve the next lanes too.
-  bool serves_on() const {
-    return metric_ && is_matrix_ && has_room() && debt_ < tuning::kDebtShare * building_cost();
+  // Whether it should serve so many lanes, or a new one of the `needed` slots.
+  bool serves_on(Index lanes, Index needed) const {
+    if (!can_serve()) return false;
+    const double width = std::max(static_cast<double>(lanes), tuning::kNarrowestProduct);
+    const auto slots = static_cast<double>(needed);
+    const double stale = tuning::kFreshIterations + tuning::kIterationsPerAge * age_;
+    const double extra = stale * matrix_iteration_cost(std::max(size(), slots)) -
+                         tuning::kFreshIterations * matrix_iteration_cost(slots);
+    return debt_ + width * extra < tuning::kDebtShare * building_cost(slots);
   }
 
+  // Whether it can serve rough lanes.
+  bool can_serve() const { return metric_ && is_matrix_ && has_room(); }
+
+  // Whether a few lanes cost much less than many.
+  bool suits_scouts() const { return is_matrix_ && has_tableau(); }
+
+  // The path has gone on by a batch.
+  void grow_older() { ++age_; }
+
+  // New lanes or new slots start the count of iterations again.
   void begin_batch() { iterations_ = 0; }
 
   // Counts an iteration of so many lanes.
   void count(Index live) {
-    if (++iterations_ > tuning::kFreshIterations)
+    if (static_cast<double>(++iterations_) > tuning::kFreshIterations && age_ > 0) {
       debt_ += static_cast<double>(live) * iteration_cost();
+    }
   }
 
   // Whether to renew it in the midst of a batch.
@@ -69,7 +86,7 @@ class Metrics {
     }
     const double patience = renewals == 0 ? tuning::kMatrixPatience : tuning::kLaterPatience;
     const double width = std::max(static_cast<double>(live), tuning::kNarrowestProduct);
-    return done >= patience + building_cost() / (width * iteration_cost());
+    return done >= patience + building_cost(size()) / (width * iteration_cost());
   }
 
   void end_batch() {
@@ -87,21 +104,23 @@ class Metrics {
     return is_sparse(model_.design) ? tuning::kSparseProductCost * entries : entries;
   }
 
-  double gradient_cost() const {
-    return size() * (2 * column_cost() + tuning::kSlotCost) +
+  double gradient_cost(double slots) const {
+    return slots * (2 * column_cost() + tuning::kSlotCost) +
            tuning::kLossCost * static_cast<double>(model_.rows() * model_.predictors());
   }
 
-  double matrix_iteration_cost() const {
-    return gradient_cost() +
-           size() * size() * (has_tableau() ? tuning::kTableauStepCost : tuning::kBlockStepCost);
+  double matrix_iteration_cost(double slots) const {
+    return gradient_cost(slots) +
+           slots * slots * (has_tableau() ? tuning::kTableauStepCost : tuning::kBlockStepCost);
   }
-  double iteration_cost() const { return is_matrix_ ? matrix_iteration_cost() : gradient_cost(); }
+  double iteration_cost() const {
+    return is_matrix_ ? matrix_iteration_cost(size()) : gradient_cost(size());
+  }
 
-  double building_cost() const {
+  double building_cost(double slots) const {
     const double copying =
         tuning::kWeighingCost * static_cast<double>(model_.rows() * model_.predictors());
-    return size() * (copying + size() * (column_cost() + (has_tableau() ? size() : 0)) / 2);
+    return slots * (copying + slots * (column_cost() + (has_tableau() ? slots : 0)) / 2);
   }
 
   bool fits(Index slots) const {
@@ -115,9 +134,10 @@ class Metrics {
   bool suits_matrix(Index lanes) const {
     const double width = std::max(static_cast<double>(lanes), tuning::kNarrowestProduct);
     const double matrix =
-        building_cost() / width + tuning::kMatrixIterations * matrix_iteration_cost();
+        building_cost(size()) / width + tuning::kMatrixIterations * matrix_iteration_cost(size());
     return fits(set_->size()) &&
-           matrix < std::max(diagonal_iterations_, least_diagonal_iterations()) * gradient_cost();
+           matrix <
+               std::max(diagonal_iterations_, least_diagonal_iterations()) * gradient_cost(size());
   }
 
   // They grow as the root of the condition number, which is at least that of independent columns.
@@ -130,11 +150,13 @@ class Metrics {
   const Model& model_;
   const WorkingSet* set_ = nullptr;
   std::unique_ptr<Metric> metric_;
-  bool is_matrix_ = false;
+  bool is_matrix_ = true;
   // With this metric in this batch.
   Index iterations_ = 0;
   // The cost of the iterations that a fresh metric would not have needed.
   double debt_ = 0;
+  // How many batches it has served.
+  double age_ = 0;
   // How many a batch is thought to need in the diagonal metric.
   double diagonal_iterations_ = tuning::kDiagonalIterations;
 };

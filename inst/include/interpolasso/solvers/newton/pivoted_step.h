@@ -136,17 +136,15 @@ class PivotedStep {
   }
 
   // Exchanges the slots that differ from the tableau, first those that come to rest. One that
-  // depends on others rests too, since its violation is usually theirs, unless it is `forced` or
-  // was moving already. Returns whether such a slot moves.
+  // depends on others rests too, since its violation is usually theirs, unless it is `forced`.
+  // Returns whether such a slot moves.
   bool exchange(SharedTableau& tableau, Index forced) {
     bool is_singular = false;
     const auto settle = [&](Index j) {
       if (differs(tableau, j) == exchanges_.holds(j)) return;
       if (exchanges_.holds(j)) return exchanges_.remove(tableau, j);
       if (exchanges_.add(tableau, j, false)) return;
-      const double at = (*step_.to)[j];
-      if (j != forced && (slope(j) == 0 || at == piece(j).low || at == piece(j).high))
-        return rest(j);
+      if (j != forced) return rest(j);
       is_singular = exchanges_.add(tableau, j, true);
     };
     if (forced >= 0) settle(forced);

@@ -16,7 +16,8 @@ namespace interpolasso::lasso::newton {
 
 // The candidates of the highest ranks, as many as may join this many blocks at once.
 inline Indices best_candidates(std::vector<std::pair<double, Index>> ranked, Index held) {
-  const Index most = std::max(tuning::kFewestJoining, held * tuning::kJoiningPerHeld);
+  const Index most = std::max(tuning::kFewestJoining, static_cast<Index>(static_cast<double>(held) *
+                                                                         tuning::kJoiningShare));
   if (size_of(ranked) > most) {
     std::nth_element(ranked.begin(), ranked.begin() + most, ranked.end(), std::greater<>());
     ranked.resize(most);
@@ -38,6 +39,22 @@ class Screen {
   void reset() {
     gap_.resize(0);
     drift_.assign(residuals_.lanes(), 0);
+  }
+
+  bool has_bounds() const { return gap_.size() > 0; }
+
+  // For lanes that lie between those just checked, which were at `lambda`. A pull is convex, so the
+  // bounds hold for the residuals on the line between two neighbours.
+  void interpolate(const Vector& lambda, const std::vector<Lane>& lanes) {
+    Index upper = lambda.size() - 2;
+    // Going down, no residual is overwritten before its last use.
+    Block below = residuals_.lane(upper + 1), above = residuals_.lane(upper);
+    for (Index l = size_of(lanes) - 1; l >= 0; --l) {
+      if (lanes[l].lambda() > lambda[upper]) below = std::exchange(above, residuals_.lane(--upper));
+      const double share =
+          (lanes[l].lambda() - lambda[upper + 1]) / (lambda[upper] - lambda[upper + 1]);
+      residuals_.lane(l) = share * above + (1 - share) * below;
+    }
   }
 
   // Takes the residual of a lane's best point.
@@ -70,7 +87,8 @@ class Screen {
     for (Index b = 0; b < penalty.blocks();) {
       Indices near;
       for (Index size = 0; b < penalty.blocks() && size < tuning::kScreenedTogether; ++b) {
-        gap_[b] += drift * model_.block_norm[b];
+        // A block that is held may be dropped, and then has no bound.
+        gap_[b] = set.holds(b) ? kInfinity : gap_[b] + drift * model_.block_norm[b];
         if (!is_near(b)) continue;
         near.push_back(b);
         size += penalty.size(b);
