@@ -278,6 +278,12 @@ inline constexpr double kSmallLanes = 1 << 21, kLaneShare = 0.25;
 inline constexpr double kFirstBatchReach = 0.8, kBatchReachGrowth = 1.5, kShortestBatchReach = 0.2,
                         kLongestBatchReach = 8;
 inline constexpr Index kEasyIterations = 9;
+// Over a batch, the blocks that enter or leave should be no more than this share of the rows to
+// spare. That never makes it shorter than the second number of lanes.
+inline constexpr double kTurnoverShare = 0.3;
+inline constexpr Index kFewestLanes = 8;
+// Products are fastest with a multiple of this many.
+inline constexpr Index kLaneUnit = 4;
 // A solution that only bridges a gap has this tol. Below the second share of the first lambda, the
 // path leaps to 0.
 inline constexpr double kWaypointTol = 1e-2, kLeastWaypoint = 1e-6;
@@ -290,7 +296,7 @@ inline constexpr double kLongestExtrapolation = 10;
 // many may join at once, or this share of those held.
 inline constexpr double kLikelyPull = 0.9;
 inline constexpr Index kFewestJoining = 40;
-inline constexpr double kJoiningShare = 0.5;
+inline constexpr double kJoiningShare = 0.25;
 // A batch has up to this many scouts, the second number of lanes apart or more. They are solved to
 // the first tol below, and keep the blocks that are within the second share of moving.
 inline constexpr Index kScouts = 4, kLeastScoutGap = 3;
@@ -312,9 +318,10 @@ inline constexpr Index kMostCorrectedBackups = 2;
 inline constexpr Index kRejectionsBeforeLevel = 2, kSeparationInterval = 4;
 // A secant is forgotten once slots at rest make up this share of its curvature.
 inline constexpr double kStrayShare = 0.3;
-// A pivoted step is bold until so many rounds have gained nothing. It takes at most the second
-// number of rounds for each slot.
-inline constexpr Index kBoldSetbacks = 2, kPivotingRounds = 3;
+// A pivoted step first releases up to this many slots at once. It is bold until the second number
+// of releases have stopped as many others, and takes at most the third number of rounds for each
+// slot.
+inline constexpr Index kFirstReleased = 10, kBoldRounds = 3, kPivotingRounds = 4;
 // A step on blocks reduces its violation to this share, in at most so many rounds and halvings. A
 // Cholesky factor costs one cycle for so many slots.
 inline constexpr double kBlockStepAccuracy = 0.05, kSlotsPerFactorCycle = 40;

@@ -67,7 +67,7 @@ class NewtonPath {
       const Outcome outcome = confirmed(*set_, lanes.back(), outcomes.back());
       stopped_at_ = grid[next];
       if (outcome != Outcome::kCertified) return outcome;
-      room_ = width_;
+      room_ = lanes_after(lanes);
       for (Index l = 0; is_on_grid && l < size_of(lanes); ++l, ++next) {
         if (!visit(*set_, lanes[l])) return outcome;
       }
@@ -205,6 +205,19 @@ class NewtonPath {
                       extrapolated(last.correlation, earlier.correlation, of_correlation));
     }
     return lanes;
+  }
+
+  // Near saturation, lanes whose blocks differ much have little in common.
+  Index lanes_after(const std::vector<Lane>& lanes) const {
+    if (!batch_.metrics.suits_scouts()) return width_;
+    const auto now = lanes.back().best().beta.array() != 0;
+    const Vector before = pick(last_.beta, set_->coordinates());
+    const Index turnover = (now != (before.array() != 0)).count();
+    const Index spare = model_.design.rows() * model_.predictors() - now.count();
+    const double share = tuning::kTurnoverShare * static_cast<double>(spare * size_of(lanes)) /
+                         static_cast<double>(turnover + 1);
+    return std::max(static_cast<Index>(share) / tuning::kLaneUnit * tuning::kLaneUnit,
+                    tuning::kFewestLanes);
   }
 
   Point point_of(const Lane& lane, const Vector& outside) const {

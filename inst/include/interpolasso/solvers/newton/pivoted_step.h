@@ -1,11 +1,12 @@
 // One lane's step under the elastic net, by an active-set method. A slot moves on one piece of its
-// penalty, or rests. Bold rounds stop all slots that leave their pieces at once. That can cycle, so
-// once they gain nothing, rounds go only as far as the first, which lowers the objective each time.
+// penalty, or rests. Bold rounds stop all slots that leave their pieces at once. That can cycle,
+// so where it does not pay, a round goes only as far as the first, which lowers the objective.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "interpolasso/model/elastic_net.h"
@@ -29,12 +30,7 @@ class PivotedStep {
     for (Index j = 0; j < size; ++j) place(j);
   }
 
-  // Those slots, and the ones that the step's correlations would move.
-  std::vector<char> likely_moves() const {
-    std::vector<char> likely = moves_;
-    for (Index j = 0; j < low_.size(); ++j) likely[j] |= low_[j] > 0 || high_[j] < 0 ? 1 : 0;
-    return likely;
-  }
+  const std::vector<char>& moves() const { return moves_; }
 
   // The tableau's inputs, with 0 for those that exchanges will find.
   void set_inputs(const SharedTableau& tableau, double* inputs) {
@@ -61,26 +57,34 @@ class PivotedStep {
   // `outputs` is the tableau times `inputs`. Both are overwritten.
   void solve(SharedTableau& tableau, double* inputs, double* outputs) {
     const Index size = wanted_.size();
-    Index fewest = size + 1, setbacks = 0, forced = -1;
+    Index most_released = tuning::kFirstReleased, released = 0, stopped = 0;
+    Index bold_rounds = tuning::kBoldRounds, forced = -1;
     for (Index round = 0; round < tuning::kPivotingRounds * (size + 1); ++round) {
-      const bool is_singular = exchange(tableau, forced);
+      const bool is_singular = exchange(tableau, std::exchange(forced, -1));
       find_unknowns(tableau, inputs, outputs);
       Indices leaving, entering;
       for_each_outside(size, found_.data(), 1, low_.data(), high_.data(),
                        [&](Index j) { (moves_[j] != 0 ? leaving : entering).push_back(j); });
-      const Index faults = size_of(leaving) + size_of(entering);
-      if (faults == 0) break;
-      if (faults >= fewest) ++setbacks;
-      fewest = std::min(fewest, faults);
-      const bool is_bold = setbacks < tuning::kBoldSetbacks && !is_singular;
-      if (!is_bold || leaving.empty()) advance(leaving);
-      for (const Index j : leaving) stop(j);
-      forced = leaving.empty() ? worst_of(entering) : -1;
-      if (!is_bold && !leaving.empty()) continue;
-      for (const Index j : entering) {
-        release(j, found_[j] < low_[j]);
-        changed_.push_back(j);
+      if (leaving.empty() && entering.empty()) break;
+      if (!leaving.empty()) {
+        const bool is_bold = bold_rounds > 0 && !is_singular && size_of(leaving) <= most_released;
+        if (!is_bold) advance(leaving);
+        for (const Index j : leaving) stop(j);
+        stopped += size_of(leaving);
+        continue;
       }
+      advance_by(1);
+      if (released > 0) {
+        const bool has_paid = stopped < released;
+        most_released = std::max<Index>(has_paid ? 2 * most_released : most_released / 2, 1);
+        if (!has_paid) --bold_rounds;
+      }
+      keep_worst(entering, most_released);
+      released = size_of(entering);
+      stopped = 0;
+      forced = entering[0];
+      for (const Index j : entering) release(j, found_[j] < low_[j]);
+      changed_ = std::move(entering);
     }
     if (changed_.empty()) advance_by(1);
   }
@@ -206,13 +210,15 @@ class PivotedStep {
     }
   }
 
-  // The resting slot with the largest violation.
-  Index worst_of(const Indices& slots) const {
+  // Keeps the resting slots with the largest violations, in that order.
+  void keep_worst(Indices& slots, Index most) const {
     const auto size = [&](Index j) {
       return Interval{low_[j], high_[j]}.distance(found_[j]) / (*step_.allowed)[j];
     };
-    return *std::max_element(slots.begin(), slots.end(),
-                             [&](Index a, Index b) { return size(a) < size(b); });
+    const Index count = std::min(most, size_of(slots));
+    std::partial_sort(slots.begin(), slots.begin() + count, slots.end(),
+                      [&](Index a, Index b) { return size(a) > size(b); });
+    slots.resize(count);
   }
 
   Step step_{};

@@ -19,11 +19,17 @@ class TableauMetric final : public Metric {
 
   void centre_on(const Step& typical) override {
     lanes_.clear();
+    Vector end = *typical.to;
+    Step own = typical;
+    own.to = &end;
+    own.lane = 0;
     PivotedStep posed;
-    posed.pose(typical);
-    const std::vector<char> moves = posed.likely_moves();
-    tableau_.sweep(0, moves);
-    append(&moves);
+    posed.pose(own);
+    tableau_.sweep(0, posed.moves());
+    append(&posed.moves());
+    take({own});
+    tableau_.sweep(0, lanes_[0].moves());
+    lanes_.clear();
   }
 
   void take(const std::vector<Step>& steps) override {
