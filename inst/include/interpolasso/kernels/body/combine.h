@@ -1,4 +1,4 @@
-// C += alpha AB. A narrow B streams A in place; a wide one packs A into tiles first.
+// C += alpha AB. A narrow B streams A in place, and a wide one packs A into tiles first.
 
 inline constexpr Index kTileVectors = kRegisters == 32 ? 3 : 2;
 inline constexpr Index kTileRows = kTileVectors * kLanes;
@@ -65,6 +65,102 @@ INTERPOLASSO_TARGET void combine_narrow(Index rows, const Columns& a, const Stri
   }
 }
 
+inline constexpr Index kDirectDepth = 24, kDirectWidth = 16;
+
+// A few columns of A, their rows of alpha B, and a copy of the latest tile of their rows.
+struct DirectPart {
+  alignas(kLanes * sizeof(double)) double tile[kDirectDepth * kTileRows];
+  const double* column[kDirectDepth];
+  double shift[kDirectDepth], factors[kDirectDepth * kDirectWidth];
+  Index count;
+};
+
+// One tile of C. The first in its rows reads A in place, and leaves a copy for the others.
+template <Index kWidth, bool kFirst>
+INTERPOLASSO_INLINE void direct_tile(DirectPart& part, Index row, Index begin, double* c,
+                                     Index c_stride) {
+  Lanes sum[kWidth * kTileVectors];
+  INTERPOLASSO_UNROLL
+  for (Index k = 0; k < kWidth * kTileVectors; ++k) {
+    sum[k] = load(c + k / kTileVectors * c_stride + k % kTileVectors * kLanes);
+  }
+  for (Index i = 0, count = part.count; i < count; ++i) {
+    const double* column = part.column[i] + row;
+    double* copy = part.tile + i * kTileRows;
+    Lanes value[kTileVectors];
+    INTERPOLASSO_UNROLL
+    for (Index v = 0; v < kTileRows; v += kLanes) {
+      if (kFirst && v % Scratch::kLine == 0) __builtin_prefetch(column + 3 * kTileRows + v);
+      value[v / kLanes] = kFirst ? load(column + v) - part.shift[i] : load(copy + v);
+      if (kFirst) store(copy + v, value[v / kLanes]);
+    }
+    INTERPOLASSO_UNROLL
+    for (Index k = 0; k < kWidth * kTileVectors; ++k) {
+      sum[k] += value[k % kTileVectors] * part.factors[i * kDirectWidth + begin + k / kTileVectors];
+    }
+  }
+  INTERPOLASSO_UNROLL
+  for (Index k = 0; k < kWidth * kTileVectors; ++k) {
+    store(c + k / kTileVectors * c_stride + k % kTileVectors * kLanes, sum[k]);
+  }
+}
+
+template <bool kFirst, Index kWidth = kTileColumns, typename... Arguments>
+INTERPOLASSO_INLINE void direct_tile_of(Index width, DirectPart& part, Arguments... arguments) {
+  if (width == kWidth) return direct_tile<kWidth, kFirst>(part, arguments...);
+  if constexpr (kWidth > kTileColumns / 2)
+    direct_tile_of<kFirst, kWidth - 1>(width, part, arguments...);
+}
+
+// The rows [top, end) of A, in whole tiles. `c` points to row `top`.
+INTERPOLASSO_TARGET inline void direct_rows(DirectPart& part, Index top, Index end, Index columns,
+                                            double* c, Index c_stride) {
+  const Index tiles = ceil_divide(columns, kTileColumns), width = columns / tiles,
+              wider = columns % tiles;
+  for (Index row = top; row < end; row += kTileRows, c += kTileRows) {
+    direct_tile_of<true>(width, part, row, 0, c, c_stride);
+    for (Index tile = 1, begin = width; tile < tiles; ++tile) {
+      const Index own = width + (tile <= wider ? 1 : 0);
+      direct_tile_of<false>(own, part, row, begin, c + begin * c_stride, c_stride);
+      begin += own;
+    }
+  }
+}
+
+// For a B of a few tiles, which would not repay packing A. The last tile overlaps the one before.
+INTERPOLASSO_TARGET inline void combine_direct(Index rows, const Columns& a, const Strided& b,
+                                               double alpha, double* c, Index c_stride) {
+  for (Index j = 0; rows < kTileRows && j < b.columns; ++j) {
+    combine_narrow(rows, a, {b.data + j * b.column_step, b.row_step, 0, 1}, alpha, c + j * c_stride,
+                   0);
+  }
+  constexpr Index kBlockRows = 1008;
+  const Index depth = ceil_divide(a.count, ceil_divide(a.count, kDirectDepth));
+  const Index whole = rows / kTileRows * kTileRows, last = rows - kTileRows;
+  double edge[kTileRows * kDirectWidth] = {};
+  for (Index j = 0; whole > 0 && j < b.columns; ++j)
+    std::copy_n(c + last + j * c_stride, kTileRows, edge + j * kTileRows);
+  DirectPart part;
+  for (Index top = 0; top < whole; top += kBlockRows) {
+    const Index end = std::min(whole, top + kBlockRows);
+    for (Index first = 0; first < a.count; first += depth) {
+      part.count = std::min(depth, a.count - first);
+      for (Index i = 0; i < part.count; ++i) {
+        part.column[i] = a[first + i];
+        part.shift[i] = a.shift_of(first + i);
+        const double* from = b.data + (first + i) * b.row_step;
+        for (Index j = 0; j < b.columns; ++j)
+          part.factors[i * kDirectWidth + j] = alpha * from[j * b.column_step];
+      }
+      direct_rows(part, top, end, b.columns, c + top, c_stride);
+      if (end == whole && whole < rows) direct_rows(part, last, rows, b.columns, edge, kTileRows);
+    }
+  }
+  for (Index j = 0; whole > 0 && j < b.columns; ++j) {
+    std::copy_n(edge + whole - last + j * kTileRows, rows - whole, c + whole + j * c_stride);
+  }
+}
+
 // Lays A out tile by tile, padded with zeros to whole tiles.
 INTERPOLASSO_TARGET inline void pack_tiles(Index rows, const Columns& a, double* packed) {
   for (Index i = 0; i < a.count; ++i) {
@@ -127,6 +223,7 @@ INTERPOLASSO_TARGET inline void combine(Index rows, const Columns& a, const Stri
                                         double alpha, double* c, Index c_stride) {
   if (rows == 0 || a.count == 0 || b.columns == 0) return;
   if (b.columns <= kStreamWidth) return combine_narrow(rows, a, b, alpha, c, c_stride);
+  if (b.columns <= kDirectWidth) return combine_direct(rows, a, b, alpha, c, c_stride);
   constexpr Index kMostDepth = 128, kPackedSize = 61440;
   const Index block_depth = ceil_divide(a.count, ceil_divide(a.count, kMostDepth));
   const Index most_rows = kPackedSize / block_depth / kTileRows * kTileRows;
