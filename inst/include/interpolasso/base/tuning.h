@@ -331,6 +331,10 @@ inline constexpr int kMostBlockRounds = 50, kMostBlockHalvings = 20;
 // iteration, of a row's loss, of copying and weighing an entry, and of a matrix entry in a step.
 inline constexpr double kSparseProductCost = 6, kSlotCost = 600, kLossCost = 100,
                         kWeighingCost = 30;
+// Of a product of two nonzeros in one row, and of a visit to a row in such products. They are found
+// for the last number of slots at a time.
+inline constexpr double kSharedRowCost = 20, kRowVisitCost = 12;
+inline constexpr Index kSparsePanel = 240;
 inline constexpr double kTableauStepCost = 2.5, kBlockStepCost = 15;
 // A product with fewer lanes takes as long as one with this many.
 inline constexpr double kNarrowestProduct = 6;

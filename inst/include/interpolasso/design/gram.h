@@ -3,65 +3,12 @@
 #define INTERPOLASSO_DESIGN_GRAM_H_
 
 #include <algorithm>
-#include <memory>
-#include <numeric>
-#include <vector>
 
 #include "interpolasso/base/rounding.h"
 #include "interpolasso/design/blocks.h"
+#include "interpolasso/design/sparse_rows.h"
 
 namespace interpolasso {
-
-// The sparse parts u_j of a design's columns (see Design::sparse_column), row by row. It starts
-// empty, and takes the columns in their order.
-class SparseRows {
- public:
-  explicit SparseRows(const Design& design) : rows_(design.rows()) {
-    std::vector<int> counts(design.rows());
-    SparseVector column;
-    for (const Index j : design.all_columns()) {
-      design.sparse_column(j, column);
-      for (const Index i : column.index) ++counts[i];
-      design.runtime().poll();
-    }
-    const Index total = std::accumulate(counts.begin(), counts.end(), Index{0});
-    require_memory(2 * static_cast<double>(total), "The rows of `x`");
-    entries_.reset(new Entry[total]);
-    Entry* next = entries_.get();
-    for (Index i = 0; i < design.rows(); next += counts[i++]) rows_[i] = {next, next};
-  }
-
-  // Takes the places [begin, end) of column j, and adds to `sums` their products with the columns
-  // before it.
-  void take(Index j, const SparseVector& column, Index begin, Index end, double* sums) {
-    constexpr Index kAhead = 12;
-    const Index last = size_of(column.index) - 1;
-    for (Index k = begin; k < end; ++k) {
-      __builtin_prefetch(&rows_[column.index[std::min(k + 2 * kAhead, last)]]);
-      const Row& upcoming = rows_[column.index[std::min(k + kAhead, last)]];
-      __builtin_prefetch(upcoming.begin);
-      __builtin_prefetch(upcoming.begin + (upcoming.end - upcoming.begin) / 2);
-      __builtin_prefetch(upcoming.end);
-      Row& row = rows_[column.index[k]];
-      const double factor = column.value[k];
-      for (const Entry* at = row.begin; at != row.end; ++at) sums[at->column] += factor * at->value;
-      *row.end++ = {static_cast<int>(j), factor};
-    }
-  }
-
- private:
-  // Memory traffic bounds the time, so an entry has no padding.
-  struct __attribute__((packed)) Entry {
-    int column;
-    double value;
-  };
-  struct Row {
-    Entry *begin, *end;
-  };
-
-  std::vector<Row> rows_;
-  std::unique_ptr<Entry[]> entries_;
-};
 
 // Copies the upper triangle to the lower, in strips whose cache lines are used whole.
 inline void mirror_upper(BlockSpan square) {
@@ -75,7 +22,7 @@ inline void mirror_upper(BlockSpan square) {
 
 // The upper triangle of A'A = U'U - mm', from the products of the nonzeros that share a row.
 inline void fill_sparse_gram(const Design& design, BlockSpan gram) {
-  SparseRows rows(design);
+  SparseRows rows(design, design.all_columns());
   const Index p = design.cols();
   // Equal terms, as in a factor's columns, round the same way, so long sums go in stretches.
   const Index stretch = std::max(rounding::kLongestPlainSum, p / 2);

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
 
 #include "interpolasso/base/tuning.h"
-#include "interpolasso/solvers/newton/selection.h"
+#include "interpolasso/solvers/newton/pair_products.h"
+#include "interpolasso/solvers/newton/sparse_hessian.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -20,6 +22,26 @@ class Hessian {
         mean_(model_.mean_curvature(*curvature_)) {
     if (!(mean_ > 0)) mean_ = rounding::kLeastCurvature * model_.null_curvature;
   }
+
+  // That of so many slots, in multiply-adds of a matrix product.
+  static double cost(const Model& model, double slots, bool is_rowwise) {
+    const auto rows = static_cast<double>(model.rows()),
+               cols = static_cast<double>(model.design.cols());
+    const double entries = model.design.stored() / cols;
+    const auto predictors = static_cast<double>(model.predictors());
+    if (is_sparse(model.design) && is_rowwise) {
+      return tuning::kSharedRowCost * slots * entries *
+             (tuning::kRowVisitCost * predictors + slots * entries / rows / 2);
+    }
+    const double products =
+        is_sparse(model.design) ? tuning::kSparseProductCost * entries : entries;
+    const double plain = slots * (tuning::kWeighingCost * rows * predictors + slots * products / 2);
+    if (!model.loss.is_shift_invariant()) return plain;
+    return std::min(plain, static_cast<double>(PairProducts::pairs(model)) * cols *
+                               (tuning::kWeighingCost * rows + cols * products / 2));
+  }
+
+  bool is_rowwise() const { return curvature_->is_rowwise(); }
 
   // How large a slot's diagonal entry would be if all rows had the same curvature.
   double typical(Index slot) const { return mean_ * set_.norm()[slot] * set_.norm()[slot]; }
@@ -47,14 +69,23 @@ class Hessian {
   void for_each_panel(Index first, const Visit& visit) const {
     const Index count = set_.size() - first;
     if (count == 0) return;
-    const Index most = std::clamp(tuning::kAdmittedEntries / model_.rows(), tuning::kFewestAdmitted,
-                                  tuning::kMostAdmitted);
-    const Index width = round_up(ceil_divide(count, ceil_divide(count, most)), Scratch::kLine);
-    const AlignedBlock storage(model_.rows(), std::min(width, count), "A block of `x`");
+    std::optional<SparseHessian> sparse;
+    if (curvature_->is_rowwise() && is_sparse(model_.design)) sparse.emplace(set_, *curvature_);
+    const bool is_paired = !sparse && model_.loss.is_shift_invariant() && pairs_.pays(set_, first);
+    if (is_paired) pairs_.extend(set_, *curvature_);
+    const Index width = sparse ? tuning::kSparsePanel : weighed_together(model_, count);
+    const AlignedBlock storage(model_.rows(), sparse || is_paired ? 0 : std::min(width, count),
+                               "A block of `x`");
     for (; first < set_.size(); first += width) {
       const Index end = std::min(set_.size(), first + width);
       Block panel = Block::Zero(end, end - first);
-      for (Index k = 0; k < model_.predictors(); ++k) fill_rows(k, first, storage, panel);
+      if (sparse) {
+        sparse->fill(panel);
+      } else if (is_paired) {
+        pairs_.fill(set_, panel);
+      } else {
+        for (Index k = 0; k < model_.predictors(); ++k) fill_rows(k, first, storage, panel);
+      }
       visit(panel);
       model_.runtime().poll();
     }
@@ -81,12 +112,7 @@ class Hessian {
       for (Index slot = first; curvature_->couples(k, l) && slot < panel.rows(); ++slot) {
         const auto [column, predictor] = set_.in_slot(slot);
         if (predictor != l) continue;
-        double* out = storage.col(size_of(coupled));
-        if (column == kOnes) {
-          std::fill_n(out, model_.rows(), 1.0);
-        } else {
-          model_.design.copy_unweighted(column, out);
-        }
+        copy_column(model_, column, storage.col(size_of(coupled)));
         coupled.push_back(slot - first);
       }
       const Index end = size_of(coupled);
@@ -104,6 +130,8 @@ class Hessian {
   const Model& model_;
   std::unique_ptr<Curvature> curvature_;
   double mean_;
+  // It only saves work for later panels.
+  mutable PairProducts pairs_;
 };
 
 }  // namespace interpolasso::lasso::newton

@@ -30,6 +30,7 @@ class Metrics {
     iterations_ = 0;
     debt_ = age_ = 0;
     Hessian hessian(set, eta);
+    is_rowwise_ = hessian.is_rowwise();
     WorkLog& log = model_.runtime().log();
     is_matrix_ = !log.chooses("diagonal_metric", !suits_matrix(lanes));
     if (!is_matrix_) {
@@ -118,9 +119,8 @@ class Metrics {
   }
 
   double building_cost(double slots) const {
-    const double copying =
-        tuning::kWeighingCost * static_cast<double>(model_.rows() * model_.predictors());
-    return slots * (copying + slots * (column_cost() + (has_tableau() ? slots : 0)) / 2);
+    return Hessian::cost(model_, slots, is_rowwise_) +
+           (has_tableau() ? slots * slots * slots / 2 : 0);
   }
 
   bool fits(Index slots) const {
@@ -150,7 +150,7 @@ class Metrics {
   const Model& model_;
   const WorkingSet* set_ = nullptr;
   std::unique_ptr<Metric> metric_;
-  bool is_matrix_ = true;
+  bool is_matrix_ = true, is_rowwise_ = true;
   // With this metric in this batch.
   Index iterations_ = 0;
   // The cost of the iterations that a fresh metric would not have needed.

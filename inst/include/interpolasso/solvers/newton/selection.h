@@ -12,6 +12,12 @@
 
 namespace interpolasso::lasso::newton {
 
+inline Vector column_sums(const BlockView& r) {
+  return Vector::NullaryExpr(r.cols(), [&](Index l) {
+    return kernels::active().sums(r.rows(), r.col(l).data(), 0, nullptr).linear;
+  });
+}
+
 // An n x K matrix for each lane. Those of one predictor lie side by side.
 class LaneMatrices {
  public:
@@ -107,10 +113,7 @@ class Selected {
   // The same in predictor k alone, and for as many of the first slots as `out` has rows.
   void cross(Index k, const BlockView& r, BlockSpan out) const {
     const Part& part = parts_[k];
-    Vector sums(r.cols());
-    for (Index l = 0; l < r.cols(); ++l) {
-      sums[l] = kernels::active().sums(r.rows(), r.col(l).data(), 0, nullptr).linear;
-    }
+    const Vector sums = column_sums(r);
     if (part.intercept >= 0 && part.intercept < out.rows()) out.row(part.intercept) = sums;
     const Index count =
         std::lower_bound(part.slots.begin(), part.slots.end(), out.rows()) - part.slots.begin();
