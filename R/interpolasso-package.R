@@ -35,6 +35,7 @@
 #' |---|---|
 #' | `interpolasso_input_warning` | An argument or the data, such as numbers left as text |
 #' | `interpolasso_edge_warning` | A default grid that ends at the edge of a family's valid range |
+#' | `interpolasso_separation_warning` | A grid that lacks its 0, where there is no solution |
 #' | `interpolasso_refit_warning` | Solutions of a relaxed path that have no refit |
 #' | `interpolasso_convergence_warning` | An iteration or a grid's growth that stopped short |
 #'

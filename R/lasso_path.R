@@ -50,7 +50,8 @@
 #'
 #' Some links, such as that of `poisson("identity")`, let a mean reach the edge of its valid range.
 #' The default grid ends there, with a warning of class `interpolasso_edge_warning`. A given lambda
-#' past the edge is an error.
+#' past the edge is an error. Likewise, where the likelihood has no maximum, `lambda.min.ratio = 0`
+#' gives the path without its 0, and a warning of class `interpolasso_separation_warning`.
 #'
 #' At lambda = 0 the fit is the unpenalised one. Where that does not exist, as when the classes can
 #' be separated, it is an error: see [max_margin()]. [knots()][knots.lasso_path], [row_stream()],
@@ -160,7 +161,7 @@
 #'   * `kkt`: for each solution, the largest violation of the optimality conditions of the centred,
 #'     scaled problem. Each column's is divided by its own penalty, lambda times its factor, or if
 #'     it has none by the smallest positive one. At lambda = 0 it comes from the dual certificate.
-#'   * `rank`: where a Gaussian path's `lambda` has 0, the numerical rank, without the intercept.
+#'   * `rank`: where `lambda` has 0, the numerical rank, without the intercept.
 #'   * `work`: the engines that ran: see [interpolasso-package].
 #'   * `classnames`: the classes of a binomial or multinomial fit.
 #'   * `relaxed`: with `relax = TRUE`, the refits as a path without data. It has every lambda, with

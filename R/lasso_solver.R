@@ -42,7 +42,16 @@ as_path <- function(family, solved) {
     solved[[name]] <- solved[[name]] * deviance_unit(family)
   }
   if (isTRUE(solved[["ends_at_edge"]])) warn_of_edge(family, solved$lambda)
+  if (isTRUE(solved[["lacks_zero"]])) warn_of_separation(solved$lambda)
   solved
+}
+
+warn_of_separation <- function(lambda) {
+  warn(
+    "separation", "The path ends at lambda = ", format(min(lambda), digits = 4), ". There is no ",
+    "fit at 0: the likelihood has no maximum, since some rows can be fitted perfectly, as when ",
+    "classes are separable."
+  )
 }
 
 warn_of_edge <- function(family, lambda) {

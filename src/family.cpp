@@ -107,6 +107,8 @@ class CallbackLoss : public lasso::Loss {
     return Vector::Constant(1, lasso::feasible_intercept(*this, weights_, centre, offset));
   }
 
+  bool has_edge() const override { return true; }
+
  private:
   // Rows of weight 0 get the eta of one that counts, so that they cannot leave the domain.
   Rcpp::RObject call(const BlockView& eta, bool curvature) const {

@@ -74,7 +74,9 @@ Rcpp::List to_r(const ModelPath& path) {
       Named("lambda") = path.lambda, Named("intercept") = to_r_matrix(intercept),
       Named("kkt") = path.kkt, Named("mean_square") = path.mean_deviance,
       Named("null_mean_square") = path.null_mean_deviance, Named("i") = rows, Named("p") = starts,
-      Named("x") = values, Named("ends_at_edge") = path.ends_at_edge, Named("work") = R_NilValue);
+      Named("x") = values, Named("ends_at_edge") = path.ends_at_edge,
+      Named("lacks_zero") = path.lacks_zero, Named("rank") = rank_to_r(path.rank),
+      Named("work") = R_NilValue);
 }
 
 }  // namespace interpolasso::glue

@@ -182,8 +182,11 @@ inline constexpr double kEnteringSlack = 0.1, kRoughSlack = 1e-3;
 inline constexpr double kLeastScoutSpacing = 1e-6;
 // A block whose pull is within this share of moving it is tied.
 inline constexpr double kTiedShare = 1e-6;
-// A lane fails after this many renewals of a matrix, or of a diagonal.
-inline constexpr Index kMostMatrixRenewals = 100, kMostDiagonalRenewals = 300;
+// A lane fails after this many iterations with exact steps. One whose working set is too large for
+// those fails after the second number of renewals.
+inline constexpr Index kMostExactIterations = 2000, kMostMetricRenewals = 300;
+// A linear predictor is on the edge of its domain if it is within this share of its terms.
+inline constexpr double kEdgeShare = 1e-12;
 
 // The tests for a minimum look this far along the coefficients, and along their flat part. That has
 // under the third share of the null fit's curvature, and is filtered out in so many passes.
@@ -193,6 +196,16 @@ inline constexpr int kFlatPasses = 4;
 inline constexpr double kFlatRow = 1e-6;
 // A loss has not risen within the first share, and has if it is the second multiple of that.
 inline constexpr double kFlatLoss = 1e-12, kVisibleLoss = 100;
+// There is a minimum if the Hessian's least eigenvalue is above this share of its diagonal, and
+// Newton's step changes eta by less than the second number.
+inline constexpr double kSoundCurvature = 1e-9, kSettledEta = 1e-3;
+// Up to this many multiply-adds, a problem is tested even if no row is flat. The exact test takes a
+// matrix of up to the second number of entries.
+inline constexpr double kSmallRecession = 1e6, kLargestRecession = 1 << 24;
+// In that test, a column within the first share of the span of others lies in it, and a direction
+// shorter than the second number is 0. It takes at most so many rounds for each column.
+inline constexpr double kRecessionCut = 1e-12, kLeastRecession = 1e-3;
+inline constexpr Index kRecessionRounds = 50;
 
 // ---- Losses ----
 

@@ -306,6 +306,14 @@ inline constexpr double kScoutTol = 1e-2, kScoutMargin = 0.02;
 inline constexpr double kRoughViolation = 0.05, kCheckMargin = 0.02;
 inline constexpr Index kScreenedTogether = 2048;
 
+// After this many renewals of the metric, a lane goes on alone with exact steps. Each has at most
+// so many rounds, and halvings of a move.
+inline constexpr Index kRenewalsBeforeExact = 8;
+inline constexpr int kMostExactRounds = 20, kMostExactHalvings = 30;
+// Their damping starts at this share of the null fit's curvature. It falls by the second factor
+// after a step of which the third share was taken.
+inline constexpr double kFirstDamping = 1e-6, kDampingFall = 10, kWholeStep = 0.9;
+
 // How many secants a lane keeps.
 inline constexpr Index kSecants = 5;
 // A step changes the metric's scale by at most this factor, or with secants by this power of it.

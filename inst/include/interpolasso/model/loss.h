@@ -6,6 +6,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "interpolasso/base/types.h"
 
@@ -27,6 +29,13 @@ class Curvature {
   virtual void apply(Index k, Index l, BlockSpan columns) const {
     columns.array().colwise() *= diagonal(k, l).array();
   }
+};
+
+// The condition d[high] >= d[low] on a direction d of eta, whose entries count down the columns.
+struct Order {
+  // It stands for the number 0.
+  static constexpr Index kZero = -1;
+  Index high, low;
 };
 
 // An object serves one thread at a time, so it may keep scratch space.
@@ -57,6 +66,14 @@ class Loss {
   virtual bool is_quadratic() const { return false; }
   // Whether the loss grows without bound in every direction of eta, so that a minimum exists.
   virtual bool is_coercive() const { return false; }
+  // The loss never rises in the directions that keep all these orders, and falls for ever in those
+  // that keep one strictly. It grows without bound in any other. Null if that is not known.
+  virtual std::optional<std::vector<Order>> receding_orders() const { return std::nullopt; }
+  // Whether the loss may stay finite toward the edge of its domain.
+  virtual bool has_edge() const { return false; }
+  // Evaluating the loss rounds as if eta had a term of this size. It is 1 where that takes
+  // exp(eta).
+  virtual double hidden_term() const { return 0; }
   // For each column of eta, the size of its unit on the data's scale.
   virtual Vector units() const { return Vector::Ones(predictors()); }
 };

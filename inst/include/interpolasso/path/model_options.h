@@ -8,6 +8,7 @@
 #ifndef INTERPOLASSO_PATH_MODEL_OPTIONS_H_
 #define INTERPOLASSO_PATH_MODEL_OPTIONS_H_
 
+#include <optional>
 #include <vector>
 
 #include "interpolasso/model/loss.h"
@@ -44,6 +45,10 @@ struct ModelPath {
   // Whether the grid was automatic, and its next lambda has no solution in the family's valid
   // range.
   bool ends_at_edge = false;
+  // Whether the grid was automatic, and lacks its lambda = 0 since the loss has no minimum.
+  bool lacks_zero = false;
+  // The design's numerical rank, if the path reached lambda = 0 and that took seconds at most.
+  std::optional<Index> rank;
 };
 
 }  // namespace interpolasso

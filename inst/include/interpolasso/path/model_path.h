@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "interpolasso/path/balance.h"
 #include "interpolasso/path/null_fit.h"
+#include "interpolasso/path/rank.h"
 
 namespace interpolasso {
 
@@ -50,11 +52,23 @@ inline newton::Point better_start(const ModelSetup& setup, const newton::Model& 
   return warm.loss + lambda * model.penalty->value(warm.beta) < null.loss ? warm : null;
 }
 
+// That of the columns that are not excluded.
+inline std::optional<Index> rank_of(const newton::Model& model) {
+  Indices columns;
+  for (const newton::Coordinate& at : model.coordinates) {
+    if (at.column != newton::kOnes) columns.push_back(at.column);
+  }
+  sort_uniquely(columns);
+  if (columns.empty()) return 0;
+  RankFinder finder(model.design, std::move(columns));
+  return finder.is_affordable() ? std::optional(finder.rank()) : std::nullopt;
+}
+
 }  // namespace lasso
 
 // Certified solutions at each lambda. Throws InputError, also where there is no solution,
 // LimitError or ConvergenceError. An automatic grid ends where solutions leave the family's valid
-// range.
+// range, and goes without a lambda = 0 that has no solution.
 inline ModelPath model_path(const Matrix& x, const lasso::Family& family,
                             const ModelOptions& options, Runtime& runtime) {
   using namespace lasso;
@@ -77,11 +91,13 @@ inline ModelPath model_path(const Matrix& x, const lasso::Family& family,
     return size_of(setup.columns_of(path.beta.back())) <= options.dfmax;
   };
   const newton::Outcome outcome = solver.follow(grid, take);
-  path.ends_at_edge =
-      outcome == newton::Outcome::kAtEdge && options.lambda.size() == 0 && !path.beta.empty();
-  if (outcome != newton::Outcome::kCertified && !path.ends_at_edge) {
+  const bool may_end = options.lambda.size() == 0 && !path.beta.empty();
+  path.ends_at_edge = may_end && outcome == newton::Outcome::kAtEdge;
+  path.lacks_zero = may_end && outcome == newton::Outcome::kUnbounded;
+  if (outcome != newton::Outcome::kCertified && !path.ends_at_edge && !path.lacks_zero) {
     refuse(outcome, solver.stopped_at(), "The fit at lambda = 0");
   }
+  if (path.lambda.back() == 0 && options.find_rank) path.rank = rank_of(model);
   return path;
 }
 

@@ -64,7 +64,7 @@ class NewtonPath {
         batch_.metrics.discard();
         continue;
       }
-      const Outcome outcome = confirmed(*set_, lanes.back(), outcomes.back());
+      const Outcome outcome = confirmed_on_all(lanes.back(), outcomes.back());
       stopped_at_ = grid[next];
       if (outcome != Outcome::kCertified) return outcome;
       room_ = lanes_after(lanes);
@@ -80,6 +80,16 @@ class NewtonPath {
   double stopped_at() const { return stopped_at_; }
 
  private:
+  // A column can let the loss fall for ever with too small a correlation to join the working set.
+  Outcome confirmed_on_all(const Lane& lane, Outcome outcome) const {
+    if (lane.lambda() > 0 || outcome == Outcome::kUnbounded || model_.loss.is_coercive())
+      return outcome;
+    const WorkingSet all(model_, index_range(model_.penalty->blocks()));
+    Point point = evaluate(model_, point_of(lane, Vector::Zero(model_.size())).beta);
+    const Position at{std::move(point.beta), std::move(point.correlation), {}, point.loss};
+    return Existence(all, all.penalty(), at).has_no_minimum() ? Outcome::kUnbounded : outcome;
+  }
+
   std::vector<Tolerance> next_goals(const Vector& grid, Index next) const {
     const double lowest = last_.lambda * std::exp(-reach_);
     const bool is_last_leap = grid[next] == 0 && last_.lambda < tuning::kLeastWaypoint * highest_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "interpolasso/design/numerical_rank.h"
 #include "interpolasso/model/duplicates.h"
@@ -103,24 +104,30 @@ inline bool sample_has_full_rank(const Design& design, const Indices& columns) {
 
 class RankFinder {
  public:
-  explicit RankFinder(const Problem& problem) : problem_(problem) {}
+  explicit RankFinder(const Problem& problem)
+      : design_(problem.design),
+        columns_(used_columns(problem)),
+        response_(problem.y),
+        may_factorise_(problem.may_factorise) {}
+  // For the rank alone.
+  RankFinder(const Design& design, Indices columns)
+      : design_(design), columns_(std::move(columns)), response_(Vector::Zero(design.rows())) {}
 
   // Whether the factorisation takes seconds at most, and so may be made just to be sure.
   bool is_affordable() const {
     const double most =
-        is_thinly_stored(problem_.design) ? tuning::kAffordableSparse : tuning::kAffordableDense;
-    const auto rows = static_cast<double>(problem_.design.rows());
-    const auto cols = static_cast<double>(size_of(used_columns(problem_)));
-    return problem_.may_factorise && rows * cols * std::min(rows, cols) <= most;
+        is_thinly_stored(design_) ? tuning::kAffordableSparse : tuning::kAffordableDense;
+    const auto rows = static_cast<double>(design_.rows());
+    const auto cols = static_cast<double>(size_of(columns_));
+    return may_factorise_ && rows * cols * std::min(rows, cols) <= most;
   }
 
   // The rank, if the design is regular.
   std::optional<Index> regular_rank() { return factorised().regular_rank(); }
   double regular_condition() { return factorised().regular_condition(); }
   Index rank() {
-    const Indices columns = used_columns(problem_);
-    if (!factorised_ && !columns.empty() && sample_has_full_rank(problem_.design, columns)) {
-      return std::min(problem_.design.rank_bound(), size_of(columns));
+    if (!factorised_ && !columns_.empty() && sample_has_full_rank(design_, columns_)) {
+      return std::min(design_.rank_bound(), size_of(columns_));
     }
     return regular_rank() ? *regular_rank() : row_space().rank();
   }
@@ -128,12 +135,15 @@ class RankFinder {
 
  private:
   const NumericalRank& factorised() {
-    if (!problem_.may_factorise) throw ConvergenceError("The design is singular to rounding.");
-    if (!factorised_) factorised_.emplace(problem_.design, used_columns(problem_), problem_.y);
+    if (!may_factorise_) throw ConvergenceError("The design is singular to rounding.");
+    if (!factorised_) factorised_.emplace(design_, columns_, response_);
     return *factorised_;
   }
 
-  const Problem& problem_;
+  const Design& design_;
+  Indices columns_;
+  Vector response_;
+  bool may_factorise_ = true;
   std::optional<NumericalRank> factorised_;
 };
 

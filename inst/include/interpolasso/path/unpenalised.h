@@ -14,7 +14,9 @@ namespace interpolasso::lasso::newton {
 // Settles what a lane at lambda = 0 has found.
 inline Outcome confirmed(const WorkingSet& set, const Lane& lane, Outcome outcome) {
   const bool is_open = lane.lambda() == 0 && outcome != Outcome::kUnbounded;
-  return is_open && Existence(set, lane).has_no_minimum() ? Outcome::kUnbounded : outcome;
+  return is_open && Existence(set, lane.penalty(), lane.best()).has_no_minimum()
+             ? Outcome::kUnbounded
+             : outcome;
 }
 
 // `what` is the fit without a penalty that was sought.

@@ -38,6 +38,8 @@ class CoxLoss : public Loss {
 
   Vector first_intercepts(const BlockView& /*offset*/) const override { return Vector::Zero(1); }
   bool has_intercept() const override { return false; }
+  std::optional<std::vector<Order>> receding_orders() const override { return sets_.orders(); }
+  double hidden_term() const override { return 1; }
 
  private:
   RiskSets sets_;

@@ -81,6 +81,23 @@ class GlmLoss : public RowwiseLoss {
     return (model_.link == Link::kLog || model_.link == Link::kPower) && is_between(0, kInfinity);
   }
 
+  std::optional<std::vector<Order>> receding_orders() const override {
+    const bool is_binomial = model_.variance == Variance::kBinomial;
+    if (is_binomial && !has_edge()) return orders_below(1);
+    const bool is_count =
+        model_.variance == Variance::kMean || model_.variance == Variance::kNegativeBinomial;
+    if (model_.link == Link::kLog && (is_count || is_binomial)) return orders_below(kInfinity);
+    return std::nullopt;
+  }
+
+  bool has_edge() const override {
+    return !is_coercive() &&
+           (model_.link == Link::kPower ||
+            (model_.link == Link::kLog && model_.variance == Variance::kBinomial));
+  }
+
+  double hidden_term() const override { return model_.link == Link::kPower ? 0 : 1; }
+
  private:
   Glm model_;
 };

@@ -7,6 +7,8 @@
 #ifndef INTERPOLASSO_MODEL_LOSSES_INTERVALS_H_
 #define INTERPOLASSO_MODEL_LOSSES_INTERVALS_H_
 
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "interpolasso/base/types.h"
@@ -43,6 +45,17 @@ class Intervals {
       parts_.push_back({std::min(head, tail), std::max(head, tail)});
     }
     return longest_[begin];
+  }
+
+  // The [begin, end) of each node.
+  std::vector<std::pair<Index, Index>> spans() const {
+    std::vector<std::pair<Index, Index>> all(nodes());
+    for (Index point = 0; point < points_; ++point) all[point] = {point, point + 1};
+    for (Index node = first_union(); node < nodes(); ++node) {
+      const auto older = all[parts(node).older], newer = all[parts(node).newer];
+      all[node] = {std::min(older.first, newer.first), std::max(older.second, newer.second)};
+    }
+    return all;
   }
 
   // Adds each node's value to its parts, so that a point ends with the sum over the intervals that

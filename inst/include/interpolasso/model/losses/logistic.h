@@ -28,6 +28,8 @@ class LogisticLoss : public RowwiseLoss {
   }
 
   bool is_coercive() const override { return is_between(0, 1); }
+  std::optional<std::vector<Order>> receding_orders() const override { return orders_below(1); }
+  double hidden_term() const override { return 1; }
 };
 
 inline Observations share_response(const VectorView& y) {

@@ -66,7 +66,24 @@ class MultinomialLoss : public RowwiseLoss {
     return intercepts.array() - intercepts.mean();
   }
 
+  // A class that a row has seen must keep up with all others. Orders through one of them imply the
+  // rest.
+  std::optional<std::vector<Order>> receding_orders() const override {
+    std::vector<Order> orders;
+    for (Index i = 0; i < rows(); ++i) {
+      Index seen = 0;
+      if (weights()[i] == 0 || y().row(i).maxCoeff(&seen) == 0) continue;
+      for (Index k = 0; k < predictors(); ++k) {
+        if (k == seen) continue;
+        orders.push_back({i + seen * rows(), i + k * rows()});
+        if (y()(i, k) > 0) orders.push_back({i + k * rows(), i + seen * rows()});
+      }
+    }
+    return orders;
+  }
+
   bool is_shift_invariant() const override { return true; }
+  double hidden_term() const override { return 1; }
 };
 
 // Each row of y sums to 1. Numbers of trials belong in the weights, and a row with none may be 0.

@@ -32,6 +32,10 @@ class PoissonLoss : public RowwiseLoss {
   }
 
   bool is_coercive() const override { return is_between(0, kInfinity); }
+  std::optional<std::vector<Order>> receding_orders() const override {
+    return orders_below(kInfinity);
+  }
+  double hidden_term() const override { return 1; }
 };
 
 inline Observations count_response(const VectorView& y) {

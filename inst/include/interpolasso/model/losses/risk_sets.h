@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "interpolasso/base/rounding.h"
 #include "interpolasso/model/losses/intervals.h"
 #include "interpolasso/model/losses/rowwise.h"
 
@@ -94,6 +95,35 @@ struct RiskSets {
   Index events() const { return size_of(event_row); }
   Index times() const { return size_of(first_event) - 1; }
   Index tied(Index t) const { return first_event[t + 1] - first_event[t]; }
+
+  // Each event must keep up with all who are at risk. An event that is at risk at the time before
+  // its own passes its orders on to that time, so few are needed.
+  std::optional<std::vector<Order>> orders() const {
+    const std::vector<std::pair<Index, Index>> span = intervals.spans();
+    const auto leader = [&](Index t) { return event_row[first_event[t]]; };
+    const auto survives = [&](Index row, Index t) {
+      return span[survived[row]].first <= t && t < span[survived[row]].second;
+    };
+    std::vector<Order> found;
+    // The first time from t on that does not pass orders on from the next.
+    Indices next_break = index_range(times());
+    for (Index t = times() - 1; t >= 0; --t) {
+      if (t + 1 < times() && survives(leader(t + 1), t)) next_break[t] = next_break[t + 1];
+      for (Index e = first_event[t] + 1; e < first_event[t + 1]; ++e) {
+        found.push_back({leader(t), event_row[e]});
+        found.push_back({event_row[e], leader(t)});
+      }
+    }
+    for (Index row = 0; row < rows(); ++row) {
+      const auto [begin, end] = span[survived[row]];
+      for (Index t = begin; t < end; ++t) {
+        t = std::min(next_break[t], end - 1);
+        found.push_back({leader(t), row});
+      }
+      if (static_cast<double>(found.size()) > rounding::kLargestRecession) return std::nullopt;
+    }
+    return found;
+  }
 
   // It is 0 for a row that is never at risk.
   Vector weight;

@@ -137,6 +137,17 @@ class RowwiseLoss : public Loss {
         .all();
   }
 
+  // The orders of a loss that grows without bound as eta rises unless y is `top`, and as it falls
+  // unless y is 0.
+  std::vector<Order> orders_below(double top) const {
+    std::vector<Order> orders;
+    for (Index i = 0; i < rows(); ++i) {
+      if (weights_[i] > 0 && y()(i, 0) > 0) orders.push_back({i, Order::kZero});
+      if (weights_[i] > 0 && y()(i, 0) < top) orders.push_back({Order::kZero, i});
+    }
+    return orders;
+  }
+
   // From the curvatures of the rows' unweighted losses.
   std::unique_ptr<Curvature> diagonal_curvature(const VectorView& entries) const {
     return std::make_unique<DiagonalCurvature>(weighted(weights_, entries));

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "interpolasso/solvers/newton/existence.h"
@@ -47,6 +48,7 @@ class Batch {
     outcomes_.assign(lanes.size(), Outcome::kRunning);
     renewals = iterations = 0;
     is_prepared_ = false;
+    exact_.reset();
     bool wants_check = screen != nullptr && !screen->has_bounds();
     for (;;) {
       const Indices live = lanes_with(Outcome::kRunning);
@@ -74,6 +76,8 @@ class Batch {
  private:
   Lane& lane(Index l) const { return (*lanes_)[l]; }
 
+  Metric& metric() { return exact_ ? *exact_ : metrics.current(); }
+
   Indices lanes_with(Outcome outcome) const {
     Indices found;
     for (Index l = 0; l < size_of(outcomes_); ++l) {
@@ -84,17 +88,17 @@ class Batch {
 
   void iterate(const Indices& live) {
     ++iterations;
-    if (is_prepared_ && !metrics.has_room()) renew(live);
+    if (is_prepared_ && !exact_ && !metrics.has_room()) renew(live);
     Indices stepping;
     for (const Index l : live) {
       if (!lane(l).has_trial()) stepping.push_back(l);
     }
     if (!stepping.empty()) {
       if (!is_prepared_) prepare(stepping);
-      metrics.current().grow();
+      metric().grow();
       std::vector<Step> steps;
       for (const Index l : stepping) steps.push_back(lane(l).plan_step(l));
-      metrics.current().take(steps);
+      metric().take(steps);
       for (const Index l : stepping) lane(l).finish_step();
     }
     if (is_prepared_) metrics.count(size_of(live));
@@ -136,13 +140,13 @@ class Batch {
         work_.lane(k).setZero();
       } else if (is_near_rounding(own, loss[k])) {
         own.set_rounding_level(
-            model_.rounding_level(work_.lane(k + 1), work_.lane(k), own.terms()));
+            model_.rounding_level(work_.lane(k + 1), work_.lane(k), own.terms(own.trial())));
       }
     }
     set_->cross(work_, values);
     for (Index k = 0; k < count; ++k) {
       Lane& own = lane(live[k]);
-      own.receive(loss[k], values.col(k), is_prepared_ && !metrics.current().is_exact());
+      own.receive(loss[k], values.col(k), is_prepared_ && !metric().is_exact());
       if (!own.is_certified()) continue;
       outcomes_[live[k]] = Outcome::kCertified;
       if (screen_ != nullptr) screen_->remember(live[k], work_.lane(k));
@@ -188,22 +192,50 @@ class Batch {
     for (const Index l : lanes_with(Outcome::kRunning)) {
       const bool may_recede = lane(l).lambda() == 0 && !model_.loss.is_coercive();
       if (may_recede && iterations % tuning::kSeparationInterval == 1 &&
-          Existence(*set_, lane(l)).is_separated()) {
+          existence(l).is_separated()) {
         outcomes_[l] = Outcome::kUnbounded;
       }
     }
     Indices live = lanes_with(Outcome::kRunning);
-    if (live.empty() || !is_prepared_ || !metrics.is_due(size_of(live), renewals)) return;
+    if (live.empty() || !is_prepared_) return;
+    if (exact_) return review_exact(live[0]);
+    if (!metrics.is_due(size_of(live), renewals)) return;
+    const bool has_last_resort = ExactMetric::fits(*set_);
     if (++renewals >
-        (metrics.is_matrix() ? rounding::kMostMatrixRenewals : rounding::kMostDiagonalRenewals)) {
-      outcomes_[live[0]] = lane(live[0]).is_at_edge() ? Outcome::kAtEdge : Outcome::kFailed;
-      return drop_lanes_from(live[0] + 1);
+        (has_last_resort ? tuning::kRenewalsBeforeExact : rounding::kMostMetricRenewals)) {
+      return has_last_resort ? turn_exact(live[0]) : give_up(live[0]);
     }
     if (renewals > 1 && metrics.is_matrix() && live.size() > 1) {
       live.resize(live.size() / 2);
       drop_lanes_from(live.back() + 1);
     }
     renew(live);
+  }
+
+  Existence existence(Index l) const { return {*set_, lane(l).penalty(), lane(l).best()}; }
+
+  void turn_exact(Index l) {
+    drop_lanes_from(l + 1);
+    if (lane(l).lambda() == 0 && existence(l).has_no_minimum()) {
+      outcomes_[l] = Outcome::kUnbounded;
+      return;
+    }
+    model_.runtime().log().note("exact_metric");
+    exact_.emplace(*set_);
+    last_iteration_ = iterations + rounding::kMostExactIterations;
+    lane(l).start_again();
+  }
+
+  // New columns can set earlier lanes running again.
+  void review_exact(Index l) {
+    if (l + 1 < size_of(outcomes_)) return turn_exact(l);
+    if (iterations > last_iteration_ || (lane(l).has_advanced() && lane(l).is_at_edge()))
+      give_up(l);
+  }
+
+  void give_up(Index l) {
+    outcomes_[l] = lane(l).is_at_edge() ? Outcome::kAtEdge : Outcome::kFailed;
+    drop_lanes_from(l + 1);
   }
 
   void renew(const Indices& live) {
@@ -224,6 +256,9 @@ class Batch {
   Screen* screen_ = nullptr;
   std::vector<Outcome> outcomes_;
   bool is_prepared_ = false;
+  // The last resort, and the iteration at which that too has failed.
+  std::optional<ExactMetric> exact_;
+  Index last_iteration_ = 0;
 
  public:
   Metrics metrics;

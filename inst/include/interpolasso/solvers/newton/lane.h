@@ -32,7 +32,8 @@ class Lane {
 
   // The first point to try, where the loss must be finite.
   void start_at(Vector beta) {
-    best_.beta = trial_.beta = std::move(beta);
+    best_ = {};
+    origin_ = best_.beta = trial_.beta = std::move(beta);
     has_trial_ = true;
   }
 
@@ -40,6 +41,7 @@ class Lane {
   // correlations.
   void start_from(Position known, Vector guess, Vector correlation) {
     best_ = std::move(known);
+    origin_ = best_.beta;
     measure(best_);
     trial_.beta = best_.beta;
     has_trial_ = best_.error <= 1;
@@ -60,8 +62,12 @@ class Lane {
   bool is_certified() const { return has_advanced_ && best_.error <= 1; }
   bool has_trial() const { return has_trial_; }
   Index rejections() const { return rejections_; }
-  // Whether the latest whole step left the loss's domain.
-  bool is_at_edge() const { return is_at_edge_; }
+  // Whether the best point is on the edge of the loss's domain, to rounding.
+  bool is_at_edge() const {
+    const Model& model = set_->model;
+    return model.loss.has_edge() &&
+           model.touches_edge(set_->predict(best_.beta), terms(best_.beta));
+  }
 
   // The step from the guess, or from the best point with no correction.
   Step plain_step(Index number) {
@@ -98,7 +104,6 @@ class Lane {
   void finish_step() {
     has_trial_ = true;
     backups_ = 0;
-    is_at_edge_ = false;
     is_corrected_ = !secants_.empty();
     if (!is_corrected_) return;
     step_ = trial_.beta - base_;
@@ -113,12 +118,14 @@ class Lane {
     set_allowed();
   }
 
-  // The size of the terms of the trial's linear predictor.
-  double terms() const { return 1 + set_->norm().dot(trial_.beta.cwiseAbs()); }
+  // The size of the terms of a linear predictor.
+  double terms(const Vector& beta) const {
+    return set_->model.loss.hidden_term() + set_->norm().dot(beta.cwiseAbs());
+  }
 
   double objective_noise() const {
     return rounding::kObjectiveNoise *
-           (std::abs(best_.objective) + set_->model.null_size * terms());
+           (std::abs(best_.objective) + set_->model.null_size * terms(best_.beta));
   }
 
   // Takes the loss at the trial, and its correlations. An exact metric leaves nothing to learn.
@@ -128,10 +135,7 @@ class Lane {
     trial_.loss = loss;
     trial_.correlation = correlation;
     step_ = trial_.beta - best_.beta;
-    if (!std::isfinite(loss + correlation.sum())) {
-      is_at_edge_ = true;
-      return reject(tuning::kShortestBackup, was_guess);
-    }
+    if (!std::isfinite(loss + correlation.sum())) return reject(tuning::kShortestBackup, was_guess);
     measure(trial_);
     if (std::isinf(best_.objective)) return accept();
     // The objective's rates of fall along the step, at both ends.
@@ -151,7 +155,7 @@ class Lane {
   // Takes in new slots, given their correlations at the best point.
   void grow(const VectorView& correlation) {
     const Index size = set_->size();
-    for (Vector* values : {&best_.beta, &best_.correlation, &trial_.beta}) {
+    for (Vector* values : {&origin_, &best_.beta, &best_.correlation, &trial_.beta}) {
       values->conservativeResizeLike(Vector::Zero(size));
     }
     best_.correlation.tail(correlation.size()) = correlation;
@@ -165,6 +169,15 @@ class Lane {
     secants_.clear();
     scale = 1;
     has_trial_ = false;
+  }
+
+  // Without a penalty, poor steps may have gone far in directions that change nothing but the
+  // rounding.
+  void start_again() {
+    restart();
+    if (lambda() > 0) return;
+    set_rounding_level(0);
+    start_at(origin_);
   }
 
   // The largest excess over its unit, for coefficients with the same correlations as the best.
@@ -255,12 +268,12 @@ class Lane {
   Vector allowed_, strictness_;
   Position best_, trial_;
   Secants secants_;
-  Vector guess_, base_, force_, step_;
+  Vector origin_, guess_, base_, force_, step_;
   // How often the step has been shortened, and to what share.
   Index backups_ = 0;
   double share_ = 1;
   Index rejections_ = 0;
-  bool has_trial_ = false, has_advanced_ = false, is_at_edge_ = false;
+  bool has_trial_ = false, has_advanced_ = false;
   // Whether secants have shaped the trial.
   bool is_corrected_ = false;
 };

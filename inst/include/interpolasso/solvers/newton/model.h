@@ -77,14 +77,30 @@ class Model {
   }
 
   // The rounding error of a correlation, for a column of norm 1. The predictor is a sum of `terms`
-  // of this size, and the curvature magnifies its error.
+  // of this size, and the curvature magnifies its error. Toward an edge, a stand-in for the
+  // curvature can grow without bound, so there the error is measured.
   double rounding_level(const BlockView& eta, const BlockView& residual, double terms) const {
-    const std::unique_ptr<Curvature> curvature = loss.curvature(eta);
+    const Block error = rounding::kRoundingLevel * (eta.array().abs() + terms);
     Block magnified(rows(), predictors());
-    for (Index k = 0; k < predictors(); ++k) {
-      magnified.col(k) = curvature->diagonal(k, k).array() * (eta.col(k).array().abs() + terms);
+    if (loss.has_edge()) {
+      const bool is_valid = std::isfinite(loss.evaluate(eta + error, magnified));
+      magnified = is_valid ? Block(magnified - residual) : Block::Zero(rows(), predictors());
+    } else {
+      const std::unique_ptr<Curvature> curvature = loss.curvature(eta);
+      for (Index k = 0; k < predictors(); ++k) {
+        magnified.col(k) = curvature->diagonal(k, k).cwiseProduct(error.col(k));
+      }
     }
-    return rounding::kRoundingLevel * (size_of_residual(residual) + size_of_residual(magnified));
+    return rounding::kRoundingLevel * size_of_residual(residual) + size_of_residual(magnified);
+  }
+
+  // Whether a tiny change in such a predictor would take it out of the loss's domain.
+  bool touches_edge(const Block& eta, double terms) const {
+    Block residual(rows(), predictors());
+    const auto leaves = [&](double change) {
+      return !std::isfinite(loss.evaluate(Block(eta.array() + change), residual));
+    };
+    return leaves(rounding::kEdgeShare * terms) || leaves(-rounding::kEdgeShare * terms);
   }
 
   const Design& design;

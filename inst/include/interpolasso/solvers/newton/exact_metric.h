@@ -1,0 +1,66 @@
+// The last resort, for one lane: the Hessian at its own point, made anew for each step. Levenberg
+// and Marquardt's damping keeps a step short where the loss has little curvature.
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXACT_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_EXACT_METRIC_H_
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "interpolasso/solvers/newton/exact_step.h"
+
+namespace interpolasso::lasso::newton {
+
+class ExactMetric final : public Metric {
+ public:
+  explicit ExactMetric(const WorkingSet& set) : set_(set) {}
+
+  static bool fits(const WorkingSet& set) {
+    return std::pow(static_cast<double>(set.size()), 2) <= tuning::kLargestMetric;
+  }
+
+  bool is_exact() const override { return true; }
+  void grow() override {}
+
+  void take(const std::vector<Step>& steps) override {
+    for (const Step& step : steps) take_one(step);
+  }
+
+ private:
+  void take_one(const Step& step) {
+    adapt_damping(*step.from);
+    Block matrix;
+    Hessian(set_, set_.predict(*step.from)).complete(matrix);
+    matrix.diagonal() += damping_ * set_.norm().cwiseAbs2();
+    *step.to = ExactStep(matrix, step, set_.model.runtime()).solve();
+    from_ = *step.from;
+    const Vector move = *step.to - from_;
+    length_ = length_of(move);
+    stiffness_ = move.dot(Vector(product(matrix, move, set_.model.runtime()))) / length_ / length_;
+  }
+
+  double length_of(const Vector& move) const { return move.cwiseProduct(set_.norm()).norm(); }
+
+  // If the line search cut the latest step, the damping becomes what would have cut it as much.
+  void adapt_damping(const Vector& reached) {
+    if (reached.size() != from_.size() || length_ == 0) return;
+    const double share = length_of(reached - from_) / length_;
+    if (share > tuning::kWholeStep) {
+      damping_ = std::max(damping_ / tuning::kDampingFall, least_damping());
+    } else if (share > 0) {
+      damping_ += std::max(stiffness_, damping_) * (1 / share - 1);
+    }
+  }
+
+  double least_damping() const { return kEpsilon * kEpsilon * set_.model.null_curvature; }
+
+  const WorkingSet& set_;
+  double damping_ = tuning::kFirstDamping * set_.model.null_curvature;
+  // The latest step's start and length, and the curvature along it.
+  Vector from_;
+  double length_ = 0, stiffness_ = 0;
+};
+
+}  // namespace interpolasso::lasso::newton
+
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXACT_METRIC_H_
