@@ -329,11 +329,15 @@ inline constexpr double kStrayShare = 0.3;
 // A pivoted step first releases up to this many slots at once. It is bold until the second number
 // of releases have stopped as many others, and takes at most the third number of rounds for each
 // slot.
-inline constexpr Index kFirstReleased = 10, kBoldRounds = 3, kPivotingRounds = 4;
+inline constexpr Index kFirstReleased = 10, kBoldRounds = 1, kPivotingRounds = 4;
 // A step on blocks reduces its violation to this share, in at most so many rounds and halvings. A
 // Cholesky factor costs one cycle for so many slots.
 inline constexpr double kBlockStepAccuracy = 0.05, kSlotsPerFactorCycle = 40;
 inline constexpr int kMostBlockRounds = 50, kMostBlockHalvings = 20;
+
+// An envelope's shifts become variables once the slots are the first share of the rows that are not
+// shifted, and the second of all. Their matrix has at most the third number of entries.
+inline constexpr double kCrowdedShare = 0.6, kLeastSlotsPerShift = 0.1, kLargestEnvelope = 1 << 25;
 
 // Costs in multiply-adds of a dense product: of one with a nonzero, of a slot's share in a lane's
 // iteration, of a row's loss, of copying and weighing an entry, and of a matrix entry in a step.

@@ -38,6 +38,14 @@ struct Order {
   Index high, low;
 };
 
+// A loss that is squared loss once each row may be shifted at a price, as Huber's is:
+//
+//   min over u of sum_i w_i ((y_i - eta_i - u_i)^2 / 2 + k |u_i|).
+struct Envelope {
+  Vector y;
+  double k;
+};
+
 // An object serves one thread at a time, so it may keep scratch space.
 class Loss {
  public:
@@ -74,6 +82,8 @@ class Loss {
   // Evaluating the loss rounds as if eta had a term of this size. It is 1 where that takes
   // exp(eta).
   virtual double hidden_term() const { return 0; }
+  // That form allows exact steps.
+  virtual const Envelope* as_envelope() const { return nullptr; }
   // For each column of eta, the size of its unit on the data's scale.
   virtual Vector units() const { return Vector::Ones(predictors()); }
 };

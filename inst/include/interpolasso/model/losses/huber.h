@@ -15,16 +15,17 @@ namespace interpolasso::lasso {
 class HuberLoss : public RowwiseLoss {
  public:
   HuberLoss(SharedObservations response, const Vector& weights, double k)
-      : RowwiseLoss(std::move(response), weights), k_(k) {}
+      : RowwiseLoss(std::move(response), weights), envelope_{y().col(0), k} {}
 
   double evaluate(const BlockView& eta, BlockSpan residual) const override {
     return infinite_if_nan(
-        kernels::active().losses.huber(responses(), k_, eta.data(), residual.data()));
+        kernels::active().losses.huber(responses(), envelope_.k, eta.data(), residual.data()));
   }
 
   std::unique_ptr<Curvature> curvature(const BlockView& eta) const override {
     const Eigen::ArrayXd size = (y().col(0) - eta.col(0)).cwiseAbs();
-    return diagonal_curvature((size <= k_).select(1, tuning::kHuberFloor * k_ / size));
+    return diagonal_curvature(
+        (size <= envelope_.k).select(1, tuning::kHuberFloor * envelope_.k / size));
   }
 
   // The weighted median.
@@ -44,9 +45,10 @@ class HuberLoss : public RowwiseLoss {
   }
 
   bool is_coercive() const override { return true; }
+  const Envelope* as_envelope() const override { return &envelope_; }
 
  private:
-  double k_;
+  Envelope envelope_;
 };
 
 inline Family huber_family(const VectorView& y, double k) {

@@ -21,26 +21,10 @@ class Exchanges {
   const Indices& slots() const { return slots_; }
   bool holds(Index slot) const { return slot < size_of(held_) && held_[slot] != 0; }
 
-  // Unless it is `forced`, refuses a slot that depends on those that move.
-  bool add(SharedTableau& tableau, Index slot, bool forced) {
-    if (!tableau.is_swept(slot)) return append(tableau, slot, forced);
-    Indices later = cut_from(first_weak(tableau));
-    later.push_back(slot);
-    restore(tableau, later);
-    return true;
-  }
-
-  void remove(SharedTableau& tableau, Index slot) {
-    const Index place = std::find(slots_.begin(), slots_.end(), slot) - slots_.begin();
-    const Index weak = first_weak(tableau);
-    Indices later = cut_from(weak);
-    if (place >= weak) {
-      later.erase(later.begin() + (place - weak));
-    } else {
-      const Indices spoilt = cut_from(delete_row(tableau, place));
-      later.insert(later.end(), spoilt.begin(), spoilt.end());
-    }
-    restore(tableau, later);
+  // Exchanges a slot, or undoes that. Unless it is `forced`, refuses to move one that depends on
+  // those that move.
+  bool toggle(SharedTableau& tableau, Index slot, bool forced) {
+    return holds(slot) ? remove(tableau, slot, forced) : add(tableau, slot, forced);
   }
 
   // t <- inverse(T_DD) t.
@@ -53,6 +37,31 @@ class Exchanges {
 
  private:
   static Index row_start(Index row) { return row * (row - 1) / 2; }
+
+  bool add(SharedTableau& tableau, Index slot, bool forced) {
+    if (!tableau.is_swept(slot)) return append(tableau, slot, forced);
+    Indices later = cut_from(first_weak(tableau));
+    later.push_back(slot);
+    restore(tableau, later);
+    return true;
+  }
+
+  bool remove(SharedTableau& tableau, Index slot, bool forced) {
+    const Index place = std::find(slots_.begin(), slots_.end(), slot) - slots_.begin();
+    if (!forced && tableau.is_swept(slot) &&
+        !(-inverse_diagonal(place) > rounding::kDependentPivot * tableau.diagonal(slot)))
+      return false;
+    const Index weak = first_weak(tableau);
+    Indices later = cut_from(weak);
+    if (place >= weak) {
+      later.erase(later.begin() + (place - weak));
+    } else {
+      const Indices spoilt = cut_from(delete_row(tableau, place));
+      later.insert(later.end(), spoilt.begin(), spoilt.end());
+    }
+    restore(tableau, later);
+    return true;
+  }
 
   // What follows a pivot that has all but cancelled loses its digits.
   static bool is_weak(const SharedTableau& tableau, Index slot, double pivot) {
@@ -139,9 +148,18 @@ class Exchanges {
     return size_of(slots_);
   }
 
-  void forward(double* t) const {
+  double inverse_diagonal(Index place) const {
+    Vector t = Vector::Unit(size_of(slots_), place);
+    forward(t.data(), place);
+    return t.cwiseAbs2().cwiseQuotient(Vector::Map(pivot_.data(), t.size())).sum();
+  }
+
+  // t <- inverse(L) t, where t is 0 before its entry `first`.
+  void forward(double* t, Index first = 0) const {
     const auto dot = kernels::active().dot;
-    for (Index i = 1; i < size_of(slots_); ++i) t[i] -= dot(i, &lower_[row_start(i)], 0, t);
+    for (Index i = first + 1; i < size_of(slots_); ++i) {
+      t[i] -= dot(i - first, &lower_[row_start(i) + first], 0, t + first);
+    }
   }
 
   Indices slots_;

@@ -11,7 +11,7 @@
 #include "interpolasso/design/blocks.h"
 #include "interpolasso/solvers/newton/block_metric.h"
 #include "interpolasso/solvers/newton/diagonal_metric.h"
-#include "interpolasso/solvers/newton/tableau_metric.h"
+#include "interpolasso/solvers/newton/envelope_metric.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -37,6 +37,9 @@ class Metrics {
       metric_ = std::make_unique<DiagonalMetric>(set, std::move(hessian));
     } else if (log.chooses("block_metric", !has_tableau())) {
       metric_ = std::make_unique<BlockMetric>(set, std::move(hessian));
+    } else if (model_.loss.as_envelope() != nullptr &&
+               log.chooses("envelope_metric", EnvelopeMetric::suits(set, eta))) {
+      metric_ = std::make_unique<EnvelopeMetric>(set, typical.lambda);
     } else {
       log.note("tableau_metric");
       metric_ = std::make_unique<TableauMetric>(set, std::move(hessian), typical.lambda);

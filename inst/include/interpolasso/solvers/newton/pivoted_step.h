@@ -60,7 +60,11 @@ class PivotedStep {
     Index most_released = tuning::kFirstReleased, released = 0, stopped = 0;
     Index bold_rounds = tuning::kBoldRounds, forced = -1;
     for (Index round = 0; round < tuning::kPivotingRounds * (size + 1); ++round) {
-      const bool is_singular = exchange(tableau, std::exchange(forced, -1));
+      const bool is_singular = exchange(tableau, forced);
+      if (std::exchange(forced, -1) >= 0) {
+        released = std::count_if(changed_.begin(), changed_.end(),
+                                 [&](Index j) { return moves_[j] != 0; });
+      }
       find_unknowns(tableau, inputs, outputs);
       Indices leaving, entering;
       for_each_outside(size, found_.data(), 1, low_.data(), high_.data(),
@@ -80,7 +84,7 @@ class PivotedStep {
         if (!has_paid) --bold_rounds;
       }
       keep_worst(entering, most_released);
-      released = size_of(entering);
+
       stopped = 0;
       forced = entering[0];
       for (const Index j : entering) release(j, found_[j] < low_[j]);
@@ -146,10 +150,9 @@ class PivotedStep {
     bool is_singular = false;
     const auto settle = [&](Index j) {
       if (differs(tableau, j) == exchanges_.holds(j)) return;
-      if (exchanges_.holds(j)) return exchanges_.remove(tableau, j);
-      if (exchanges_.add(tableau, j, false)) return;
+      if (exchanges_.toggle(tableau, j, false)) return;
       if (j != forced) return rest(j);
-      is_singular = exchanges_.add(tableau, j, true);
+      is_singular = exchanges_.toggle(tableau, j, true);
     };
     if (forced >= 0) settle(forced);
     for (const bool moving : {false, true}) {

@@ -20,6 +20,16 @@ class SharedTableau {
   // M_jj.
   double diagonal(Index slot) const { return diagonal_[slot]; }
 
+  // The first slots have a diagonal M, and are swept where that is `wanted`.
+  void start_with_diagonal(const Vector& diagonal, const std::vector<char>& wanted) {
+    matrix_.resize(diagonal.size());
+    diagonal_.assign(diagonal.data(), diagonal.data() + diagonal.size());
+    swept_.assign(wanted.begin(), wanted.begin() + diagonal.size());
+    for (Index slot = 0; slot < size(); ++slot) {
+      matrix_.settled().set_diagonal(slot, is_swept(slot) ? -1 / diagonal[slot] : diagonal[slot]);
+    }
+  }
+
   // Takes new columns of M, down to the end of their own square.
   void append(Block& panel) {
     forget_columns();
