@@ -104,7 +104,8 @@ refits_at <- function(fit, s, found) {
 report_no_refit <- function(fit, lambda, explicit) {
   cause <- paste0(
     "the unpenalised fit on the active columns does not exist. They separate the data, or ",
-    "outnumber the rows", if (!is.null(fit$settings[["maxp"]])) " or `maxp`", "."
+    "outnumber the rows", if (!is.null(fit$settings[["maxp"]])) " or `maxp`", ". Rarely, it ",
+    "lies outside the family's valid range, or exists but cannot be certified."
   )
   if (explicit) {
     abort_input(

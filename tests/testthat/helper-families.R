@@ -32,7 +32,7 @@ object_score <- function(family, y, eta) {
     return(y * rate / expm1(rate) - (1 - y) * rate)
   }
   is_log <- family$link == "log"
-  mu <- if (is_log) exp(pmax(eta, -300)) else family$linkinv(eta)
+  mu <- if (is_log) exp(pmin(pmax(eta, -300), 300)) else family$linkinv(eta)
   (y - mu) * ((if (is_log) mu else family$mu.eta(eta)) / family$variance(mu))
 }
 

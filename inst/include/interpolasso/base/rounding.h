@@ -202,9 +202,12 @@ inline constexpr double kSoundCurvature = 1e-9, kSettledEta = 1e-3;
 // Up to this many multiply-adds, a problem is tested even if no row is flat. The exact test takes a
 // matrix of up to the second number of entries.
 inline constexpr double kSmallRecession = 1e6, kLargestRecession = 1 << 24;
-// In that test, a column within the first share of the span of others lies in it, and a direction
-// shorter than the second number is 0. It takes at most so many rounds for each column.
-inline constexpr double kRecessionCut = 1e-12, kLeastRecession = 1e-3;
+// In that test, a column within the first share of the span of others lies in it, and a limit's row
+// has the second size.
+inline constexpr double kRecessionCut = 1e-12, kLimitGain = 1e-3;
+// A direction counts if it is this many times its rounding error, or has the second length. The
+// search takes at most so many rounds for each column.
+inline constexpr double kVisibleRecession = 1e4, kSureRecession = 0.5;
 inline constexpr Index kRecessionRounds = 50;
 
 // ---- Losses ----

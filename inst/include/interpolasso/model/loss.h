@@ -61,6 +61,10 @@ class Loss {
   virtual double evaluate(const BlockView& eta, BlockSpan residual) const = 0;
   // The value must be finite at eta.
   virtual std::unique_ptr<Curvature> curvature(const BlockView& eta) const = 0;
+  // Where that is a stand-in: the Hessian itself, with 0 for any negative curvature.
+  virtual std::unique_ptr<Curvature> true_curvature(const BlockView& eta) const {
+    return curvature(eta);
+  }
 
   // K intercepts that are close to the best ones beside this offset, which is empty or n x K. The
   // loss is finite there if any intercepts make it so.

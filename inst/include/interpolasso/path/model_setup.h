@@ -172,6 +172,17 @@ class ModelSetup {
     return found;
   }
 
+  // The smallest positive penalty factor, or 1.
+  double least_factor() const {
+    const Vector factors = penalty_factors(design, options);
+    double least = kInfinity;
+    for (Index j = 0; j < design.cols(); ++j) {
+      if (factors[j] > 0 && std::isfinite(given_or(options.penalty_factor, j, 1)))
+        least = std::min(least, factors[j]);
+    }
+    return std::isinf(least) ? 1 : least;
+  }
+
   newton::Model model_of(const std::vector<Group>& all, bool is_elastic_net, double spread) const {
     std::vector<newton::Coordinate> coordinates;
     Indices starts{0};
@@ -180,9 +191,7 @@ class ModelSetup {
       coordinates.push_back({newton::kOnes, k});
       starts.push_back(k + 1);
     }
-    double least = kInfinity;
     for (const Group& group : all) {
-      if (group.factor > 0) least = std::min(least, group.factor);
       for (Index k = 0; k < predictors(); ++k) {
         for (const Index j : group.columns) coordinates.push_back({j, k});
         if (!is_elastic_net && options.joins_predictors && k + 1 < predictors()) continue;
@@ -191,7 +200,7 @@ class ModelSetup {
       }
     }
     std::unique_ptr<Penalty> penalty = std::make_unique<GroupPenalty>(starts);
-    penalty->yardstick.setConstant(std::isinf(least) ? 1 : least);
+    penalty->yardstick.setConstant(least_factor());
     penalty->weight.setZero();
     for (Index b = intercepts(); b < penalty->blocks(); ++b) {
       const Group& group = *owner[b - intercepts()];

@@ -56,6 +56,7 @@ class NewtonPath {
     for (Index next = 0; next < grid.size();) {
       const std::vector<Tolerance> goals = next_goals(grid, next);
       const bool is_on_grid = goals[0].lambda == grid[next];
+      if (goals[0].lambda == 0) refresh_last();
       std::vector<Lane> lanes = scouted_lanes(goals);
       const std::vector<Outcome> outcomes = batch_.run(*set_, lanes, &screen_);
       if (outcomes.back() != Outcome::kCertified && lanes.size() > 1) {
@@ -80,6 +81,10 @@ class NewtonPath {
   double stopped_at() const { return stopped_at_; }
 
  private:
+  // Without a penalty, the least error in the correlations of dependent columns would send their
+  // coefficients far apart.
+  void refresh_last() { last_.correlation = evaluate(model_, last_.beta).correlation; }
+
   // A column can let the loss fall for ever with too small a correlation to join the working set.
   Outcome confirmed_on_all(const Lane& lane, Outcome outcome) const {
     if (lane.lambda() > 0 || outcome == Outcome::kUnbounded || model_.loss.is_coercive())

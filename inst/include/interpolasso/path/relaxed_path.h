@@ -123,7 +123,6 @@ class Refits {
     }
     for (Index l = 0; l < size_of(lanes); ++l) {
       while (size_of(refits_.beta) < solutions[l]) repeat_last();
-      if (outcomes[l] == Outcome::kFailed) refuse(outcomes[l], 0, "");
       outcomes[l] == Outcome::kCertified ? append_lane(setup_, *set_, lanes[l], refits_)
                                          : append_none();
     }
@@ -144,7 +143,7 @@ class Refits {
 }  // namespace lasso
 
 // The refits of a path that has this family and these options. A solution has none if its columns
-// outnumber the rows, or if their likelihood has no maximum.
+// outnumber the rows, if their likelihood has no maximum, or if that could not be certified.
 inline ModelPath relaxed_path(const Matrix& x, const lasso::Family& family,
                               const ModelOptions& options, const ModelPath& path,
                               Runtime& runtime) {

@@ -61,12 +61,16 @@ class GlmLoss : public RowwiseLoss {
 
   // The observed curvature, unless some row has a negative one that is more than rounding.
   std::unique_ptr<Curvature> curvature(const BlockView& eta) const override {
-    Vector fisher(rows()), observed(rows());
-    kernels::active().losses.glm_curvatures(responses(), model_, eta.data(), fisher.data(),
-                                            observed.data());
+    const auto [fisher, observed] = curvatures(eta);
     const bool is_convex = observed.allFinite() && observed.sum() > 0 &&
                            observed.minCoeff() >= -rounding::kNegativeCurvature * fisher.maxCoeff();
     return std::make_unique<DiagonalCurvature>(is_convex ? observed.cwiseMax(0) : fisher);
+  }
+
+  std::unique_ptr<Curvature> true_curvature(const BlockView& eta) const override {
+    const auto [fisher, observed] = curvatures(eta);
+    return std::make_unique<DiagonalCurvature>(observed.allFinite() ? observed.cwiseMax(0)
+                                                                    : fisher);
   }
 
   Vector first_intercepts(const BlockView& offset) const override {
@@ -99,6 +103,14 @@ class GlmLoss : public RowwiseLoss {
   double hidden_term() const override { return model_.link == Link::kPower ? 0 : 1; }
 
  private:
+  // Fisher's, and the observed one.
+  std::pair<Vector, Vector> curvatures(const BlockView& eta) const {
+    Vector fisher(rows()), observed(rows());
+    kernels::active().losses.glm_curvatures(responses(), model_, eta.data(), fisher.data(),
+                                            observed.data());
+    return {std::move(fisher), std::move(observed)};
+  }
+
   Glm model_;
 };
 

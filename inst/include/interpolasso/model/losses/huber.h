@@ -28,6 +28,10 @@ class HuberLoss : public RowwiseLoss {
         (size <= envelope_.k).select(1, tuning::kHuberFloor * envelope_.k / size));
   }
 
+  std::unique_ptr<Curvature> true_curvature(const BlockView& eta) const override {
+    return diagonal_curvature(((y().col(0) - eta.col(0)).array().abs() <= k_).cast<double>());
+  }
+
   // The weighted median.
   Vector first_intercepts(const BlockView& offset) const override {
     std::vector<std::pair<double, double>> sorted;

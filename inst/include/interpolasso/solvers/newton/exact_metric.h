@@ -30,7 +30,7 @@ class ExactMetric final : public Metric {
   void take_one(const Step& step) {
     adapt_damping(*step.from);
     Block matrix;
-    Hessian(set_, set_.predict(*step.from)).complete(matrix);
+    Hessian(set_, set_.model.loss.true_curvature(set_.predict(*step.from))).complete(matrix);
     matrix.diagonal() += damping_ * set_.norm().cwiseAbs2();
     *step.to = ExactStep(matrix, step, set_.model.runtime()).solve();
     from_ = *step.from;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "interpolasso/base/tuning.h"
 #include "interpolasso/solvers/newton/pair_products.h"
@@ -16,9 +17,11 @@ namespace interpolasso::lasso::newton {
 class Hessian {
  public:
   Hessian(const WorkingSet& set, const BlockView& eta)
+      : Hessian(set, set.model.loss.curvature(eta)) {}
+  Hessian(const WorkingSet& set, std::unique_ptr<Curvature> curvature)
       : set_(set),
         model_(set.model),
-        curvature_(model_.loss.curvature(eta)),
+        curvature_(std::move(curvature)),
         mean_(model_.mean_curvature(*curvature_)) {
     if (!(mean_ > 0)) mean_ = rounding::kLeastCurvature * model_.null_curvature;
   }

@@ -4,7 +4,8 @@
 //
 // Let Q be an orthonormal basis of G's columns. The point Q'(1 + u) nearest to 0, over u >= 0, is
 // such a direction if there is one, and then has a length of at least 1. Otherwise it is 0. A limit
-// on one side of a coefficient adds a row to G, with a 0 in place of that 1.
+// on one side of a coefficient adds a row to G, with a 0 in place of that 1. The row is small, so
+// that it shortens the point little.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_RECESSION_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_RECESSION_H_
 
@@ -28,6 +29,7 @@ class Recession {
     runtime_.log().note("recession");
     orthonormalise(gains(set, penalty, slots, orders));
     total_ = rows_.leftCols(size_of(orders)).rowwise().sum();
+    for (Index i = size_of(orders); i < rows_.cols(); ++i) rows_.col(i).normalize();
   }
 
   // By Lawson and Hanson's method, in which the rows whose u is positive are `held_`.
@@ -37,11 +39,11 @@ class Recession {
     Vector direction = total_;
     for (Index round = 0; round < rounding::kRecessionRounds * (total_.size() + 1); ++round) {
       const double length = direction.norm();
-      if (length < rounding::kLeastRecession || qr.size() == qr.most()) return false;
+      if (length < least_length() || qr.size() == qr.most()) return false;
       Vector gain = cross(rows_, direction, runtime_);
       for (const Index row : held_) gain[row] = 0;
       Index worst = 0;
-      if (gain.minCoeff(&worst) >= -noise_ * length) return gain.sum() > 0;
+      if (gain.minCoeff(&worst) >= -noise_ * length) return true;
       hold(qr, worst);
       direction = total_;
       qr.project_out(direction);
@@ -52,6 +54,10 @@ class Recession {
   }
 
  private:
+  double least_length() const {
+    return std::min(rounding::kVisibleRecession * noise_, rounding::kSureRecession);
+  }
+
   // G, whose columns have about the same rounding error.
   static Block gains(const WorkingSet& set, const Penalty& penalty, const Indices& slots,
                      const std::vector<Order>& orders) {
@@ -76,7 +82,9 @@ class Recession {
         return entry != Order::kZero && entry / n == at.predictor ? values[entry % n] : 0;
       };
       for (Index i = 0; i < count; ++i) g(i, k) = value(orders[i].high) - value(orders[i].low);
-      if (!is_free(slots[k])) g(next_limit++, k) = std::isinf(penalty.upper[slots[k]]) ? 1 : -1;
+      if (!is_free(slots[k]))
+        g(next_limit++, k) =
+            std::isinf(penalty.upper[slots[k]]) ? rounding::kLimitGain : -rounding::kLimitGain;
     }
     return g;
   }
