@@ -29,7 +29,8 @@ class HuberLoss : public RowwiseLoss {
   }
 
   std::unique_ptr<Curvature> true_curvature(const BlockView& eta) const override {
-    return diagonal_curvature(((y().col(0) - eta.col(0)).array().abs() <= k_).cast<double>());
+    return diagonal_curvature(
+        ((y().col(0) - eta.col(0)).array().abs() <= envelope_.k).cast<double>());
   }
 
   // The weighted median.
