@@ -111,7 +111,7 @@ adelie_path <- function(data, family, ...) {
 family_peers <- function(data, family) {
   ties <- if (family == "cox") list(cox.ties = "efron")
   peers <- list(glmnet = function() {
-    suppressWarnings(do.call(glmnet::glmnet, c(expression(data$x, data$y), family, ties)))
+    suppressWarnings(do.call(glmnet::glmnet, c(alist(data$x, data$y, family), ties)))
   })
   if (family != "multinomial") peers$adelie <- function() adelie_path(data, family)
   if (family %in% c("binomial", "poisson") && is.matrix(data$x)) {
