@@ -53,8 +53,13 @@ class NewtonPath {
 
   // Returns kCertified, or what stopped the path at stopped_at().
   Outcome follow(const Vector& grid, const Visitor& visit) {
+    bool is_aligned = false;
     for (Index next = 0; next < grid.size();) {
-      const std::vector<Tolerance> goals = next_goals(grid, next);
+      std::vector<Tolerance> goals = next_goals(grid, next);
+      // A short batch costs almost as much as a full one, so it comes while the set is small.
+      if (size_of(goals) == width_ && !std::exchange(is_aligned, true)) {
+        goals.resize((grid.size() - next - 1) % width_ + 1);
+      }
       const bool is_on_grid = goals[0].lambda == grid[next];
       if (goals[0].lambda == 0) refresh_last();
       std::vector<Lane> lanes = scouted_lanes(goals);
