@@ -210,6 +210,17 @@ inline constexpr double kRecessionCut = 1e-12, kLimitGain = 1e-3;
 inline constexpr double kVisibleRecession = 1e4, kSureRecession = 0.5;
 inline constexpr Index kRecessionRounds = 50;
 
+// ---- Newton's steps in single precision ----
+
+// The share by which the diagonal of Anderson's normal equations is raised.
+inline constexpr double kBlendDamping = 1e-6;
+// The least rho of the splitting, on columns of norm 1.
+inline constexpr double kLeastShift = 1e-6;
+// A row with under the first share of the curvature has none, which keeps subnormal numbers out. A
+// column has at least the second share of its terms.
+inline constexpr double kLeastFloatWeight = 1e-14;
+inline constexpr float kLeastFloatCurvature = 1e-6F;
+
 // ---- Losses ----
 
 // A row's shares of the classes sum to 1 within this.

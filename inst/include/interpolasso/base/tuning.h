@@ -366,6 +366,61 @@ inline constexpr double kMatrixPatience = 16, kLaterPatience = 4, kDiagonalPatie
 inline constexpr double kSmallMetric = 1 << 22, kMetricShare = 0.5;
 inline constexpr double kHopelessIterations = 1000, kLargestMetric = 1 << 26;
 
+// ---- Newton's steps in single precision ----
+
+// Anderson's method blends this many outputs. It goes back where a residual's square has grown by
+// the second factor.
+inline constexpr Index kBlendedPoints = 6;
+inline constexpr double kBlendSetback = 2;
+// A step aims at the first share of what the certificate allows, but cuts its residual at least to
+// the second share.
+inline constexpr double kFinalShare = 0.3, kShallowestStep = 0.02;
+// It has stalled if so many iterations do not cut its residual to this share.
+inline constexpr Index kStalledIterations = 25;
+inline constexpr double kLeastProgress = 0.7;
+// The splitting cuts its residual to these shares: with a curvature that lanes share, from a guess
+// with an exact one, and otherwise.
+inline constexpr double kSharedStepDepth = 0.05, kGuessDepth = 0.02, kFloatDepth = 3e-5;
+// It takes this share of Peaceman and Rachford's step, and this power of the ratio h / rho.
+inline constexpr double kSplittingRelaxation = 0.9, kShiftAsymmetry = 1;
+// The search for rho goes up to this multiple of a typical eigenvalue, and ends within the second
+// factor. It counts on the third share of the coefficients at rest to enter.
+inline constexpr double kLargestShift = 4, kShiftPrecision = 1.1, kWakingShare = 0.1;
+// Blocks near their kink are stiffer than that search assumes, which this factor makes up for.
+inline constexpr double kShiftBias = 1.7;
+// A rho that is off by this factor is replaced, at most so often in a row.
+inline constexpr double kShiftMismatch = 1.6;
+inline constexpr int kMostShiftRounds = 2;
+// Beyond this many columns for each row, the resolvent works on rows. It holds the second number of
+// square matrices at once.
+inline constexpr double kResolventColumnsPerRow = 1.6, kResolventCopies = 2.25;
+// With this many rows for each column, an exact step is refined on the Gram matrix, at most so
+// often.
+inline constexpr double kRefiningRows = 3;
+inline constexpr int kMostRefinedSteps = 4;
+// With its own curvature, a step cuts its residual to a share between the first two. It is thought
+// to leave an error of the third multiple of its reach's square.
+inline constexpr double kDeepNewtonDepth = 1e-4, kRoughNewtonDepth = 0.1, kNewtonError = 0.5;
+// After so many such steps in a row, secants are taken up again.
+inline constexpr Index kMostNewtonSteps = 9;
+// The splitting gives each lane its own curvature up to this many rows for each column. Their
+// proximal step has the second stiffness, and each has at least the third share of the mean weight.
+inline constexpr double kOwnCurvatureRows = 8, kRowStiffness = 1, kLeastSharedWeight = 0.02;
+// A lane's weights are renewed once its predictor has moved this far.
+inline constexpr double kReweighingMove = 3e-3;
+// Costs as for Newton's method: of a nonzero in a sweep, of a line in Anderson's method, and of a
+// step's Cholesky factors for each cube of the slots.
+inline constexpr double kSweptNonzeroCost = 40, kBlendedLineCost = 50, kBlockFactorCost = 0.1;
+// An inner iteration costs at least this.
+inline constexpr double kInnerCost = 5e4;
+// The iterations of a batch: on a quadratic, with a curvature that is not the lanes' own, and inner
+// ones on orthogonal columns. So many inner ones count as one in the diagonal metric.
+inline constexpr double kQuadraticIterations = 3, kSharedIterations = 14, kInnerIterations = 15,
+                        kInnerPerDiagonal = 4;
+// Such a metric is renewed after this many iterations, and gives way after so many renewals.
+inline constexpr double kInnerPatience = 40;
+inline constexpr Index kMostInnerRenewals = 3;
+
 // ---- The row space ----
 
 // A fresh inverse costs about as much as one exchange for each row, so it waits for that many and

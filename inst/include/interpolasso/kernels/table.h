@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "interpolasso/base/index.h"
+#include "interpolasso/kernels/blocks.h"
 #include "interpolasso/kernels/coordinate.h"
 #include "interpolasso/kernels/losses.h"
 
@@ -121,6 +122,7 @@ struct Table {
   void (*rounded_cross)(Index count, const std::int16_t* columns, const RoundedVectors& vectors,
                         const float* low, const float* high, char* flags, std::int32_t* first_two);
   CoordinateTable coordinate;
+  BlockTable blocks;
   LossTable losses;
 };
 

@@ -86,6 +86,16 @@ class GroupPenalty final : public Penalty {
     }
   }
 
+  // Whether a block of several coefficients has a limit.
+  bool limits_a_group() const {
+    bool found = false;
+    for_each_block([&](Index /*b*/, Index first, Index count) {
+      found |= count > 1 && (lower.segment(first, count).maxCoeff() > -kInfinity ||
+                             upper.segment(first, count).minCoeff() < kInfinity);
+    });
+    return found;
+  }
+
  private:
   double clamp(Index j, double value) const {
     return std::min(std::max(value, lower[j]), upper[j]);

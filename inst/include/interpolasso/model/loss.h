@@ -23,6 +23,9 @@ class Curvature {
   virtual bool couples(Index k, Index l) const { return k == l; }
   // The diagonal of W_kl. Where W_kl has other entries, a bound from above will do.
   virtual Vector diagonal(Index k, Index l) const = 0;
+  // The b_k for which that diagonal is -b_k b_l wherever k != l, with b at least 0. It is empty if
+  // there is none.
+  virtual Vector coupling(Index /*k*/) const { return {}; }
   // Whether every W_kl is diagonal. If not, apply() must be overridden.
   virtual bool is_rowwise() const { return true; }
   // columns <- W_kl columns.

@@ -21,9 +21,14 @@
 #include "interpolasso/kernels/body/strips.h"
 #include "interpolasso/kernels/body/vectors.h"
 
+#include "interpolasso/kernels/body/blends.h"
+#include "interpolasso/kernels/body/blocks.h"
+
 inline constexpr CoordinateTable kCoordinateTable = {
     visit_sparse, visit_dense, add_sparse, add_slab, cross_sparse, cross_slab,
     free_plane,   jump,        products,   mix,      take_jump};
+
+inline constexpr BlockTable kBlockTable = {shrink, weigh, add_image, sweep, dots, blend};
 
 inline constexpr LossTable kLossTable = {exps,    logs, huber,          logistic, poisson,
                                          softmax, glm,  glm_curvatures, risks,    hazards};
@@ -45,4 +50,5 @@ inline constexpr Table kTable = {kName,
                                  round_to_short,
                                  rounded_cross,
                                  kCoordinateTable,
+                                 kBlockTable,
                                  kLossTable};

@@ -40,6 +40,7 @@ class MultinomialCurvature : public Curvature {
     if (k == l) return variance_.col(k);
     return -rooted_.col(k).cwiseProduct(rooted_.col(l));
   }
+  Vector coupling(Index k) const override { return rooted_.col(k); }
 
  private:
   // sqrt(w) p, and the diagonals of W_kk.

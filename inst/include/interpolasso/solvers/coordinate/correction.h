@@ -45,9 +45,9 @@ class Correction {
                   limited ? limits_.data() : nullptr,
                   1};
     values(objective_.lambda).head(lanes) = (base.lambda / reference).cast<float>();
-    Doubles lambda = Doubles::Zero(), beta = lambda, correlation = lambda;
+    LineDoubles lambda = LineDoubles::Zero(), beta = lambda, correlation = lambda;
     lambda.head(lanes) = base.lambda;
-    const Doubles threshold =
+    const LineDoubles threshold =
         lambda * (1 + std::min(rounding::kTieShareOfTol * problem_.tol, rounding::kTieShare));
     for (Index k = 0; k < set_.size(); ++k) {
       const Index j = set_.columns()[k];
@@ -57,10 +57,10 @@ class Correction {
       }
       const double scale = set_.scale()[k], norm = scale * problem_.design.norm()[j];
       const double to_slope = scale / unit_, to_x = 1 / (scale * unit_);
-      const Doubles smooth = correlation - net_.ridge[j] * lambda * beta;
+      const LineDoubles smooth = correlation - net_.ridge[j] * lambda * beta;
       narrow((smooth - net_.weight[j] * threshold) * to_slope, kinked_[k].rising);
       narrow((smooth + net_.weight[j] * threshold) * to_slope, kinked_[k].falling);
-      narrow(net_.weight[j] > 0 ? Doubles(-beta * to_x) : Doubles::Constant(-kInfinity),
+      narrow(net_.weight[j] > 0 ? LineDoubles(-beta * to_x) : LineDoubles::Constant(-kInfinity),
              kinked_[k].kink);
       if (limited) {
         narrow((net_.lower[j] - beta) * to_x, limits_[k].low);
@@ -76,7 +76,7 @@ class Correction {
 
   // The strict violations that amount to these multiples of a column's yardstick.
   Line strict_level(const Vector& violation) const {
-    Doubles level = Doubles::Zero();
+    LineDoubles level = LineDoubles::Zero();
     level.head(violation.size()) = violation / strictest_ / unit_;
     Line line{};
     narrow(level, line);
@@ -110,14 +110,6 @@ class Correction {
   }
 
  private:
-  using Doubles = Eigen::Array<double, kLineWidth, 1>;
-
-  static void narrow(const Doubles& from, Line& to) {
-    const Doubles within = from.max(-rounding::kLargestFloat).min(rounding::kLargestFloat);
-    for (Index lane = 0; lane < kLineWidth; ++lane)
-      to.lane[lane] = static_cast<float>(within[lane]);
-  }
-
   double strictness(Index k) const {
     return 1 / (set_.scale()[k] * problem_.penalty->yardstick[set_.columns()[k]]);
   }
@@ -131,7 +123,7 @@ class Correction {
       longest = std::max(longest, norm[k] * set_.scale()[k]);
       strictest_ = std::max(strictest_, strictness(k));
     }
-    Doubles terms = Doubles::Zero();
+    LineDoubles terms = LineDoubles::Zero();
     for (Index lane = 0; lane < base.beta.cols(); ++lane) {
       terms[lane] = longest * (problem_.y_norm + norm.dot(base.beta.col(lane).cwiseAbs()));
     }

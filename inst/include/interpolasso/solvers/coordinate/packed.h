@@ -5,35 +5,14 @@
 #define INTERPOLASSO_SOLVERS_COORDINATE_PACKED_H_
 
 #include <array>
-#include <boost/align/aligned_allocator.hpp>
-#include <vector>
 
-#include "interpolasso/kernels/kernels.h"
+#include "interpolasso/linalg/lines.h"
 #include "interpolasso/solvers/coordinate/order.h"
 
 namespace interpolasso::lasso::coordinate {
 
-using kernels::kGroup;
-using kernels::kLineWidth;
 using kernels::kPlaneVectors;
-using kernels::Line;
 using kernels::Members;
-
-template <typename Value>
-using AlignedVector = std::vector<Value, boost::alignment::aligned_allocator<Value, alignof(Line)>>;
-using Lines = AlignedVector<Line>;
-using GroupLines = std::array<Line, kGroup>;
-using LineValues = Eigen::Array<float, kLineWidth, 1>;
-
-inline Eigen::Map<LineValues> values(Line& line) { return Eigen::Map<LineValues>(line.lane); }
-inline Eigen::Map<const LineValues> values(const Line& line) {
-  return Eigen::Map<const LineValues>(line.lane);
-}
-inline Line filled(float value) {
-  Line line{};
-  values(line) = value;
-  return line;
-}
 
 inline const kernels::CoordinateTable& kernel() { return kernels::active().coordinate; }
 

@@ -11,9 +11,6 @@
 
 namespace interpolasso::lasso::coordinate {
 
-// See kernels::kGroup.
-using Slab = Eigen::Matrix<float, Eigen::Dynamic, kGroup, Eigen::RowMajor>;
-
 class PackedDense final : public PackedRows {
  public:
   explicit PackedDense(const Design& design) : design_(design) {}

@@ -34,7 +34,7 @@ class PackedSparse final : public PackedRows {
       start_[count] = size_of(nonzeros_);
       mean_[count] =
           static_cast<float>(scale[count] * design_.sparse_column(columns[count], column));
-      append(column, scale[count]);
+      append_padded(column, scale[count], design_.rows(), nonzeros_);
     }
     std::fill(start_.begin() + count, start_.end(), size_of(nonzeros_));
   }
@@ -57,18 +57,7 @@ class PackedSparse final : public PackedRows {
   }
 
  private:
-  // The zeros that pad a column have rows of their own, so that no store waits for another.
   Index mean_row() const { return design_.rows() + kernels::kNonzeroRun; }
-
-  void append(const SparseVector& column, double scale) {
-    const Index count = size_of(column.index), padded = round_up(count, kernels::kNonzeroRun);
-    nonzeros_.resize(nonzeros_.size() + padded);
-    kernels::Nonzero* to = nonzeros_.data() + size_of(nonzeros_) - padded;
-    for (Index k = 0; k < count; ++k) {
-      to[k] = {static_cast<int>(column.index[k]), static_cast<float>(scale * column.value[k])};
-    }
-    for (Index k = count; k < padded; ++k) to[k].row = static_cast<int>(design_.rows() + k - count);
-  }
 
   kernels::SparseColumns columns() const {
     return {start_.data(), nonzeros_.data(), mean_.data(), mean_row()};

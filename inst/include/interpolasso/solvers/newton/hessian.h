@@ -44,6 +44,7 @@ class Hessian {
                                (tuning::kWeighingCost * rows + cols * products / 2));
   }
 
+  const Curvature& curvature() const { return *curvature_; }
   bool is_rowwise() const { return curvature_->is_rowwise(); }
 
   // How large a slot's diagonal entry would be if all rows had the same curvature.

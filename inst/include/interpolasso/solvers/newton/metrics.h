@@ -1,71 +1,74 @@
-// Chooses the metric and says when to renew it, by what each has cost. Costs are in multiply-adds
-// of a matrix product.
+// Chooses the metric and says when to renew it, by what each is expected to cost and has cost.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_METRICS_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_METRICS_H_
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <memory>
 #include <utility>
 
-#include "interpolasso/design/blocks.h"
 #include "interpolasso/solvers/newton/block_metric.h"
 #include "interpolasso/solvers/newton/diagonal_metric.h"
 #include "interpolasso/solvers/newton/envelope_metric.h"
+#include "interpolasso/solvers/newton/metric_costs.h"
+#include "interpolasso/solvers/newton/splitting_metric.h"
+#include "interpolasso/solvers/newton/sweep_metric.h"
 
 namespace interpolasso::lasso::newton {
 
 class Metrics {
  public:
-  explicit Metrics(const Model& model) : model_(model) {}
+  explicit Metrics(const Model& model)
+      : model_(model), can_pose_(Increments::can_pose(*model.penalty)) {}
 
   Metric& current() { return *metric_; }
-  bool is_matrix() const { return is_matrix_; }
+  // Whether it is more than a diagonal.
+  bool is_matrix() const { return kind_ != Kind::kDiagonal; }
   void discard() { metric_.reset(); }
 
-  // Makes a metric at beta, for so many lanes whose steps are like `typical`.
+  // Makes a metric at eta, for so many lanes whose steps are like `typical`.
   void renew(const WorkingSet& set, const Block& eta, const Step& typical, Index lanes) {
     metric_.reset();
     set_ = &set;
     iterations_ = 0;
     debt_ = age_ = 0;
+    // Without a penalty, or with few rows that have curvature, nothing bounds the condition number.
+    prefers_direct_ =
+        typical.lambda == 0 || (model_.loss.as_envelope() != nullptr && applies(Kind::kTableau));
     Hessian hessian(set, eta);
     is_rowwise_ = hessian.is_rowwise();
+    kind_ = best_kind(lanes, size());
     WorkLog& log = model_.runtime().log();
-    is_matrix_ = !log.chooses("diagonal_metric", !suits_matrix(lanes));
-    if (!is_matrix_) {
-      metric_ = std::make_unique<DiagonalMetric>(set, std::move(hessian));
-    } else if (log.chooses("block_metric", !has_tableau())) {
-      metric_ = std::make_unique<BlockMetric>(set, std::move(hessian));
-    } else if (model_.loss.as_envelope() != nullptr &&
-               log.chooses("envelope_metric", EnvelopeMetric::suits(set, eta))) {
+    if (kind_ == Kind::kTableau && model_.loss.as_envelope() != nullptr &&
+        log.chooses("envelope_metric", EnvelopeMetric::suits(set, eta))) {
       metric_ = std::make_unique<EnvelopeMetric>(set, typical.lambda);
     } else {
-      log.note("tableau_metric");
-      metric_ = std::make_unique<TableauMetric>(set, std::move(hessian), typical.lambda);
+      log.note(name_of(kind_));
+      metric_ = make(std::move(hessian), typical);
     }
     metric_->centre_on(typical);
   }
 
   // Whether it can take in what has joined the working set.
-  bool has_room() const { return !is_matrix_ || fits(set_->size()); }
+  bool has_room() const { return fits(kind_, size()); }
 
   // Whether it should serve so many lanes, or a new one of the `needed` slots.
   bool serves_on(Index lanes, Index needed) const {
-    if (!can_serve()) return false;
-    const double width = std::max(static_cast<double>(lanes), tuning::kNarrowestProduct);
     const auto slots = static_cast<double>(needed);
-    const double stale = tuning::kFreshIterations + tuning::kIterationsPerAge * age_;
-    const double extra = stale * matrix_iteration_cost(std::max(size(), slots)) -
-                         tuning::kFreshIterations * matrix_iteration_cost(slots);
-    return debt_ + width * extra < tuning::kDebtShare * building_cost(slots);
+    if (!can_serve() || best_kind(lanes, slots) != kind_) return false;
+    const double stale = metric_->is_exact() ? 0 : tuning::kIterationsPerAge * age_;
+    const double extra =
+        (1 + stale / tuning::kFreshIterations) *
+            running_cost(kind_, lanes, std::max(size(), slots), tuning::kFreshIterations) -
+        running_cost(kind_, lanes, slots, tuning::kFreshIterations);
+    return debt_ + extra < tuning::kDebtShare * costs(kind_, slots).building();
   }
 
   // Whether it can serve rough lanes.
-  bool can_serve() const { return metric_ && is_matrix_ && has_room(); }
+  bool can_serve() const { return metric_ && is_matrix() && has_room(); }
 
   // Whether a few lanes cost much less than many.
-  bool suits_scouts() const { return is_matrix_ && has_tableau(); }
+  bool suits_scouts() const { return kind_ == Kind::kTableau && applies(kind_); }
 
   // The path has gone on by a batch.
   void grow_older() { ++age_; }
@@ -75,93 +78,147 @@ class Metrics {
 
   // Counts an iteration of so many lanes.
   void count(Index live) {
-    if (static_cast<double>(++iterations_) > tuning::kFreshIterations && age_ > 0) {
-      debt_ += static_cast<double>(live) * iteration_cost();
+    if (++iterations_ > tuning::kFreshIterations && age_ > 0 && !metric_->is_exact()) {
+      debt_ += static_cast<double>(live) * costs(kind_, size()).iteration();
     }
   }
 
   // Whether to renew it in the midst of a batch.
   bool is_due(Index live, Index renewals) {
-    const auto done = static_cast<double>(iterations_);
-    if (!is_matrix_) {
-      diagonal_iterations_ = std::max(diagonal_iterations_, done);
-      return done >= tuning::kDiagonalPatience * static_cast<double>(renewals + 1) ||
-             (done > tuning::kMatrixPatience && suits_matrix(live));
+    if (kind_ == Kind::kDiagonal) {
+      diagonal_iterations_ = std::max(diagonal_iterations_, iterations_);
+      return iterations_ >= tuning::kDiagonalPatience * static_cast<double>(renewals + 1) ||
+             (iterations_ > tuning::kMatrixPatience && best_kind(live, size()) != kind_);
     }
-    const double patience = renewals == 0 ? tuning::kMatrixPatience : tuning::kLaterPatience;
-    const double width = std::max(static_cast<double>(live), tuning::kNarrowestProduct);
-    return done >= patience + building_cost(size()) / (width * iteration_cost());
+    double patience = renewals == 0 ? tuning::kMatrixPatience : tuning::kLaterPatience;
+    if (is_inner(kind_)) {
+      if (experience_.iterations > inner_iterations_) {
+        inner_iterations_ = experience_.iterations;
+        if (best_kind(tuning::kLanes, size()) != kind_) return true;
+      }
+      // An inner iteration in single precision need not lead downhill, but the other metrics do.
+      has_inner_failed_ = renewals >= tuning::kMostInnerRenewals;
+      patience = tuning::kInnerPatience;
+    }
+    const MetricCosts cost = costs(kind_, size());
+    return iterations_ >= patience + cost.building() / (width_of(live) * cost.iteration());
   }
 
   void end_batch() {
-    if (!is_matrix_)
-      diagonal_iterations_ = tuning::kIterationGrowth * static_cast<double>(iterations_);
+    if (kind_ == Kind::kDiagonal) diagonal_iterations_ = tuning::kIterationGrowth * iterations_;
+    const double inner = std::exchange(experience_.iterations, 0);
+    if (is_inner(kind_)) inner_iterations_ = tuning::kIterationGrowth * inner;
+    has_inner_failed_ = false;
   }
 
  private:
-  bool has_tableau() const { return model_.penalty->as_elastic_net() != nullptr; }
+  using Kind = MetricKind;
+  static constexpr std::array<Kind, 5> kKinds = {Kind::kTableau, Kind::kBlock, Kind::kSplitting,
+                                                 Kind::kSweep, Kind::kDiagonal};
+
+  static const char* name_of(Kind kind) {
+    constexpr std::array<const char*, kKinds.size()> kNames = {
+        "tableau_metric", "block_metric", "splitting_metric", "sweep_metric", "diagonal_metric"};
+    return kNames[static_cast<std::size_t>(kind)];
+  }
+  // Whether a step takes inner iterations.
+  static bool is_inner(Kind kind) { return kind == Kind::kSplitting || kind == Kind::kSweep; }
+  static double width_of(Index lanes) {
+    return std::max(static_cast<double>(lanes), tuning::kNarrowestProduct);
+  }
+
   double size() const { return static_cast<double>(set_->size()); }
+  MetricCosts costs(Kind kind, double slots) const { return {model_, kind, slots, is_rowwise_}; }
 
-  // That of a column's product with one lane.
-  double column_cost() const {
-    const double entries = model_.design.stored() / static_cast<double>(model_.design.cols());
-    return is_sparse(model_.design) ? tuning::kSparseProductCost * entries : entries;
+  std::unique_ptr<Metric> make(Hessian hessian, const Step& typical) {
+    switch (kind_) {
+      case Kind::kTableau:
+        return std::make_unique<TableauMetric>(*set_, std::move(hessian), typical.lambda);
+      case Kind::kBlock:
+        return std::make_unique<BlockMetric>(*set_, std::move(hessian));
+      case Kind::kSplitting:
+        return std::make_unique<SplittingMetric>(*set_, hessian.curvature(),
+                                                 costs(kind_, size()).has_rows(), experience_);
+      case Kind::kSweep:
+        return std::make_unique<SweepMetric>(*set_, hessian.curvature(), experience_);
+      default:
+        return std::make_unique<DiagonalMetric>(*set_, std::move(hessian));
+    }
   }
 
-  double gradient_cost(double slots) const {
-    return slots * (2 * column_cost() + tuning::kSlotCost) +
-           tuning::kLossCost * static_cast<double>(model_.rows() * model_.predictors());
+  bool applies(Kind kind) const {
+    if (kind == Kind::kTableau) return model_.penalty->as_elastic_net() != nullptr;
+    return !is_inner(kind) || (can_pose_ && !has_inner_failed_);
   }
 
-  double matrix_iteration_cost(double slots) const {
-    return gradient_cost(slots) +
-           slots * slots * (has_tableau() ? tuning::kTableauStepCost : tuning::kBlockStepCost);
-  }
-  double iteration_cost() const {
-    return is_matrix_ ? matrix_iteration_cost(size()) : gradient_cost(size());
+  bool is_sensible(Kind kind) const {
+    if (kind == Kind::kBlock) return !applies(Kind::kTableau);
+    return kind != Kind::kSweep || is_sparse(model_.design);
   }
 
-  double building_cost(double slots) const {
-    return Hessian::cost(model_, slots, is_rowwise_) +
-           (has_tableau() ? slots * slots * slots / 2 : 0);
-  }
-
-  bool fits(Index slots) const {
-    const double entries = std::pow(static_cast<double>(slots), 2) * (has_tableau() ? 1 : 2);
+  bool fits(Kind kind, double slots) const {
     // Where cheap steps have proved hopeless, memory counts for less than time.
-    const double room = diagonal_iterations_ > tuning::kHopelessIterations ? tuning::kLargestMetric
-                                                                           : tuning::kSmallMetric;
-    return entries <= std::max(room, tuning::kMetricShare * model_.design.stored());
+    const bool is_pressed =
+        std::max(diagonal_iterations_, inner_iterations_ / tuning::kInnerPerDiagonal) >
+        tuning::kHopelessIterations;
+    return costs(kind, slots).memory() <=
+           std::max(is_pressed ? tuning::kLargestMetric : tuning::kSmallMetric,
+                    tuning::kMetricShare * model_.design.stored());
   }
 
-  bool suits_matrix(Index lanes) const {
-    const double width = std::max(static_cast<double>(lanes), tuning::kNarrowestProduct);
-    const double matrix =
-        building_cost(size()) / width + tuning::kMatrixIterations * matrix_iteration_cost(size());
-    return fits(set_->size()) &&
-           matrix <
-               std::max(diagonal_iterations_, least_diagonal_iterations()) * gradient_cost(size());
+  double expected_iterations(Kind kind, double slots) const {
+    if (kind == Kind::kDiagonal) {
+      const double least = tuning::kDiagonalIterations * costs(kind, slots).least_conditioning();
+      return std::max({diagonal_iterations_, least, inner_iterations_});
+    }
+    if (!is_inner(kind)) return tuning::kMatrixIterations;
+    if (model_.loss.is_quadratic()) return tuning::kQuadraticIterations;
+    const bool is_exact = kind == Kind::kSweep ? is_rowwise_ && model_.predictors() == 1
+                                               : costs(kind, slots).has_rows();
+    return is_exact ? tuning::kFreshIterations : tuning::kSharedIterations;
   }
 
-  // They grow as the root of the condition number, which is at least that of independent columns.
-  double least_diagonal_iterations() const {
-    const auto rows = static_cast<double>(model_.rows() * model_.predictors());
-    const double root = std::sqrt(std::min(size() / rows, tuning::kMostFullness));
-    return tuning::kDiagonalIterations * (1 + root) / (1 - root);
+  double running_cost(Kind kind, Index lanes, double slots, double iterations) const {
+    const MetricCosts cost = costs(kind, slots);
+    const double inner =
+        std::max(inner_iterations_, tuning::kInnerIterations * cost.least_conditioning());
+    return width_of(lanes) * iterations * cost.iteration() + inner * cost.inner_iteration();
+  }
+
+  Kind best_kind(Index lanes, double slots) const {
+    const auto& steering = model_.runtime().log().steering;
+    Kind best = Kind::kDiagonal;
+    double least = kInfinity;
+    for (const Kind kind : kKinds) {
+      if (!applies(kind)) continue;
+      const auto steered = steering.find(name_of(kind));
+      if (steered != steering.end() && steered->second) return kind;
+      if (steered != steering.end() || !fits(kind, slots)) continue;
+      if (!is_sensible(kind)) continue;
+      if (is_inner(kind) && prefers_direct_ && least < kInfinity) continue;
+      const double cost = costs(kind, slots).building() +
+                          running_cost(kind, lanes, slots, expected_iterations(kind, slots));
+      if (cost < least) best = kind;
+      least = std::min(least, cost);
+    }
+    return best;
   }
 
   const Model& model_;
+  const bool can_pose_;
   const WorkingSet* set_ = nullptr;
+  Experience experience_;
   std::unique_ptr<Metric> metric_;
-  bool is_matrix_ = true, is_rowwise_ = true;
+  Kind kind_ = Kind::kTableau;
+  bool prefers_direct_ = false, is_rowwise_ = true, has_inner_failed_ = false;
   // With this metric in this batch.
-  Index iterations_ = 0;
+  double iterations_ = 0;
   // The cost of the iterations that a fresh metric would not have needed.
   double debt_ = 0;
   // How many batches it has served.
   double age_ = 0;
-  // How many a batch is thought to need in the diagonal metric.
-  double diagonal_iterations_ = tuning::kDiagonalIterations;
+  // How many iterations a batch is thought to need in the diagonal metric, and how many inner ones.
+  double diagonal_iterations_ = tuning::kDiagonalIterations, inner_iterations_ = 0;
 };
 
 }  // namespace interpolasso::lasso::newton
