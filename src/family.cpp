@@ -102,6 +102,17 @@ class CallbackLoss : public lasso::Loss {
     return std::make_unique<lasso::DiagonalCurvature>(entries);
   }
 
+  // A family object has no second derivatives. A step toward 0 stays in the usual domains.
+  std::unique_ptr<lasso::Curvature> true_curvature(const BlockView& eta) const override {
+    const Vector step = rounding::kDifferenceStep * eta.col(0), nearer = eta.col(0) - step;
+    Vector here(rows()), there(rows());
+    if (!std::isfinite(evaluate(eta, here) + evaluate(nearer, there))) return curvature(eta);
+    const Vector slope = (there - here).cwiseQuotient(step),
+                 fisher = curvature(eta)->diagonal(0, 0);
+    return std::make_unique<lasso::DiagonalCurvature>(
+        slope.array().isFinite().select(slope.cwiseMax(0), fisher));
+  }
+
   Vector first_intercepts(const BlockView& offset) const override {
     const auto centre = Rcpp::as<double>(start_(r_weights_));
     return Vector::Constant(1, lasso::feasible_intercept(*this, weights_, centre, offset));

@@ -187,6 +187,8 @@ inline constexpr double kTiedShare = 1e-6;
 inline constexpr Index kMostExactIterations = 2000, kMostMetricRenewals = 300;
 // A linear predictor is on the edge of its domain if it is within this share of its terms.
 inline constexpr double kEdgeShare = 1e-12;
+// A model of up to this many coefficients tries them all before it ends there.
+inline constexpr Index kMostSlotsAtEdge = 500;
 
 // The tests for a minimum look this far along the coefficients, and along their flat part. That has
 // under the third share of the null fit's curvature, and is filtered out in so many passes.
@@ -227,6 +229,8 @@ inline constexpr float kLeastFloatCurvature = 1e-6F;
 inline constexpr double kShareSum = 1e-8;
 // A curvature that is negative by less than this share of the largest is 0 to rounding.
 inline constexpr double kNegativeCurvature = 1e-12;
+// A curvature that is not given is measured over this share of eta.
+inline constexpr double kDifferenceStep = 1e-6;
 
 // ---- The end of the path ----
 

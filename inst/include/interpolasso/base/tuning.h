@@ -313,6 +313,8 @@ inline constexpr int kMostExactRounds = 20, kMostExactHalvings = 30;
 // Their damping starts at this share of the null fit's curvature. It falls by the second factor
 // after a step of which the third share was taken.
 inline constexpr double kFirstDamping = 1e-6, kDampingFall = 10, kWholeStep = 0.9;
+// They heed the edges of a loss's domain that are within this multiple of the largest eta.
+inline constexpr double kEdgeReach = 100;
 
 // How many secants a lane keeps.
 inline constexpr Index kSecants = 5;

@@ -71,6 +71,11 @@ class NewtonPath {
         continue;
       }
       const Outcome outcome = confirmed_on_all(lanes.back(), outcomes.back());
+      if (deserves_retry(outcome, is_on_grid)) {
+        room_ = 1;
+        batch_.metrics.discard();
+        continue;
+      }
       stopped_at_ = grid[next];
       if (outcome != Outcome::kCertified) return outcome;
       room_ = lanes_after(lanes);
@@ -86,6 +91,15 @@ class NewtonPath {
   double stopped_at() const { return stopped_at_; }
 
  private:
+  // A value on the way may lack a solution that the grid's next has. And an edge may bind only
+  // for want of columns, since correlations there do not show which would enter.
+  bool deserves_retry(Outcome outcome, bool is_on_grid) {
+    skips_waypoints_ = outcome != Outcome::kCertified && (skips_waypoints_ || !is_on_grid);
+    holds_all_ = outcome == Outcome::kAtEdge && is_on_grid && !holds_all_ &&
+                 set_->size() < model_.size() && model_.size() <= rounding::kMostSlotsAtEdge;
+    return holds_all_ || (skips_waypoints_ && !is_on_grid);
+  }
+
   // Without a penalty, the least error in the correlations of dependent columns would send their
   // coefficients far apart.
   void refresh_last() { last_.correlation = evaluate(model_, last_.beta).correlation; }
@@ -103,7 +117,7 @@ class NewtonPath {
   std::vector<Tolerance> next_goals(const Vector& grid, Index next) const {
     const double lowest = last_.lambda * std::exp(-reach_);
     const bool is_last_leap = grid[next] == 0 && last_.lambda < tuning::kLeastWaypoint * highest_;
-    if (grid[next] < lowest && !is_last_leap)
+    if (grid[next] < lowest && !is_last_leap && !skips_waypoints_)
       return {{lowest, std::max(tol_, tuning::kWaypointTol)}};
     // Balancing adds up the violations of a column's coefficients.
     const double tol =
@@ -147,7 +161,7 @@ class NewtonPath {
     std::vector<std::pair<double, Index>> ranked;
     const double threshold = tuning::kLikelyPull * (lambda > 0 ? lambda : last_.lambda);
     penalty.for_each_block([&](Index b, Index first, auto count) {
-      bool is_held = penalty.weight[b] == 0;
+      bool is_held = holds_all_ || penalty.weight[b] == 0;
       for (Index c = first; c < first + count; ++c) is_held |= last_.beta[c] != 0;
       if (is_held) {
         blocks.push_back(b);
@@ -274,6 +288,7 @@ class NewtonPath {
   // How far a batch may go down in log(lambda).
   double reach_ = tuning::kFirstBatchReach;
   double scale_ = 1, stopped_at_ = 0;
+  bool skips_waypoints_ = false, holds_all_ = false;
 };
 
 }  // namespace interpolasso::lasso::newton

@@ -172,10 +172,10 @@ class Lane {
   }
 
   // Without a penalty, poor steps may have gone far in directions that change nothing but the
-  // rounding.
+  // rounding. They may also have jammed against an edge.
   void start_again() {
     restart();
-    if (lambda() > 0) return;
+    if (lambda() > 0 && !set_->model.loss.has_edge()) return;
     set_rounding_level(0);
     start_at(origin_);
   }
