@@ -63,9 +63,10 @@ assess <- function(fit, newx = NULL, newy = NULL, s = NULL, newdata = NULL, weig
   found <- solutions(fit, s, gamma %||% 1)
   eta <- linear_predictors(fit, found, rows$x, rows$offset, rows[["columns"]])
   spec <- family$spec(family, rows)
+  y <- family$core_y(rows)
   scores <- sapply(names(family_measures(family)), simplify = FALSE, function(name) {
     measure <- core_measure(name, family)
-    nan_as_na(call_core(measure_cpp(measure, spec, rows$y, weights, eta, predictor_count(family))))
+    nan_as_na(call_core(measure_cpp(measure, spec, y, weights, eta, predictor_count(family))))
   })
   grid <- if (is_path(fit)) as.list(fit_overview(fit)$table[1])
   if (!is.null(s)) grid[[1]] <- as.double(s)

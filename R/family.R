@@ -7,6 +7,7 @@ families <- list()
 #              reads it, their `weights` times any numbers of trials, and the `family`.
 #   settle     function(family, rows). Checks a fit's rows together, and returns the family.
 #   spec       function(family, rows): the list that src/family.h describes
+#   core_y     function(rows): their `y` for the core, where that depends on all of them together
 #   mean       function(eta, family): the inverse link, on the result of linear_predictors()
 #   title      function(family): its name in print
 #   unit_deviance, variance   function(y, mu, family) and function(mu, family), where rows have them
@@ -16,7 +17,7 @@ families <- list()
 define_family <- function(name, read, spec, settle = function(family, rows) family,
                           mean = function(eta, family) eta, title = function(family) family$name,
                           unit_deviance = NULL, variance = NULL, classify = NULL, several = FALSE,
-                          has_intercept = TRUE) {
+                          has_intercept = TRUE, core_y = function(rows) rows$y) {
   mget(names(formals()))
 }
 

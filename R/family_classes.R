@@ -16,14 +16,29 @@ read_classes <- function(y, n, weights, family) {
   list(y = shares, weights = weights, family = family)
 }
 
-used_classes <- function(y) levels(factor(y))
+used_classes <- function(y) {
+  if (is.numeric(y)) unique(label_text(sort(unique(y)))) else levels(factor(y))
+}
+
+# As as.character(), which would write 100000L and 1e5 differently.
+label_text <- function(values) {
+  if (!is.numeric(values)) {
+    return(as.character(values))
+  }
+  distinct <- unique(as.double(values))
+  text <- as.character(distinct)
+  whole <- which(distinct == round(distinct) & abs(distinct) <= 2^53)
+  # Adding 0 takes the sign off -0.
+  text[whole] <- sprintf("%.0f", distinct[whole] + 0)
+  text[match(values, distinct)]
+}
 
 class_positions <- function(y, classnames) {
   # 0 and 1 stand for FALSE and TRUE, and the reverse.
   if (is.logical(y) && all(classnames %in% 0:1)) y <- as.integer(y)
   if (is.numeric(y) && all(classnames %in% c(FALSE, TRUE)) && all(y %in% 0:1)) y <- y == 1
   distinct <- unique(y)
-  at <- match(as.character(distinct), classnames)
+  at <- match(label_text(distinct), classnames)
   if (anyNA(at)) {
     abort_input("`y` has a class that the fit has not seen: ", quote_some(distinct[is.na(at)]), ".")
   }

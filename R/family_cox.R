@@ -19,7 +19,7 @@ read_survival <- function(y, n, weights, family) {
     if (anyNA(labels)) refuse_value(NA, "strata", which(is.na(labels))[1])
     # A stratum has no parameter, so later rows may bring new ones.
     family$strata <- union(family[["strata"]], used_classes(labels))
-    stratum <- match(as.character(labels), family$strata)
+    stratum <- match(label_text(labels), family$strata)
   }
   list(y = unname(cbind(times, stratum)), weights = weights, family = family)
 }
@@ -60,6 +60,28 @@ refuse_survival <- function(y) {
   if (!is.null(attr(y, "strata"))) abort_input("`strata()` needs `family = \"cox\"`.")
 }
 
+# The rows' y, in which times that differ only by rounding are equal, by the rule of coxph()'s
+# `timefix`. A fit stores the times as given, since the rule depends on which rows it has.
+with_near_ties <- function(rows) {
+  y <- rows$y
+  counted <- which(weights_of(rows) > 0)
+  times <- y[counted, 1:2]
+  finite <- is.finite(times)
+  distinct <- sort(unique(times[finite]))
+  is_apart <- diff(distinct) > sqrt(.Machine$double.eps) * max(1, mean(abs(distinct)))
+  if (all(is_apart)) {
+    return(y)
+  }
+  earliest <- distinct[c(TRUE, is_apart)]
+  times[finite] <- earliest[findInterval(times[finite], earliest)]
+  y[counted, 1:2] <- times
+  empty <- which(y[, 1] == y[, 2])
+  if (length(empty) > 0) {
+    abort_input("Row ", empty[1], " of `y` starts and stops at times that differ only by rounding.")
+  }
+  y
+}
+
 cox_ties <- function(family) family[["ties"]] %||% "efron"
 
 families$cox <- define_family(
@@ -82,5 +104,5 @@ families$cox <- define_family(
       if (count > 1) paste(" and", count, "strata")
     )
   },
-  has_intercept = FALSE
+  has_intercept = FALSE, core_y = with_near_ties
 )

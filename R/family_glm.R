@@ -1,6 +1,12 @@
 # Family objects, as for glm(). The family holds the `recipe` of a standard one, or a user's `own`.
 
 glm_family <- function(object) {
+  if (inherits(object, c("extended.family", "general.family"))) {
+    abort_input(
+      "`family` is one of mgcv's extended or general families, whose likelihood only mgcv can ",
+      "fit. Use a family that glm() takes, such as `MASS::negative.binomial(theta)`."
+    )
+  }
   needed <- c("linkfun", "linkinv", "mu.eta", "variance", "dev.resids")
   lacking <- needed[!vapply(needed, function(name) is.function(object[[name]]), NA)]
   if (length(lacking) > 0) abort_input("`family` lacks the function ", quote_some(lacking), ".")
@@ -10,7 +16,7 @@ glm_family <- function(object) {
   recipe <- standard_recipe(object)
   label <- paste0(object$family, " (", object$link, " link)")
   if (is.null(recipe)) {
-    return(c(families$glm, list(label = label, own = object)))
+    return(c(families$glm, list(label = label), own_fields(object)))
   }
   kind <- if (recipe_spec(recipe)$loss == "squared") families$gaussian else families$glm
   c(kind, list(label = label, recipe = recipe))
@@ -49,10 +55,11 @@ read_successes <- function(y, n, weights, family) {
     y <- as_row_matrix(y, "y", n)
     if (ncol(y) > 2) abort_input("`y` must have one column or two, not ", ncol(y), ".")
     if (is_unambiguous(colnames(y))) classnames <- rev(colnames(y))
+    y <- in_class_order(y, rev(family[["classnames"]] %||% classnames), "y")
     read <- as_shares(y, weights, family)
     y <- read$y[, 1]
     weights <- read$weights
-  } else if (!is_numbers(y <- as_labels(y, n))) {
+  } else if (holds_labels(y <- as_labels(y, n), family)) {
     family$levels <- family[["levels"]] %||% family[["classnames"]] %||% used_classes(y)
     classnames <- c(family$levels[1], paste(family$levels[-1], collapse = " or "))
     y <- class_positions(y, family$levels) > 1
@@ -63,63 +70,12 @@ read_successes <- function(y, n, weights, family) {
   list(y = y, weights = weights, family = family)
 }
 
-# A family's `initialize` checks y, and may recode it and the weights.
-read_by_initialize <- function(y, n, weights, family) {
-  y <- if (NCOL(y) > 1) as_row_matrix(y, "y", n) else as_labels(y, n)
-  if (is.factor(y) || is.character(y)) {
-    family$levels <- family[["levels"]] %||% used_classes(y)
-    y <- factor(family$levels, family$levels)[class_positions(y, family$levels)]
-  }
-  # With `etastart`, no family insists on starting values, which the solver finds for itself.
-  scope <- list2env(parent = asNamespace("stats"), list(
-    y = y, nobs = n, weights = weights %||% rep(1, n), family = family$own, offset = double(n),
-    etastart = double(n), start = NULL, mustart = NULL
-  ))
-  with_input_errors(eval(family$own[["initialize"]], scope), "`y` does not suit `family`")
-  if (!is.null(weights) || any(scope$weights != 1)) {
-    weights <- as_weights(scope$weights, n, all_zero = TRUE)
-  }
-  read_numbers(scope$y, n, weights, family)
-}
-
-callback_spec <- function(object, y) {
-  force(object)
-  force(y)
-  list(
-    loss = "callback",
-    evaluate = function(eta, weights, curvature) {
-      with_input_errors(evaluate_object(object, y, eta, weights, curvature), "`family` failed")
-    },
-    start = function(weights) {
-      with_input_errors(object$linkfun(sum(weights * y)), "`family` failed")
-    }
-  )
-}
-
-# Rows without weight may lie outside the domain, so the object never sees them.
-evaluate_object <- function(object, y, eta, weights, curvature) {
-  counts <- weights > 0
-  eta <- eta[counts]
-  y <- y[counts]
-  weights <- weights[counts]
-  is_valid <- function(test, values) is.null(test) || isTRUE(all(test(values)))
-  if (!is_valid(object[["valideta"]], eta)) {
-    return(NULL)
-  }
-  mu <- object$linkinv(eta)
-  if (!all(is.finite(mu)) || !is_valid(object[["validmu"]], mu)) {
-    return(NULL)
-  }
-  slope <- object$mu.eta(eta)
-  factor <- weights * slope / object$variance(mu)
-  by_row <- function(values) replace(double(length(counts)), counts, values)
-  if (curvature) {
-    return(by_row(factor * slope))
-  }
-  value <- sum(object$dev.resids(y, mu, weights)) / 2
-  if (is.finite(value) && all(is.finite(factor))) {
-    list(value = value, residual = by_row(factor * (y - mu)))
-  }
+# Numbers are shares of successes, unless they could be labels of the factor that the fit has seen
+# and would then mean something else.
+holds_labels <- function(y, family) {
+  levels <- family[["levels"]]
+  numbers <- suppressWarnings(as.double(sub("^TRUE$", 1, sub("^FALSE$", 0, levels))))
+  !is_numbers(y) || (!all(is.na(numbers)) && !identical(numbers, c(0, 1)))
 }
 
 # A family's functions expect plain vectors, and some fail on empty or missing ones.
@@ -137,9 +93,8 @@ object_mean <- function(eta, family) {
 families$glm <- define_family(
   "glm", read_for_object,
   settle = function(family, rows) {
-    if (is_binomial_object(family)) {
-      return(check_both_classes(family, rows))
-    }
+    if (is_binomial_object(family)) check_both_classes(family, rows)
+    if (!is.null(family[["own"]])) check_own_functions(family$own, weighted_response(rows))
     is_count <- isTRUE(family[["recipe"]]$variance %in% c("mu", "mu+mu^2/theta"))
     if (is_count) check_some_count(family, rows) else family
   },

@@ -39,7 +39,8 @@ cox_residuals <- function(eta, rows, family, type) {
 row_shares <- function(rows) proportions(relative_weights(weights_of(rows)))
 
 loss_at <- function(eta, rows, family, gradients = FALSE) {
-  call_core(loss_at_cpp(rows$y, family$spec(family, rows), row_shares(rows), eta, gradients))
+  spec <- family$spec(family, rows)
+  call_core(loss_at_cpp(family$core_y(rows), spec, row_shares(rows), eta, gradients))
 }
 
 #' @rdname predict.interpolasso_fit

@@ -23,6 +23,10 @@
 #' combination its own baseline hazard. `.` leaves its variables out, and new rows need them only to
 #' be fitted or scored. It cannot be part of an interaction.
 #'
+#' A fit remembers whether the status in its formula's `Surv()` was coded 0/1 or 1/2, and reads new
+#' rows in the same way. Any other code in them is an error. A `Surv` object that is made outside
+#' the formula has lost its codes, so make it from a condition such as `status == 2`.
+#'
 #' A data frame given as `x` must hold only numbers and logical values. Factors and text are coded
 #' only through a formula.
 #'

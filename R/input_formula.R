@@ -97,9 +97,14 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   if (length(model$order) == 0) abort_input("`formula` has no predictors.")
   frame <- read_frame(model, inherit_bases(model$core, terms), data, "data")
   model$core <- attr(frame$core, "terms")
-  if (inherits(frame$core[[1]], "Surv")) refuse_survival_specials(model$core)
+  if (inherits(frame$core[[1]], "Surv")) {
+    refuse_survival_specials(model$core)
+    model$status_codes <- first_status_codes(formula, data)
+  }
   if (!is.null(model[["strata"]])) {
-    extra$strata <- strata_labels(model$strata, data, environment(formula), "data")
+    values <- strata_values(model$strata, data, environment(formula), "data")
+    model$strata_prefixes <- strata_prefixes(model$strata, values)
+    extra$strata <- strata_labels(values, model$strata_prefixes)
   }
   model <- c(model, formula_scope(model, formula, data, nrow(frame$core)))
   environment(model$core) <- environment(model$formula)

@@ -120,6 +120,9 @@ new_frame <- function(model, data, name, response) {
   check_time_units(model$time_units, data, paste0("`", name, "`"))
   terms <- if (response) model$core else stats::delete.response(model$core)
   environment(terms) <- model_environment(model)
+  if (response && !is.null(model[["status_codes"]])) {
+    terms <- with_status_codes(terms, model$status_codes, data, name)
+  }
   frame <- read_frame(model, terms, data, name)
   # A difference of times takes its units from its values.
   check_time_units(model$term_units, frame$core, paste0("`", name, "`"))

@@ -23,16 +23,25 @@ formula_strata <- function(model, data, name = "data") {
   if (is.null(model[["strata"]])) {
     return(NULL)
   }
-  strata_labels(model$strata, data, model_environment(model), name)
+  values <- strata_values(model$strata, data, model_environment(model), name)
+  strata_labels(values, model$strata_prefixes)
 }
 
-strata_labels <- function(variables, data, env, name) {
+strata_values <- function(variables, data, env, name) {
   context <- paste0("`strata()` cannot be evaluated in `", name, "`")
   values <- lapply(with_input_errors(eval(variables, data, env), context), plain_values)
   if (length(unique(lengths(values))) > 1) abort_input(context, ": its lengths differ.")
+  values
+}
+
+# A model keeps these, so that a stratum has one label whether it comes as a number or as text.
+strata_prefixes <- function(variables, values) {
   is_text <- vapply(values, function(value) is.factor(value) || is.character(value), NA)
-  prefixes <- if (all(is_text)) "" else paste0(vapply(as.list(variables)[-1], deparse1, ""), "=")
-  labels <- do.call(paste, c(unname(Map(paste0, prefixes, values)), sep = ", "))
+  if (all(is_text)) "" else paste0(vapply(as.list(variables)[-1], deparse1, ""), "=")
+}
+
+strata_labels <- function(values, prefixes) {
+  labels <- do.call(paste, c(unname(Map(paste0, prefixes, lapply(values, label_text))), sep = ", "))
   labels[Reduce(`|`, lapply(values, is.na))] <- NA
   factor(labels, unique(labels[do.call(order, values)]))
 }

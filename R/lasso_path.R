@@ -41,12 +41,17 @@
 #' intercepts sum to 0.
 #'
 #' Cox's model has no intercept. Strata come from `strata()` in a [formula][formulas], or from
-#' `glmnet::stratifySurv()`.
+#' `glmnet::stratifySurv()`. Times that differ only by rounding are tied, as in `survival::coxph()`:
+#' two neighbours count as one if their gap is at most 1.5e-8, or that share of the mean size of the
+#' distinct times. So give very short times in smaller units, and times that span many orders of
+#' magnitude as ranks.
 #'
 #' R's own family objects and links, [stats::power()] and `MASS::negative.binomial()` run in
 #' compiled code, and the fit stores only their names and parameters. Any other object, or one whose
-#' functions have been changed, is called in R and stored whole. As in glmnet, `gaussian()` differs
-#' from `"gaussian"` in that \eqn{s_y} is 1.
+#' functions have been changed, is called in R. It is stored whole, with the values that the
+#' variables named in its code have at the time of the fit. Its functions must treat each value on
+#' its own, so a link cannot hold an exposure for each row. mgcv's extended and general families are
+#' refused. As in glmnet, `gaussian()` differs from `"gaussian"` in that \eqn{s_y} is 1.
 #'
 #' Some links, such as that of `poisson("identity")`, let a mean reach the edge of its valid range.
 #' The default grid ends there, with a warning of class `interpolasso_edge_warning`. A given lambda

@@ -28,7 +28,7 @@ relax_path <- function(path, input, settings, standardize,
   core <- core_problem(input, settings, standardize)
   progress <- progress_reporter("Relaxed fits")
   refits <- as_path(input$family, call_core(relaxed_path_cpp(
-    input$x, input$y, core$spec, core$options, select_solutions(path, which(wanted)),
+    input$x, core$y, core$spec, core$options, select_solutions(path, which(wanted)),
     check_threads(threads), progress
   )))
   exists <- !is.na(refits$kkt)

@@ -13,9 +13,10 @@ solve_lasso <- function(input, settings, standardize, grid,
     return(call_core(lasso_path_cpp(input$x, input$target, options, threads, progress)))
   }
   core <- core_problem(input, settings, standardize)
-  as_path(input$family, call_core(
-    model_path_cpp(input$x, input$y, core$spec, c(grid, core$options), threads, progress)
-  ))
+  solved <- call_core(
+    model_path_cpp(input$x, core$y, core$spec, c(grid, core$options), threads, progress)
+  )
+  check_certificate(as_path(input$family, solved), input, settings, standardize)
 }
 
 # Whether the Gaussian solver serves, on `input$target` and solver_options().
@@ -32,7 +33,7 @@ core_problem <- function(input, settings, standardize) {
     offset = input$offset, group = if (has_groups(settings)) settings$group,
     joins_predictors = joins_predictors(family), scales_ridge = scales_ridge(family)
   ))
-  list(y = input$y, spec = family$spec(family, input), options = options)
+  list(y = family$core_y(input), spec = family$spec(family, input), options = options)
 }
 
 # The path in a result of the core, whose intercepts are always a matrix.

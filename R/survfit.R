@@ -115,7 +115,7 @@ new_strata <- function(fit, labels, data, n, rows_of) {
     return(NULL)
   }
   strata <- fit$family[["strata"]] %||% abort_input("`newstrata` was given, but the fit has none.")
-  labels <- as.character(one_per_row(labels, "newstrata", n, rows_of))
+  labels <- label_text(one_per_row(labels, "newstrata", n, rows_of))
   unknown <- setdiff(labels, strata)
   if (length(unknown) > 0) {
     abort_input("`newstrata` or `", rows_of, "` has the unknown stratum ", quote_some(unknown), ".")
@@ -125,7 +125,7 @@ new_strata <- function(fit, labels, data, n, rows_of) {
 
 # A coxph() fit whose one covariate is `eta`, with its coefficient held at 1.
 fixed_cox_model <- function(eta, rows, family) {
-  y <- rows$y
+  y <- family$core_y(rows)
   data <- data.frame(eta = unname(eta), weight = weights_of(rows))
   data$y <- if (all(y[, 1] == -Inf)) {
     survival::Surv(y[, 2], y[, 3])

@@ -28,6 +28,10 @@ The response may be any that the family takes, such as a factor, \code{cbind(fai
 combination its own baseline hazard. \code{.} leaves its variables out, and new rows need them only to
 be fitted or scored. It cannot be part of an interaction.
 
+A fit remembers whether the status in its formula's \code{Surv()} was coded 0/1 or 1/2, and reads new
+rows in the same way. Any other code in them is an error. A \code{Surv} object that is made outside
+the formula has lost its codes, so make it from a condition such as \code{status == 2}.
+
 A data frame given as \code{x} must hold only numbers and logical values. Factors and text are coded
 only through a formula.
 }

@@ -54,6 +54,7 @@ Warnings have a class for their cause too:\tabular{ll}{
    Class \tab Cause \cr
    \code{interpolasso_input_warning} \tab An argument or the data, such as numbers left as text \cr
    \code{interpolasso_edge_warning} \tab A default grid that ends at the edge of a family's valid range \cr
+   \code{interpolasso_separation_warning} \tab A grid that lacks its 0, where there is no solution \cr
    \code{interpolasso_refit_warning} \tab Solutions of a relaxed path that have no refit \cr
    \code{interpolasso_convergence_warning} \tab An iteration or a grid's growth that stopped short \cr
 }

@@ -121,7 +121,7 @@ that is the weighted mean of the squared residuals.
 \item \code{kkt}: for each solution, the largest violation of the optimality conditions of the centred,
 scaled problem. Each column's is divided by its own penalty, lambda times its factor, or if
 it has none by the smallest positive one. At lambda = 0 it comes from the dual certificate.
-\item \code{rank}: where a Gaussian path's \code{lambda} has 0, the numerical rank, without the intercept.
+\item \code{rank}: where \code{lambda} has 0, the numerical rank, without the intercept.
 \item \code{work}: the engines that ran: see \link{interpolasso-package}.
 \item \code{classnames}: the classes of a binomial or multinomial fit.
 \item \code{relaxed}: with \code{relax = TRUE}, the refits as a path without data. It has every lambda, with
@@ -176,16 +176,22 @@ glmnet does, while \code{binomial()} models the first column, as \code{glm()} do
 intercepts sum to 0.
 
 Cox's model has no intercept. Strata come from \code{strata()} in a \link[=formulas]{formula}, or from
-\code{glmnet::stratifySurv()}.
+\code{glmnet::stratifySurv()}. Times that differ only by rounding are tied, as in \code{survival::coxph()}:
+two neighbours count as one if their gap is at most 1.5e-8, or that share of the mean size of the
+distinct times. So give very short times in smaller units, and times that span many orders of
+magnitude as ranks.
 
 R's own family objects and links, \code{\link[stats:power]{stats::power()}} and \code{MASS::negative.binomial()} run in
 compiled code, and the fit stores only their names and parameters. Any other object, or one whose
-functions have been changed, is called in R and stored whole. As in glmnet, \code{gaussian()} differs
-from \code{"gaussian"} in that \eqn{s_y} is 1.
+functions have been changed, is called in R. It is stored whole, with the values that the
+variables named in its code have at the time of the fit. Its functions must treat each value on
+its own, so a link cannot hold an exposure for each row. mgcv's extended and general families are
+refused. As in glmnet, \code{gaussian()} differs from \code{"gaussian"} in that \eqn{s_y} is 1.
 
 Some links, such as that of \code{poisson("identity")}, let a mean reach the edge of its valid range.
 The default grid ends there, with a warning of class \code{interpolasso_edge_warning}. A given lambda
-past the edge is an error.
+past the edge is an error. Likewise, where the likelihood has no maximum, \code{lambda.min.ratio = 0}
+gives the path without its 0, and a warning of class \code{interpolasso_separation_warning}.
 
 At lambda = 0 the fit is the unpenalised one. Where that does not exist, as when the classes can
 be separated, it is an error: see \code{\link[=max_margin]{max_margin()}}. \link[=knots.lasso_path]{knots()}, \code{\link[=row_stream]{row_stream()}},
