@@ -185,6 +185,8 @@ inline constexpr double kTiedShare = 1e-6;
 // A lane fails after this many iterations with exact steps. One whose working set is too large for
 // those fails after the second number of renewals.
 inline constexpr Index kMostExactIterations = 2000, kMostMetricRenewals = 300;
+// Until then, the rounding level lets the terms of eta grow by this factor from a lane's start.
+inline constexpr double kTrustedGrowth = 10;
 // A linear predictor is on the edge of its domain if it is within this share of its terms.
 inline constexpr double kEdgeShare = 1e-12;
 // A model of up to this many coefficients tries them all before it ends there.

@@ -140,7 +140,7 @@ class Batch {
         work_.lane(k).setZero();
       } else if (is_near_rounding(own, loss[k])) {
         own.set_rounding_level(
-            model_.rounding_level(work_.lane(k + 1), work_.lane(k), own.terms(own.trial())));
+            model_.rounding_level(work_.lane(k + 1), work_.lane(k), trusted_terms(own)));
       }
     }
     set_->cross(work_, values);
@@ -159,6 +159,14 @@ class Batch {
     if (loss > own.best().objective + own.objective_noise()) return false;
     return own.tolerance().level > 0 || own.rejections() > tuning::kRejectionsBeforeLevel ||
            renewals > 0;
+  }
+
+  // Poor steps can drift far in a direction that changes nothing but the rounding. That must not
+  // loosen the certificate, where exact steps could start again.
+  double trusted_terms(const Lane& own) const {
+    const double terms = own.terms(own.trial());
+    if (exact_ || !ExactMetric::fits(*set_)) return terms;
+    return std::min(terms, rounding::kTrustedGrowth * own.terms(own.origin()));
   }
 
   bool is_roughly_solved(const Indices& live) const {

@@ -56,6 +56,7 @@ class Lane {
   const Tolerance& tolerance() const { return tolerance_; }
   const Penalty& penalty() const { return own_ ? *own_ : set_->penalty(); }
   const Position& best() const { return best_; }
+  const Vector& origin() const { return origin_; }
   const Vector& trial() const { return trial_.beta; }
   // Whether the best point is the one that was evaluated last.
   bool has_advanced() const { return has_advanced_; }
@@ -171,11 +172,9 @@ class Lane {
     has_trial_ = false;
   }
 
-  // Without a penalty, poor steps may have gone far in directions that change nothing but the
-  // rounding. They may also have jammed against an edge.
+  // Poor steps may have drifted far, or jammed against an edge.
   void start_again() {
     restart();
-    if (lambda() > 0 && !set_->model.loss.has_edge()) return;
     set_rounding_level(0);
     start_at(origin_);
   }
