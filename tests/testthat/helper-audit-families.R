@@ -109,8 +109,8 @@ refit_faults <- function(fit, problem) {
   unique(unlist(faults))
 }
 
-family_faults <- function(seed, largest = 12) {
-  problem <- hard_family_problem(seed, largest)
+family_faults <- function(seed, largest = 12, problem = hard_family_problem(seed, largest)) {
+  force(problem)
   withr::local_seed(seed)
   given <- utils::modifyList(problem, list(x = sometimes_sparse(problem$x)))
   relax <- runif(1) < 0.3
