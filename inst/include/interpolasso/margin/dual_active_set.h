@@ -208,9 +208,11 @@ class DualActiveSet {
   void refine() {
     Vector errors(count()), coordinates = Vector::Zero(count());
     w_.setZero();
-    for (int pass = 0; pass < 3; ++pass) {
-      const Vector slack = slacks();
-      for (Index k = 0; k < count(); ++k) errors[k] = -slack[active_[k]];
+    // Columns that differ much in scale can need many passes.
+    constexpr int kFewestPasses = 3, kMostPasses = 20;
+    for (int pass = 0; pass < kMostPasses; ++pass) {
+      errors = -pick(slacks(), active_);
+      if (pass >= kFewestPasses && (errors.array().abs() <= kFeasible).all()) break;
       errors = qr_.solve_transposed(errors);
       qr_.add_combination(errors, 1, w_);
       coordinates += errors;
