@@ -289,7 +289,7 @@ inline constexpr Index kLaneUnit = 4;
 inline constexpr double kWaypointTol = 1e-2, kLeastWaypoint = 1e-6;
 // Coefficients are extrapolated in this power of lambda, from the last lane and the one so many
 // before it, and by no more than the third multiple of their difference.
-inline constexpr double kPathPower = 0.5;
+inline constexpr double kPathPower = 0.3;
 inline constexpr Index kLanesBack = 6;
 inline constexpr double kLongestExtrapolation = 10;
 // A block joins the working set where its pull is expected to reach this share of its threshold. So
@@ -300,7 +300,7 @@ inline constexpr double kJoiningShare = 0.25;
 // A batch has up to this many scouts, the second number of lanes apart or more. They are solved to
 // the first tol below, and keep the blocks that are within the second share of moving.
 inline constexpr Index kScouts = 4, kLeastScoutGap = 3;
-inline constexpr double kScoutTol = 1e-2, kScoutMargin = 0.02;
+inline constexpr double kScoutTol = 1e-2, kScoutMargin = 0.01;
 // The pass comes once violations are under the first share of lambda. It admits what is within the
 // second share of entering, and reads the third number of coordinates at a time.
 inline constexpr double kRoughViolation = 0.05, kCheckMargin = 0.02;
@@ -359,7 +359,7 @@ inline constexpr double kMatrixIterations = 10, kDiagonalIterations = 25, kItera
 // The most slots for each row that such a guess assumes.
 inline constexpr double kMostFullness = 0.7;
 // A matrix is renewed between batches once its extra iterations have cost this share of a new one.
-inline constexpr double kDebtShare = 0.8;
+inline constexpr double kDebtShare = 1.2;
 // Within a batch, it is renewed after these iterations and the cost of a new one: the first time,
 // and later. A diagonal waits for the third number.
 inline constexpr double kMatrixPatience = 16, kLaterPatience = 4, kDiagonalPatience = 200;
