@@ -10,7 +10,9 @@
 #' @param s A numeric vector of values of lambda, by default a path's whole grid. For a result of
 #'   [cv_lasso()], also `"lambda.1se"`, the default, or `"lambda.min"`.
 #' @param newx,newdata A matrix or data frame of m new rows, as in [predict.interpolasso_fit()].
-#'   Without either, the curve is that of the weighted mean of the fit's linear predictor.
+#'   Without either, the curve is that of the weighted mean of the fit's linear predictor, so every
+#'   column is at its mean. `coxph()` holds a column of 0s and 1s, such as a factor's, at 0 instead.
+#'   With such columns, the two agree only if both are given new rows.
 #' @param newoffset Where the fit had an `offset` argument, a numeric vector of length m.
 #' @param newstrata For a fit with strata, a vector of m labels. A formula fit reads them from the
 #'   new data if they are there. Without labels, each row has a curve in every stratum.
@@ -19,6 +21,9 @@
 #' @param x,y,weights,offset The fit's own data, as glmnet needs them. Only a fit with
 #'   `keep.data = FALSE` needs them here. It is an error if they are not the fit's.
 #' @param se.fit Must be `FALSE`.
+#' @param id For covariates that change over time, a vector of m labels, which may be named among
+#'   the columns of `newdata`. The rows with one label are the spells of one subject, and give one
+#'   curve. It needs a formula with `Surv(start, stop, status)`, and its variables in `newdata`.
 #' @param ... For a path, `stype`, `ctype`, `censor` and `start.time`, as in
 #'   `survival::survfit.coxph()`. For a result of [cv_lasso()], the arguments above too.
 #' @return An object of class `"survfit"`, or a list of them for several values of `s`.
@@ -31,7 +36,7 @@
 #' @exportS3Method survival::survfit
 survfit.lasso_path <- function(formula, s = NULL, newx = NULL, newdata = NULL, newoffset = NULL,
                                newstrata = NULL, gamma = 1, x = NULL, y = NULL, weights = NULL,
-                               offset = NULL, se.fit = FALSE, ...) {
+                               offset = NULL, se.fit = FALSE, id = NULL, ...) {
   check_dots_among(c("stype", "ctype", "censor", "start.time"), ...)
   fit <- check_format(formula)
   family <- fit_family(fit)
@@ -46,6 +51,8 @@ survfit.lasso_path <- function(formula, s = NULL, newx = NULL, newdata = NULL, n
   if (anyNA(found$beta@x)) abort_input("Give an `s` at which there is a relaxed fit.")
   eta <- linear_predictors(fit, found, rows$x, rows$offset)
   new <- curve_rows(fit, found, newx, newdata, newoffset, newstrata)
+  id <- row_argument(substitute(id), id, newdata %||% newx, parent.frame())
+  spells <- if (!is.null(id)) subject_spells(fit, rows, new, newdata %||% newx, id)
   call <- match.call()
   call[[1]] <- quote(survfit)
   curves <- lapply(seq_len(ncol(eta)), function(l) {
@@ -53,9 +60,12 @@ survfit.lasso_path <- function(formula, s = NULL, newx = NULL, newdata = NULL, n
     row.names(own) <- if (!is.null(rownames(new$eta))) make.unique(rownames(new$eta))
     own$stratum <- new$stratum
     model <- fixed_cox_model(eta[, l], rows, family)
-    curve <- with_input_errors(
-      survival::survfit(model, newdata = own, se.fit = FALSE, ...), "`survfit()` failed"
-    )
+    own[names(spells)] <- spells
+    curve <- with_input_errors(context = "`survfit()` failed", if (is.null(spells)) {
+      survival::survfit(model, newdata = own, se.fit = FALSE, ...)
+    } else {
+      survival::survfit(model, newdata = own, se.fit = FALSE, id = id, ...)
+    })
     curve$call <- call
     curve
   })
@@ -64,8 +74,12 @@ survfit.lasso_path <- function(formula, s = NULL, newx = NULL, newdata = NULL, n
 
 #' @rdname survfit.lasso_path
 #' @exportS3Method survival::survfit
-survfit.cv_lasso <- function(formula, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
-  curves <- at_choice(survfit.lasso_path, formula, s, gamma, ...)
+survfit.cv_lasso <- function(formula, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL,
+                             newdata = NULL, id = NULL) {
+  id <- row_argument(substitute(id), id, newdata, parent.frame())
+  # By value, since the method would look for a name among the columns of `newdata`.
+  method <- function(...) eval(bquote(survfit.lasso_path(..., newdata = newdata, id = .(id))))
+  curves <- at_choice(method, formula, s, gamma, ...)
   call <- match.call()
   call[[1]] <- quote(survfit)
   with_call <- function(curve) `[[<-`(curve, "call", call)
@@ -103,6 +117,20 @@ curve_rows <- function(fit, found, newx, newdata, newoffset, newstrata) {
   if (nrow(eta) == 0) abort_input("`", name, "` has no rows.")
   if (!all(is.finite(eta))) refuse_row(rowSums(eta), name, which(!is.finite(rowSums(eta)))[1])
   list(eta = eta, stratum = new_strata(fit, newstrata, given, nrow(eta), name))
+}
+
+# The columns `y` and `id` by which survival joins the `new` rows into subjects.
+subject_spells <- function(fit, rows, new, data, id) {
+  model <- fit$layout$model
+  if (is.null(model) || !is.list(data) || all(rows$y[, 1] == -Inf)) {
+    abort_input("`id` needs `newdata`, and a formula fit to `Surv(start, stop, status)`.")
+  }
+  count <- nrow(new$eta)
+  id <- one_per_row(id, "id", count, "newdata")
+  if (anyNA(id)) refuse_value(NA, "id", which(is.na(id))[1])
+  y <- new_frame(model, data, "newdata", response = TRUE)$core[[1]]
+  times <- as_row_matrix(survival_columns(y)[, 1:2, drop = FALSE], "newdata", count)
+  list(y = survival::Surv(times[, 1], times[, 2], double(count)), id = id)
 }
 
 # A factor of the fit's strata, or NULL if neither the `labels` nor the `data` tell them.

@@ -18,10 +18,18 @@ survfit.lasso_path(
   weights = NULL,
   offset = NULL,
   se.fit = FALSE,
+  id = NULL,
   ...
 )
 
-survfit.cv_lasso(formula, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL)
+survfit.cv_lasso(
+  formula,
+  s = c("lambda.1se", "lambda.min"),
+  ...,
+  gamma = NULL,
+  newdata = NULL,
+  id = NULL
+)
 }
 \arguments{
 \item{formula}{A result of \code{\link[=lasso_path]{lasso_path()}} or \code{\link[=cv_lasso]{cv_lasso()}} with \code{family = "cox"}. The name is the
@@ -31,7 +39,9 @@ generic's.}
 \code{\link[=cv_lasso]{cv_lasso()}}, also \code{"lambda.1se"}, the default, or \code{"lambda.min"}.}
 
 \item{newx, newdata}{A matrix or data frame of m new rows, as in \code{\link[=predict.interpolasso_fit]{predict.interpolasso_fit()}}.
-Without either, the curve is that of the weighted mean of the fit's linear predictor.}
+Without either, the curve is that of the weighted mean of the fit's linear predictor, so every
+column is at its mean. \code{coxph()} holds a column of 0s and 1s, such as a factor's, at 0 instead.
+With such columns, the two agree only if both are given new rows.}
 
 \item{newoffset}{Where the fit had an \code{offset} argument, a numeric vector of length m.}
 
@@ -45,6 +55,10 @@ is as in \code{\link[=predict.cv_lasso]{predict.cv_lasso()}}.}
 \code{keep.data = FALSE} needs them here. It is an error if they are not the fit's.}
 
 \item{se.fit}{Must be \code{FALSE}.}
+
+\item{id}{For covariates that change over time, a vector of m labels, which may be named among
+the columns of \code{newdata}. The rows with one label are the spells of one subject, and give one
+curve. It needs a formula with \code{Surv(start, stop, status)}, and its variables in \code{newdata}.}
 
 \item{...}{For a path, \code{stype}, \code{ctype}, \code{censor} and \code{start.time}, as in
 \code{survival::survfit.coxph()}. For a result of \code{\link[=cv_lasso]{cv_lasso()}}, the arguments above too.}

@@ -70,3 +70,26 @@ test_that("a fit without data takes its own again, and rows of weight 0 count fo
   expect_refused(survfit(fit, newx = problem$x[1, ]), "`newoffset`")
   expect_refused(survfit(lasso_path(hadamard, hadamard_y)), "\"cox\"")
 })
+
+test_that("`id` joins a subject's spells into one curve, as in coxph", {
+  heart <- survival::heart
+  new <- heart[heart$id %in% 3:4, ]
+  spells <- Surv(start, stop, event) ~ age + transplant
+  for (formula in c(spells, update(spells, . ~ . + strata(surgery)))) {
+    fit <- lasso_path(formula, heart, family = "cox", lambda = 0)
+    reference <- survival::coxph(formula, heart, model = TRUE)
+    for (rows in list(new, new[1:2, ])) {
+      expected <- survfit(reference, newdata = rows, id = id, se.fit = FALSE)
+      expect_same_curves(survfit(fit, newdata = rows, id = id), expected)
+    }
+  }
+  cv <- cv_lasso(formula, heart, family = "cox", foldid = id %% 3, nlambda = 3)
+  expect_same_curves(
+    survfit(cv, s = 0, newdata = new, id = id %/% 10),
+    survfit(fit, newdata = new, id = rep(0, 4))
+  )
+  expect_refused(survfit(fit, id = 1), "`id` needs `newdata`")
+  expect_refused(survfit(fit, newdata = new[names(new) != "stop"], id = id), "no column `stop`")
+  fixed <- lasso_path(Surv(stop, event) ~ age, heart, family = "cox", lambda = 0)
+  expect_refused(survfit(fixed, newdata = new, id = id), "`Surv(start, stop, status)`")
+})
