@@ -40,6 +40,12 @@ read_for_object <- function(y, n, weights, family) {
     return(read_by_initialize(y, n, weights, family))
   }
   read <- read_numbers(y, n, weights, family)
+  # Only quasi() defines a deviance at 0 for this variance, so its own functions must serve.
+  if (family$recipe$family == "quasi" && family$recipe$variance == "mu^2" && any(read$y == 0)) {
+    check_range(read$y, read$y < 0, "at least 0", family)
+    family <- c(family[names(family) != "recipe"], own_fields(from_recipe(family$recipe)))
+    return(read_for_object(y, n, weights, family))
+  }
   if (family$recipe$variance %in% c("mu^2", "mu^3")) {
     check_range(read$y, read$y <= 0, "above 0", family)
   } else if (family$recipe$variance != "constant") {

@@ -61,3 +61,14 @@ test_that("a fit keeps the variables that its family reads", {
   elsewhere <- in_new_process(function(fit) unname(coef(fit, s = 0)[, 1]), fit)
   expect_equal(elsewhere, expected, tolerance = 1e-6)
 })
+
+test_that("quasi() with a squared variance takes zeros, as in glm()", {
+  family <- quasi("log", "mu^2")
+  reference <- glm(y - 1 ~ x, family, control = list(epsilon = 1e-14, maxit = 200))
+  fit <- lasso_path(x, y - 1, family)
+  expect_equal(unname(coef(fit, s = 0)[, 1]), unname(coef(reference)), tolerance = 1e-6)
+  expect_equal(deviance(fit, s = 0), deviance(reference), tolerance = 1e-6)
+  later <- add_rows(lasso_path(x[y > 1, ], y[y > 1] - 1, family), x[y == 1, ], y[y == 1] - 1)
+  expect_equal(coef(later, s = 0), coef(fit, s = 0), tolerance = 1e-6)
+  expect_refused(lasso_path(x, y - 2, family), "at least 0")
+})
