@@ -47,7 +47,7 @@
 #'
 #' Where a fold has no solution at a lambda, as at 0 on separable rows, the score there is `NA`,
 #' with a warning. A blend with `gamma` below 1 has `NA` wherever a fold or the fit to all rows has
-#' no refit. Such values are never chosen.
+#' no refit, and `print()` counts those values of lambda. A score of `NA` is never chosen.
 #'
 #' @inheritParams lasso_path
 #' @param nfolds The number of folds, at least 2. With fewer rows, each row is a fold.
@@ -108,6 +108,12 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "d
                              gamma = c(0, 0.25, 0.5, 0.75, 1),
                              threads = getOption("interpolasso.threads", 1), keep.data = TRUE, ...,
                              family = "gaussian", relax = FALSE, group = NULL) {
+  if (is_family_argument(nfolds)) {
+    abort_input(
+      "`nfolds` must be one number, not ", describe(nfolds), ". If that is the family, name it, ",
+      "as in `family = \"binomial\"`."
+    )
+  }
   input <- fit_input(x, y, family = leaving_response(as_family(family)))
   check_choice(alignment, "alignment", "lambda")
   flags <- list(keep = keep, grouped = grouped, parallel = parallel, keep.data = keep.data)
@@ -136,7 +142,7 @@ cv_lasso.default <- function(x, y, nfolds = 10, foldid = NULL, type.measure = "d
     if (!rule$measure$larger_is_better) stop(error)
     run(with_deviance(rule, input$family, "no fold has a pair of rows to compare"))
   })
-  warn_of_failed_folds(found$failure)
+  warn_of_failed_folds(found)
 
   call <- input$call %||% match.call()
   call[[1]] <- quote(cv_lasso)
@@ -174,12 +180,25 @@ with_path_call <- function(fit, call) {
   fit
 }
 
-warn_of_failed_folds <- function(failure) {
-  failure <- failure[nzchar(failure)]
-  if (length(failure) > 0) {
-    warn_input(
-      "The training rows of ", count_of(length(failure), "fold"), " lack a solution at some ",
-      "`lambda`. A fold with none is left out, and otherwise the score there is NA. ", failure[1]
-    )
+warn_of_failed_folds <- function(found) {
+  failed <- nzchar(found$failure)
+  if (!any(failed)) {
+    return(invisible())
   }
+  unscored <- is.na(found$mean[, found$rule$gamma == 1, drop = FALSE]) & found$weight > 0
+  lambda <- found$fit$lambda[colSums(unscored) > 0]
+  left_out <- sum(failed & found$weight == 0)
+  # The fold that fails first has the reason for the largest lambda.
+  first <- which(failed)[which.max(rowSums(unscored)[failed])]
+  warn_input(
+    "The training rows of ", count_of(sum(failed), "fold"), " lack a solution at some `lambda`. ",
+    if (length(lambda) > 0) {
+      paste0(
+        "The score is NA at ", count_of(length(lambda), "value"), ", of which the largest is ",
+        format(lambda[1], digits = 6), ". "
+      )
+    },
+    if (left_out > 0) paste0("Folds with none at all are left out (", left_out, "). "),
+    found$failure[first]
+  )
 }

@@ -19,7 +19,8 @@ cross_validate <- function(fit, folds, score, extend, rule) {
     found <- list(
       fit = fit, mean = by_fold("mean"), variance = by_fold("variance"),
       weight = known$weight %||% unlist(each("weight", each("scores"))),
-      failure = known$failure %||% unlist(each("failure")), predictions = each("predictions"),
+      failure = first_failures(known$failure, unlist(each("failure"))),
+      predictions = each("predictions"),
       work = total_work(c(list(known$work), each("work"))),
       folds = if (!is.null(extend)) Map(carry_over, known$folds, scored)
     )
@@ -33,6 +34,10 @@ cross_validate <- function(fit, folds, score, extend, rule) {
     return(found)
   }
   grow_grid(found, function(known, lambda) add_scores(extend(known, lambda), lambda, known), rule)
+}
+
+first_failures <- function(known, new) {
+  if (is.null(known)) new else ifelse(nzchar(known), known, new)
 }
 
 # How candidates are compared. `offered` has the values of gamma that may be chosen, or is NULL for

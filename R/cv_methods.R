@@ -99,7 +99,23 @@ print.cv_lasso <- function(x, digits = max(3, getOption("digits") - 3), ...) {
   check_print_dots(...)
   cat(cv_heading(x), "", paste("Measure:", x$name), sep = "\n")
   print(chosen_table(x), digits = digits, ...)
+  writeLines(strwrap(unscored_blends_note(x)))
   invisible(x)
+}
+
+# Without this, a gamma of 1 that had no rival would seem to have won.
+unscored_blends_note <- function(cv) {
+  relaxed <- cv[["relaxed"]]
+  if (!any(relaxed$gamma < 1)) {
+    return(character())
+  }
+  lacking <- is.na(relaxed$statlist[[which.min(relaxed$gamma)]]$cvm) & !is.na(cv$cvm)
+  chosen <- c("lambda.min", "lambda.1se")[lacking[relaxed$index[, "Lambda"]]]
+  paste0(
+    "At ", sum(lacking), " of ", count_of(length(lacking), "value"), " of lambda, a fold or the ",
+    "fit to all rows has no unpenalised refit, so no gamma below 1 was scored.",
+    if (length(chosen) > 0) paste0(" That includes ", paste(chosen, collapse = " and "), ".")
+  )[any(lacking)]
 }
 
 chosen_table <- function(cv) {
@@ -139,7 +155,7 @@ cv_heading <- function(cv) {
 #' @export
 summary.cv_lasso <- function(object, s = c("lambda.1se", "lambda.min"), ..., gamma = NULL) {
   result <- at_choice(summary, object, s, gamma, ...)
-  result$heading <- cv_heading(object)
+  result$heading <- c(cv_heading(object), strwrap(unscored_blends_note(object)))
   result
 }
 

@@ -38,8 +38,7 @@ as_family <- function(family, type.multinomial = "ungrouped", standardize.respon
   }
   if (!identical(cox.ties, "efron")) {
     ties <- check_choice(cox.ties, "cox.ties", c("efron", "breslow"))
-    # Breslow's rule is glmnet's default, which its callers pass with any family.
-    if (family$name == "cox") family$ties <- ties
+    family <- with_setting(family, "cox", "cox.ties", list(ties = ties))
   }
   family
 }
@@ -158,5 +157,5 @@ check_range <- function(y, fails, requirement, family) {
 family.lasso_path <- function(object, ...) {
   check_no_dots(...)
   family <- fit_family(check_format(object))
-  if (family$name == "huber") huber_family(family$k) else family_object(family) %||% family$name
+  if (family$name == "huber") huber_object(family) else family_object(family) %||% family$name
 }

@@ -7,13 +7,24 @@ read_classes <- function(y, n, weights, family) {
     return(read_class_counts(y, n, weights, family))
   }
   y <- as_labels(y, n)
-  family$classnames <- family[["classnames"]] %||% used_classes(y)
+  is_first <- is.null(family[["classnames"]])
+  if (is_first) family$classnames <- used_classes(y)
   count <- length(family$classnames)
   if (family$name == "binomial") check_two_classes(count, y)
+  if (is_first && looks_continuous(y, count)) {
+    warn_input(
+      "`y` looks continuous, but each of its ", count, " values is taken as a class. Use ",
+      "`family = \"gaussian\"`, or make `y` a factor if they are classes."
+    )
+  }
   require_memory(as.double(n) * count, "The response's matrix of classes")
   shares <- matrix(0, n, count)
   shares[cbind(seq_len(n), class_positions(y, family$classnames))] <- 1
   list(y = shares, weights = weights, family = family)
+}
+
+looks_continuous <- function(y, count) {
+  is.numeric(y) && count > most_numbered_levels && (count > length(y) / 2 || any(y != round(y)))
 }
 
 used_classes <- function(y) {
@@ -26,7 +37,7 @@ label_text <- function(values) {
     return(as.character(values))
   }
   distinct <- unique(as.double(values))
-  text <- as.character(distinct)
+  text <- replace(as.character(distinct), is.nan(distinct), NA)
   whole <- which(distinct == round(distinct) & abs(distinct) <= 2^53)
   # Adding 0 takes the sign off -0.
   text[whole] <- sprintf("%.0f", distinct[whole] + 0)
@@ -70,6 +81,8 @@ check_two_classes <- function(count, y = NULL) {
     "`y` has ", count, " classes, but the binomial family takes two. ",
     if (is.numeric(y) && all(y >= 0 & y <= 1)) {
       "Give proportions as `cbind(1 - y, y)`."
+    } else if (looks_continuous(y, count)) {
+      "It looks continuous, so use `family = \"gaussian\"`, or cut it into two classes."
     } else {
       "Use `family = \"multinomial\"`."
     }

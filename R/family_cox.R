@@ -16,10 +16,11 @@ read_survival <- function(y, n, weights, family) {
   stratum <- 1
   if (family$stratified) {
     labels <- one_per_row(labels, "strata", n)
-    if (anyNA(labels)) refuse_value(NA, "strata", which(is.na(labels))[1])
+    text <- label_text(labels)
+    if (anyNA(text)) refuse_value(NA, "strata", which(is.na(text))[1])
     # A stratum has no parameter, so later rows may bring new ones.
     family$strata <- union(family[["strata"]], used_classes(labels))
-    stratum <- match(label_text(labels), family$strata)
+    stratum <- match(text, family$strata)
   }
   list(y = unname(cbind(times, stratum)), weights = weights, family = family)
 }

@@ -24,6 +24,14 @@ print.huber_family <- function(x, ...) {
   invisible(x)
 }
 
+# What family() gives: a huber_family() with the parts by which glmnet scores a family object.
+huber_object <- function(family) {
+  parts <- list(family = "Huber", link = "identity", linkinv = identity)
+  settings <- family["k"]
+  parts$dev.resids <- function(y, mu, wt) wt * families$huber$unit_deviance(y, mu, settings)
+  structure(c(settings, parts), class = c("huber_family", "family"))
+}
+
 default_huber_k <- function(y) {
   k <- 1.345 * stats::mad(y)
   if (k == 0) {

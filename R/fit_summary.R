@@ -8,9 +8,10 @@
 #' A coefficient's strength is its standardised effect: its value times the weighted standard
 #' deviation of its column, which does not depend on the column's units.
 #'
-#' A Lasso path also prints any family but `"gaussian"`, with Cox's rule for ties. With groups, its
-#' table counts the nonzero `groups`. A relaxed path has `dev.relaxed`, the share of the deviance
-#' that each refit explains, and says how many solutions have none.
+#' A Lasso path also prints any family but `"gaussian"`, with the class that a binomial fit models,
+#' or Cox's rule for ties. With groups, its table counts the nonzero `groups`. A relaxed path has
+#' `dev.relaxed`, the share of the deviance that each refit explains, and says how many solutions
+#' have none.
 #'
 #' @param x,object A fit, or for `print()` its summary.
 #' @param rows The most solutions to print, spread evenly along the path, or for a summary the most
@@ -62,7 +63,9 @@ fit_heading <- function(fit, title) {
 }
 
 family_note <- function(family) {
-  if (!scales_ridge(family)) paste("Family:", family$title(family))
+  classes <- if (!family$several) family[["classnames"]]
+  modelled <- sprintf(", for the probability of `%s` against `%s`", classes[2], classes[1])
+  if (!scales_ridge(family)) paste0("Family: ", family$title(family), modelled)
 }
 
 rank_note <- function(fit) {
@@ -131,7 +134,8 @@ print.interpolasso_summary <- function(x, digits = max(3, getOption("digits") - 
   }
   count <- length(x$coefficients)
   order <- if (count > 1) if (is.null(x[["effects"]])) ", largest first" else ", strongest first"
-  cat("\n", count_of(count, "nonzero coefficient"), order, ":\n", sep = "")
+  end <- if (count > 0 || !is.null(x$intercept)) ":\n" else ".\n"
+  cat("\n", count_of(count, "nonzero coefficient"), order, end, sep = "")
   table <- cbind(Estimate = x$coefficients, "Standardised effect" = x[["effects"]])
   table <- table[seq_len(min(count, most)), , drop = FALSE]
   if (!is.null(x$intercept)) {

@@ -200,6 +200,8 @@ as_labels <- function(y, n) {
   y <- one_per_row(y, "y", n)
   if (!is.atomic(y)) abort_input("`y` must be a vector of classes, not ", describe(y), ".")
   if (anyNA(y)) refuse_row(y, "y", which(is.na(y))[1])
+  # addNA() makes the missing values a class.
+  if (anyNA(levels(y))) levels(y) <- replace(levels(y), is.na(levels(y)), "<NA>")
   y
 }
 

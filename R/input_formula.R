@@ -95,6 +95,7 @@ formula_rows <- function(formula, data, extra = list(), subset = NULL,
   if (!is.null(terms)) formula <- stats::formula(terms)
   model <- split_formula(formula, data, keep_order = is.unsorted(attr(terms, "order")))
   if (length(model$order) == 0) abort_input("`formula` has no predictors.")
+  refuse_foreign_terms(model$core)
   frame <- read_frame(model, inherit_bases(model$core, terms), data, "data")
   model$core <- attr(frame$core, "terms")
   if (inherits(frame$core[[1]], "Surv")) {
@@ -257,7 +258,7 @@ subset_rows <- function(subset, frame) {
 }
 
 frame_rows <- function(model, frame, share = FALSE) {
-  y <- frame$core[[1]]
+  y <- with_bound_names(frame$core[[1]], model$core[[2]])
   if (!is.null(frame$extra$strata)) {
     if (!is.null(attr(y, "strata"))) abort_input("Give `strata()` or `stratifySurv()`, not both.")
     attr(y, "strata") <- frame$extra$strata
@@ -267,4 +268,13 @@ frame_rows <- function(model, frame, share = FALSE) {
     offset = add_offsets(stats::model.offset(frame$core), frame$extra$offset),
     foldid = frame$extra$foldid, na.action = frame$na.action
   ))
+}
+
+# cbind() names only the columns that are plain variables.
+with_bound_names <- function(y, response) {
+  if (is_call_of(response, "cbind") && is.matrix(y) && ncol(y) == length(response) - 1) {
+    names <- colnames(y) %||% character(ncol(y))
+    colnames(y) <- ifelse(is_blank(names), vapply(as.list(response)[-1], deparse1, ""), names)
+  }
+  y
 }

@@ -45,16 +45,3 @@ strata_labels <- function(values, prefixes) {
   labels[Reduce(`|`, lapply(values, is.na))] <- NA
   factor(labels, unique(labels[do.call(order, values)]))
 }
-
-# coxph() gives these a meaning, and here they would pass for ordinary columns.
-refuse_survival_specials <- function(core) {
-  variables <- as.list(attr(core, "variables"))[-(1:2)]
-  for (variable in variables) {
-    if (is_call_of(variable, "strata")) {
-      abort_input("`", deparse1(variable), "` must be a term of its own, in no interaction.")
-    }
-    if (is_call_of(variable, c("cluster", "tt", "frailty", "pspline", "ridge"))) {
-      abort_input("`formula` has `", deparse1(variable), "`, which only survival::coxph() fits.")
-    }
-  }
-}

@@ -13,10 +13,20 @@ column_groups <- function(group, layout) {
   if (!is.atomic(group) || length(group) == 0) {
     abort_input("`group` must be a vector of labels or \"terms\", not ", describe(group), ".")
   }
+  refuse_single_word(group, layout$p)
   if (anyNA(group)) {
     abort_input("`group` must not be missing, but element ", which(is.na(group))[1], " is.")
   }
   column_values(as.character(group), value_names(group), "group", layout, NA)
+}
+
+refuse_single_word <- function(group, p) {
+  if (is.character(group) && length(group) == 1 && is.null(names(group)) && p > 1) {
+    abort_input(
+      "`group` must be \"terms\" or have a label for each of the ", p, " columns, but it is ",
+      describe(group), "."
+    )
+  }
 }
 
 group_settings <- function(labels) {

@@ -13,10 +13,21 @@ solve_lasso <- function(input, settings, standardize, grid,
     return(call_core(lasso_path_cpp(input$x, input$target, options, threads, progress)))
   }
   core <- core_problem(input, settings, standardize)
-  solved <- call_core(
-    model_path_cpp(input$x, core$y, core$spec, c(grid, core$options), threads, progress)
+  solved <- withCallingHandlers(
+    call_core(model_path_cpp(input$x, core$y, core$spec, c(grid, core$options), threads, progress)),
+    interpolasso_input_error = function(error) name_unpenalised(error, settings, input$layout)
   )
   check_certificate(as_path(input$family, solved), input, settings, standardize)
+}
+
+# The core does not know the columns' names.
+name_unpenalised <- function(error, settings, layout) {
+  subject <- "The fit of the unpenalised columns"
+  message <- conditionMessage(error)
+  names <- column_names(layout)[penalty_factors(settings, layout$p) == 0]
+  if (startsWith(message, subject) && length(names) > 0) {
+    abort_input(subject, " (", quote_some(names, 10), ")", substring(message, nchar(subject) + 1))
+  }
 }
 
 # Whether the Gaussian solver serves, on `input$target` and solver_options().

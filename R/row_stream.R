@@ -38,7 +38,7 @@
 #' @param data A data frame of rows for the formula.
 #' @param threads The number of threads. The result does not depend on it.
 #' @param digits The number of significant digits.
-#' @param ... For `merge()`, further streams.
+#' @param ... For `merge()`, further streams. Elsewhere it must be empty.
 #' @return A list of class `"row_stream"`, whose `nobs` is the number of rows that it has seen.
 #' @seealso [stream_fits], and `vignette("streaming", "interpolasso")`.
 #' @examples
@@ -54,7 +54,9 @@
 #' for (chunk in split(iris, iris$Species)) stream <- add_rows(stream, Sepal.Width ~ ., chunk)
 #' coef(ridge_path(stream), s = 0)
 #' @export
-row_stream <- function(decay = 1) {
+row_stream <- function(decay = 1, ...) {
+  if ("family" %in% ...names()) require_gaussian("row_stream()", as_family(list(...)[["family"]]))
+  check_no_dots(...)
   structure(list(
     decay = check_number(decay, "decay", lower = 0, upper = 1, open = c(TRUE, FALSE)), nobs = 0,
     layout = NULL, offset = FALSE, summary = NULL, format_version = format_version

@@ -156,7 +156,7 @@ AUC if folds have fewer than 10 rows on average, the deviance is used with a war
 
 Where a fold has no solution at a lambda, as at 0 on separable rows, the score there is \code{NA},
 with a warning. A blend with \code{gamma} below 1 has \code{NA} wherever a fold or the fit to all rows has
-no refit. Such values are never chosen.
+no refit, and \code{print()} counts those values of lambda. A score of \code{NA} is never chosen.
 }
 
 \examples{

@@ -50,9 +50,10 @@ of one solution. \code{update()} repeats the call with changed arguments.
 A coefficient's strength is its standardised effect: its value times the weighted standard
 deviation of its column, which does not depend on the column's units.
 
-A Lasso path also prints any family but \code{"gaussian"}, with Cox's rule for ties. With groups, its
-table counts the nonzero \code{groups}. A relaxed path has \code{dev.relaxed}, the share of the deviance
-that each refit explains, and says how many solutions have none.
+A Lasso path also prints any family but \code{"gaussian"}, with the class that a binomial fit models,
+or Cox's rule for ties. With groups, its table counts the nonzero \code{groups}. A relaxed path has
+\code{dev.relaxed}, the share of the deviance that each refit explains, and says how many solutions
+have none.
 }
 \examples{
 fit <- lasso_path(mpg ~ ., mtcars)

@@ -7,7 +7,7 @@
 \alias{print.row_stream}
 \title{Summarise any number of rows in fixed memory}
 \usage{
-row_stream(decay = 1)
+row_stream(decay = 1, ...)
 
 \method{add_rows}{row_stream}(
   fit,
@@ -28,6 +28,8 @@ row_stream(decay = 1)
 \item{decay}{A number above 0 and at most 1. Each new row multiplies the weight of all earlier
 rows by it, so a stream remembers about \code{1 / (1 - decay)} rows.}
 
+\item{...}{For \code{merge()}, further streams. Elsewhere it must be empty.}
+
 \item{fit}{A stream.}
 
 \item{x}{A numeric matrix, sparse matrix or data frame of rows, a vector for one row, or a
@@ -42,8 +44,6 @@ columns of \code{data}. Weights default to 1. Either every chunk has an offset o
 \item{data}{A data frame of rows for the formula.}
 
 \item{threads}{The number of threads. The result does not depend on it.}
-
-\item{...}{For \code{merge()}, further streams.}
 
 \item{digits}{The number of significant digits.}
 }
