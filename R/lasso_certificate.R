@@ -25,19 +25,31 @@ is_rounding_error <- function(solution, input, settings, standardize) {
   eta <- matrix(eta, input$n)
   shares <- row_shares(input)
   gradient <- function(eta) loss_at(eta, input, input$family, gradients = TRUE)$gradient
-  size <- function(gradient) sqrt(sum(gradient^2 / replace(shares, shares == 0, 1)))
+  # norm() does not overflow where a sum of squares would.
+  size <- function(gradient) norm(cbind(gradient / sqrt(replace(shares, shares == 0, 1))), "F")
   own <- gradient(eta)
   moved <- gradient(eta + disturbance * (1 + abs(eta)) * sin(seq_along(eta)))
-  # At lambda = 0, `kkt` is a share of the gradient's size.
-  unit <- solution$lambda * least_yardstick(input, settings, standardize)
+  # The least violation for a column of size 1. At lambda = 0, `kkt` is a share of the gradient.
+  unit <- solution$lambda * least_factor(settings, input$p) / widest_column(input, standardize)
   violation <- solution$kkt * if (solution$lambda > 0) unit else size(own)
   !isTRUE(violation > size(moved - own) + disturbance * size(own))
 }
 
-# No column of unit variance has its violation measured against a smaller penalty factor.
-least_yardstick <- function(input, settings, standardize) {
-  factors <- penalty_factors(settings, input$p) %||% 1
+least_factor <- function(settings, p) {
+  factors <- penalty_factors(settings, p) %||% 1
   factors[is.infinite(factors)] <- 1
-  widest <- if (standardize) 1 else max(column_spreads(input, seq_len(input$p)))
-  min(factors[factors > 0]) / mean(factors) / widest
+  min(factors[factors > 0]) / mean(factors)
+}
+
+# About the largest root mean square of a column, as the solver centres and scales it.
+widest_column <- function(input, standardize) {
+  spreads <- column_spreads(input, seq_len(input$p))
+  scales <- ifelse(standardize & spreads > 0, spreads, 1)
+  widest <- max(spreads / scales)
+  if (input$intercept) {
+    return(widest)
+  }
+  # Their means count too. Unequal multiples keep those from cancelling in the sum.
+  sums <- call_core(scores_cpp(input$x, 0, cbind((2 + sin(seq_len(input$p))) / scales), NULL))
+  max(widest, sqrt(sum(row_shares(input) * sums^2)))
 }

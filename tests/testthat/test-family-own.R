@@ -28,6 +28,11 @@ test_that("a fit whose certificate failed is never returned", {
   for (lambda in list(NULL, 0.01, 0)) {
     expect_error(lasso_path(x, y, flat, lambda = lambda), class = "interpolasso_error")
   }
+  # Here the intercept drifts until the gradient's square overflows.
+  set.seed(1)
+  normal <- matrix(rnorm(450), 150)
+  counts <- rpois(150, exp(normal[, 1] / 2))
+  expect_error(lasso_path(normal, counts, flat), class = "interpolasso_convergence_error")
   input <- fit_input(x, y, intercept = TRUE, family = as_family("poisson"))
   fit <- lasso_path(x, y, "poisson", lambda = c(0.1, 1e-14))
   path <- stored_path(fit)
