@@ -69,7 +69,19 @@ A solver that cannot certify its answer gives an error and returns nothing.
 
 The same test applies to the loss's gradient on the data, for each column or group, and has a
 rounding level of the same kind. At lambda = 0, \code{kkt} is the largest gradient as a share of the
-largest that its columns could have at the null fit.
+largest that its columns could have at the null fit. If columns depend on each other, that fit is
+one of many with the same predictions, and \code{rank} is that of \code{x}.
+
+A gradient near 0 does not show that an unpenalised fit exists. For the binomial, Poisson,
+negative binomial, multinomial and Cox likelihoods with their usual links, that is decided from
+\code{x} and the pattern of \code{y}, whatever the offset and the weights. Other families, and problems
+with over 1.6e7 for rows times coefficients, are judged by the loss's values along its flattest
+directions. Where columns are dependent to about 1e-6, a fit without a maximum can go unnoticed
+if no row is fitted almost perfectly and np^2 is above 1e6.
+
+A fit is said to lie on the edge of a family's valid range if a linear predictor comes within
+1e-12 of it, as a share of its terms. With over 500 coefficients, only those that seemed about to
+enter have then been tried.
 
 Some family objects have a loss that is not convex, such as \code{gaussian("log")} and
 \code{binomial("cauchit")}. The certificate then shows a stationary point, as \code{\link[stats:glm]{stats::glm()}} finds,
