@@ -67,7 +67,7 @@ class Recession {
     };
     const Index count = size_of(orders), n = model.rows();
     const Index limits = size_of(slots) - std::count_if(slots.begin(), slots.end(), is_free);
-    require_memory(2 * static_cast<double>((count + limits) * size_of(slots)),
+    require_memory(3 * static_cast<double>((count + limits) * size_of(slots)),
                    "The test for separation");
     Block g = Block::Zero(count + limits, size_of(slots));
     Vector values(n);
