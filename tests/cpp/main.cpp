@@ -3,7 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "test_engines.h"
+#include "test_lines.h"
 #include "test_losses.h"
+#include "test_penalties.h"
 #include "test_rounded_design.h"
 #include "test_symmetric.h"
 #include "test_tableau.h"

@@ -1,0 +1,79 @@
+# A metric that is forced may still give way where it fails, so these tests also check that none did.
+expect_served_by <- function(metric, problem, ...) {
+  do.call(local_engines, stats::setNames(list(TRUE), metric))
+  fit <- fit_problem(problem, ...)
+  expect_identical(grep("_metric$", fit$work$engines, value = TRUE), metric)
+  do.call(expect_stationary, c(list(fit), problem))
+}
+
+iterating <- c("splitting_metric", "sweep_metric")
+
+test_that("every metric solves every family, with and without groups", {
+  problems <- withr::with_seed(1, family_problems(50, 8))
+  problems[c("gaussian", "identity")] <- NULL
+  for (problem in problems) {
+    for (metric in c(iterating, "block_metric", "diagonal_metric")) {
+      expect_served_by(metric, problem, nlambda = 8, lambda.min.ratio = 0.02)
+      grouped <- c(problem, list(group = c(1, 2, 1, 3, 3, 3, 4, 2)))
+      expect_served_by(metric, grouped, nlambda = 8, lambda.min.ratio = 0.02)
+    }
+  }
+})
+
+test_that("single precision steps take every option, on tall and on wide data", {
+  set.seed(2)
+  for (shape in list(c(150, 12), c(24, 90))) {
+    n <- shape[1]
+    p <- shape[2]
+    x <- Matrix::rsparsematrix(n, p, 0.25) %*% Matrix::Diagonal(p, runif(p, 0.5, 2))
+    eta <- as.matrix(x[, 1:6] %*% matrix(rnorm(18), 6)) + rnorm(3 * n)
+    group <- (seq_len(p) + 1) %/% 3
+    models <- list(
+      list(y = eta, family = "mgaussian"),
+      list(y = factor(max.col(eta)), family = "multinomial", type.multinomial = "grouped"),
+      list(y = factor(max.col(eta)), family = "multinomial"),
+      list(y = eta[, 1] > 0, family = "binomial", group = group),
+      list(y = rpois(n, exp(eta[, 1] / 2)), family = "poisson", lower.limits = -0.1, upper.limits = 1)
+    )
+    settings <- list(
+      list(), list(alpha = 0.2), list(weights = c(0, rexp(n - 1))),
+      list(penalty.factor = c(0, runif(max(group), 0.5, 2))[group + 1]),
+      list(intercept = FALSE, standardize = FALSE)
+    )
+    for (model in models) {
+      for (setting in settings) {
+        for (metric in iterating) {
+          problem <- c(list(x = x), model, setting)
+          if (metric == "splitting_metric") problem$x <- as.matrix(x)
+          expect_served_by(metric, problem, nlambda = 20, lambda.min.ratio = 0.03)
+        }
+      }
+    }
+  }
+})
+
+test_that("single precision steps reach a tight tolerance at any scale", {
+  set.seed(3)
+  x <- matrix(rnorm(30 * 70), 30) + rnorm(30)
+  y <- x[, 1:3] + rnorm(90)
+  reference <- all_coefficients(lasso_path(x, y, "mgaussian", nlambda = 10, tol = 1e-12))
+  for (metric in iterating) {
+    do.call(local_engines, stats::setNames(as.list(iterating == metric), iterating))
+    for (scale in c(1e-40, 1e40)) {
+      fit <- lasso_path(x, scale * y, "mgaussian", nlambda = 10, tol = 1e-12)
+      expect_ran(fit, metric)
+      expect_equal(all_coefficients(fit) / scale, reference, tolerance = 1e-8)
+    }
+  }
+})
+
+test_that("groups with limits, or of nearly equal columns, are solved", {
+  set.seed(4)
+  x <- t(apply(matrix(rnorm(40 * 60), 40), 1, function(row) cumsum(cumsum(row))))
+  y <- scale(x[, c(10, 30)]) + rnorm(80, sd = 0.1)
+  smooth <- lasso_path(x, y, "mgaussian", lambda.min.ratio = 1e-5, nlambda = 30)
+  expect_stationary(smooth, x, y, "mgaussian")
+  limited <- lasso_path(x, y, "mgaussian", lower.limits = 0, nlambda = 20)
+  expect_stationary(limited, x, y, "mgaussian", lower.limits = 0)
+  expect_length(intersect(limited$work$engines, iterating), 0)
+})
