@@ -335,6 +335,12 @@ inline constexpr Index kFirstReleased = 10, kBoldRounds = 1, kPivotingRounds = 4
 // A step on blocks reduces its violation to this share, in at most so many rounds and halvings. A
 // Cholesky factor costs one cycle for so many slots.
 inline constexpr double kBlockStepAccuracy = 0.05, kSlotsPerFactorCycle = 40;
+// On a quadratic loss it goes down to this share.
+inline constexpr double kExactBlockAccuracy = 1e-4;
+// Between Newton's steps, one block may enter and one more for so many that move, if its excess is
+// the second share of theirs.
+inline constexpr Index kMovingPerEntering = 16;
+inline constexpr double kUnsettledShare = 1;
 inline constexpr int kMostBlockRounds = 50, kMostBlockHalvings = 20;
 
 // An envelope's shifts become variables once the slots are the first share of the rows that are not
@@ -370,9 +376,9 @@ inline constexpr double kHopelessIterations = 1000, kLargestMetric = 1 << 26;
 
 // ---- Newton's steps in single precision ----
 
-// Anderson's method blends this many outputs. It goes back where a residual's square has grown by
-// the second factor.
-inline constexpr Index kBlendedPoints = 6;
+// Anderson's method blends this many outputs, or the second number of the cheaper sweeps. It goes
+// back where a residual's square has grown by the third factor.
+inline constexpr Index kBlendedPoints = 12, kBlendedSweeps = 6;
 inline constexpr double kBlendSetback = 2;
 // A step aims at the first share of what the certificate allows, but cuts its residual at least to
 // the second share.
@@ -407,7 +413,10 @@ inline constexpr double kDeepNewtonDepth = 1e-4, kRoughNewtonDepth = 0.1, kNewto
 inline constexpr Index kMostNewtonSteps = 9;
 // The splitting gives each lane its own curvature up to this many rows for each column. Their
 // proximal step has the second stiffness, and each has at least the third share of the mean weight.
-inline constexpr double kOwnCurvatureRows = 8, kRowStiffness = 1, kLeastSharedWeight = 0.02;
+inline constexpr double kOwnCurvatureRows = 8, kRowStiffness = 2.5, kLeastSharedWeight = 0.02;
+// A row of coupled predictors has little curvature in most directions, so its shared weight is this
+// share of its mean diagonal.
+inline constexpr double kCoupledWeight = 0.55;
 // A lane's weights are renewed once its predictor has moved this far.
 inline constexpr double kReweighingMove = 3e-3;
 // Costs as for Newton's method: of a nonzero in a sweep, of a line in Anderson's method, and of a
@@ -419,6 +428,10 @@ inline constexpr double kInnerCost = 5e4;
 // ones on orthogonal columns. So many inner ones count as one in the diagonal metric.
 inline constexpr double kQuadraticIterations = 3, kSharedIterations = 14, kInnerIterations = 15,
                         kInnerPerDiagonal = 4;
+// Predictors whose coupling it leaves out need this many times more.
+inline constexpr double kCoupledIterations = 2.5;
+// The kind of metric is chosen again once the working set has grown by this factor.
+inline constexpr double kReconsideredGrowth = 1.5;
 // Such a metric is renewed after this many iterations, and gives way after so many renewals.
 inline constexpr double kInnerPatience = 40;
 inline constexpr Index kMostInnerRenewals = 3;

@@ -16,8 +16,9 @@ namespace interpolasso {
 
 class Anderson {
  public:
-  // Starts from a point of zeros.
-  void reset(Index point_size, Index residual_size) {
+  // Starts from a point of zeros. It blends up to `depth` outputs.
+  void reset(Index point_size, Index residual_size, Index depth = kDepth) {
+    depth_ = depth;
     point_size_ = point_size;
     residual_size_ = residual_size;
     newest_ = count_ = 0;
@@ -32,8 +33,8 @@ class Anderson {
 
   // Then this returns the residual's norm.
   LineDoubles measure() {
-    count_ = std::min(count_ + 1, kDepth);
-    known_ = (known_ + 1).min(static_cast<double>(kDepth));
+    count_ = std::min(count_ + 1, depth_);
+    known_ = (known_ + 1).min(static_cast<double>(depth_));
     std::array<Line, kDepth> dots{};
     kernels::active().blocks.dots(residual_size_, count_, by_age(residuals_).data(), dots.data());
     for (Index age = 0; age < count_; ++age) {
@@ -45,9 +46,9 @@ class Anderson {
   // And this makes the next point.
   void extrapolate() {
     const std::array<Line, kDepth> shares = find_shares();
-    const Index next = slot(kDepth - 1);
+    const Index next = slot(depth_ - 1);
     points_[next].resize(point_size_);
-    if (count_ < kDepth) residuals_[next].assign(residual_size_, {});
+    if (count_ < depth_) residuals_[next].assign(residual_size_, {});
     kernels::active().blocks.blend(point_size_, count_, by_age(points_).data(), shares.data(),
                                    points_[next].data());
     newest_ = next;
@@ -57,7 +58,7 @@ class Anderson {
   static constexpr Index kDepth = tuning::kBlendedPoints;
   using History = std::array<Lines, kDepth>;
 
-  Index slot(Index age) const { return (newest_ + kDepth - age) % kDepth; }
+  Index slot(Index age) const { return (newest_ + depth_ - age) % depth_; }
   LineDoubles& gram(Index age, Index other) { return gram_[slot(age)][slot(other)]; }
 
   std::array<const Line*, kDepth> by_age(const History& history) const {
@@ -106,7 +107,7 @@ class Anderson {
 
   History points_, residuals_;
   std::array<std::array<LineDoubles, kDepth>, kDepth> gram_;
-  Index point_size_ = 0, residual_size_ = 0, newest_ = 0, count_ = 0;
+  Index depth_ = kDepth, point_size_ = 0, residual_size_ = 0, newest_ = 0, count_ = 0;
   // How many of the latest outputs each lane uses.
   LineDoubles known_;
 };

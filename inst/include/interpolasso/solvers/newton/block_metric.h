@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -17,6 +18,8 @@ namespace interpolasso::lasso::newton {
 class BlockMetric final : public Metric {
  public:
   BlockMetric(const WorkingSet& set, Hessian hessian) : set_(set), hessian_(std::move(hessian)) {}
+
+  bool is_exact() const override { return set_.model.loss.is_quadratic(); }
 
   void grow() override {
     const Penalty& penalty = set_.penalty();
@@ -69,15 +72,16 @@ class BlockMetric final : public Metric {
                 Vector(set_.size())};
     subtract_image(0, *step.to - *step.from, state.correlation);
     double error = state.error();
-    const double goal = tuning::kBlockStepAccuracy * error;
+    const double least = step.slack * step.allowed->minCoeff() / step.scale;
+    const double goal = is_exact() ? std::max(tuning::kExactBlockAccuracy * error,
+                                              std::min(least, tuning::kBlockStepAccuracy * error))
+                                   : tuning::kBlockStepAccuracy * error;
     const double cycles_of_factor = static_cast<double>(set_.size()) / tuning::kSlotsPerFactorCycle;
     for (int round = 0; round < tuning::kMostBlockRounds && error > goal; ++round) {
       set_.model.runtime().poll();
       const double before = error;
-      if (factor.slots.empty() || round > 0 || moving_slots(state) != factor.slots) {
-        cycle(state);
-        error = state.error();
-      }
+      cycle(state, factor.slots.empty() ? 0 : entering_level(state));
+      error = state.error();
       const bool is_slow = round > 0 && error * std::pow(error / before, cycles_of_factor) > goal;
       if (error <= goal || (factor.slots.empty() && !is_slow)) continue;
       const Indices slots = moving_slots(state);
@@ -90,13 +94,35 @@ class BlockMetric final : public Metric {
   // correlation -= M[, first + (0, 1, ...)] change.
   void subtract_image(Index first, const VectorView& change, Vector& correlation) const {
     if (change.isZero(0)) return;
-    kernels::active().combine(set_.size(), columns_of(matrix_.middleCols(first, change.size())),
-                              as_is(change), -1, correlation.data(), 0);
+    const SparseVector moved = nonzeros(change);
+    const kernels::Columns columns{&matrix_(0, first), matrix_.rows(), size_of(moved.index),
+                                   moved.index.data()};
+    kernels::active().combine(set_.size(), columns, {moved.value.data(), 1, columns.count, 1}, -1,
+                              correlation.data(), 0);
   }
 
-  void cycle(State& state) const {
+  // Newton's steps take blocks out one at a time, so only the most urgent should come in, and only
+  // once those that move are nearly settled.
+  static double entering_level(const State& state) {
+    std::vector<double> waiting;
+    double unsettled = 0;
+    state.penalty.for_each_block([&](Index b, Index first, Index count) {
+      const double size = state.excess.segment(first, count).norm();
+      rests_at_kink(state, b) ? waiting.push_back(size)
+                              : void(unsettled = std::max(unsettled, size));
+    });
+    const Index moving = state.penalty.blocks() - size_of(waiting);
+    const Index most = moving / tuning::kMovingPerEntering;
+    if (most >= size_of(waiting)) return 0;
+    std::nth_element(waiting.begin(), waiting.begin() + most, waiting.end(), std::greater<>());
+    return std::max(waiting[most], tuning::kUnsettledShare * unsettled);
+  }
+
+  // Passes over the blocks at rest whose excess was under a `level`.
+  void cycle(State& state, double level) const {
     Vector change(set_.size());
     state.penalty.for_each_block([&](Index b, Index first, Index count) {
+      if (rests_at_kink(state, b) && state.excess.segment(first, count).norm() < level) return;
       auto own = state.beta.segment(first, count), moved = change.head(count);
       moved = own;
       own += block_step_[b] * state.correlation.segment(first, count);

@@ -1,12 +1,9 @@
-// The steps of all lanes in the form of kernels/blocks.h. In a block whose columns have the typical
-// norm s,
+// The steps of all lanes in a Frame, in the form of kernels/blocks.h:
 //
 //   to = guess + unit x / s,
 //
-// and x minimises (x + lead)' G (x + lead) / 2 - force' x + the penalty's terms, where the lead is
-// guess - from. G is the Hessian once the intercepts are eliminated, which centres each column by
-// its mean under the curvature. The force is formed in double precision, so that single precision
-// rounds relative to the step.
+// where x minimises (x + lead)' G (x + lead) / 2 - force' x + the penalty's terms, and the lead is
+// guess - from. The force is formed in double precision, so single rounds relative to the step.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_INCREMENTS_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_INCREMENTS_H_
 
@@ -14,37 +11,11 @@
 #include <cmath>
 #include <vector>
 
-#include "interpolasso/linalg/lines.h"
 #include "interpolasso/model/group_penalty.h"
+#include "interpolasso/solvers/newton/frame.h"
 #include "interpolasso/solvers/newton/metric.h"
 
 namespace interpolasso::lasso::newton {
-
-static_assert(tuning::kLanes <= kLineWidth);
-
-// How a metric lays out and weighs the slots.
-struct Frame {
-  // Each slot's line in a vector, and the number of those.
-  Indices place;
-  Index lines = 0;
-  // By place, the mean of Z_j / s under the curvature.
-  Lines mean;
-  // The curvature of each predictor's intercept, and the one that is 1 in G.
-  std::vector<LineDoubles> total;
-  LineDoubles curvature;
-};
-
-inline double typical_norm(const WorkingSet& set, Index block) {
-  return set.model.block_norm[set.blocks()[block]] /
-         std::sqrt(static_cast<double>(set.penalty().size(block)));
-}
-
-// They are the first slots, and each is a block.
-inline Index count_intercepts(const WorkingSet& set) {
-  Index count = 0;
-  while (count < set.size() && set.in_slot(count).column == kOnes) ++count;
-  return count;
-}
 
 class Increments {
  public:

@@ -32,12 +32,14 @@ class Metrics {
     set_ = &set;
     iterations_ = 0;
     debt_ = age_ = 0;
+    first_size_ = size();
+    widest_ = std::max(widest_, lanes);
     // Without a penalty, or with few rows that have curvature, nothing bounds the condition number.
     prefers_direct_ =
         typical.lambda == 0 || (model_.loss.as_envelope() != nullptr && applies(Kind::kTableau));
     Hessian hessian(set, eta);
     is_rowwise_ = hessian.is_rowwise();
-    kind_ = best_kind(lanes, size());
+    kind_ = best_kind(size());
     WorkLog& log = model_.runtime().log();
     if (kind_ == Kind::kTableau && model_.loss.as_envelope() != nullptr &&
         log.chooses("envelope_metric", EnvelopeMetric::suits(set, eta))) {
@@ -49,13 +51,16 @@ class Metrics {
     metric_->centre_on(typical);
   }
 
-  // Whether it can take in what has joined the working set.
-  bool has_room() const { return fits(kind_, size()); }
+  // Whether it can take in what has joined the working set, and no other kind has become better.
+  bool has_room() const {
+    return fits(kind_, size()) &&
+           (size() <= tuning::kReconsideredGrowth * first_size_ || best_kind(size()) == kind_);
+  }
 
   // Whether it should serve so many lanes, or a new one of the `needed` slots.
   bool serves_on(Index lanes, Index needed) const {
     const auto slots = static_cast<double>(needed);
-    if (!can_serve() || best_kind(lanes, slots) != kind_) return false;
+    if (!can_serve() || best_kind(slots) != kind_) return false;
     const double stale = metric_->is_exact() ? 0 : tuning::kIterationsPerAge * age_;
     const double extra =
         (1 + stale / tuning::kFreshIterations) *
@@ -78,6 +83,7 @@ class Metrics {
 
   // Counts an iteration of so many lanes.
   void count(Index live) {
+    widest_ = std::max(widest_, live);
     if (++iterations_ > tuning::kFreshIterations && age_ > 0 && !metric_->is_exact()) {
       debt_ += static_cast<double>(live) * costs(kind_, size()).iteration();
     }
@@ -88,13 +94,13 @@ class Metrics {
     if (kind_ == Kind::kDiagonal) {
       diagonal_iterations_ = std::max(diagonal_iterations_, iterations_);
       return iterations_ >= tuning::kDiagonalPatience * static_cast<double>(renewals + 1) ||
-             (iterations_ > tuning::kMatrixPatience && best_kind(live, size()) != kind_);
+             (iterations_ > tuning::kMatrixPatience && best_kind(size()) != kind_);
     }
     double patience = renewals == 0 ? tuning::kMatrixPatience : tuning::kLaterPatience;
     if (is_inner(kind_)) {
-      if (experience_.iterations > inner_iterations_) {
-        inner_iterations_ = experience_.iterations;
-        if (best_kind(tuning::kLanes, size()) != kind_) return true;
+      if (inner_work() > inner_iterations_) {
+        inner_iterations_ = inner_work();
+        if (best_kind(size()) != kind_) return true;
       }
       // An inner iteration in single precision need not lead downhill, but the other metrics do.
       has_inner_failed_ = renewals >= tuning::kMostInnerRenewals;
@@ -106,8 +112,9 @@ class Metrics {
 
   void end_batch() {
     if (kind_ == Kind::kDiagonal) diagonal_iterations_ = tuning::kIterationGrowth * iterations_;
-    const double inner = std::exchange(experience_.iterations, 0);
-    if (is_inner(kind_)) inner_iterations_ = tuning::kIterationGrowth * inner;
+    if (is_inner(kind_)) inner_iterations_ = tuning::kIterationGrowth * inner_work();
+    experience_.iterations = 0;
+    experience_.stalls = 0;
     has_inner_failed_ = false;
   }
 
@@ -128,6 +135,10 @@ class Metrics {
   }
 
   double size() const { return static_cast<double>(set_->size()); }
+  // Repeated stalls foretell many more iterations.
+  double inner_work() const {
+    return experience_.iterations * static_cast<double>(std::max<Index>(experience_.stalls, 1));
+  }
   MetricCosts costs(Kind kind, double slots) const { return {model_, kind, slots, is_rowwise_}; }
 
   std::unique_ptr<Metric> make(Hessian hessian, const Step& typical) {
@@ -175,7 +186,9 @@ class Metrics {
     if (model_.loss.is_quadratic()) return tuning::kQuadraticIterations;
     const bool is_exact = kind == Kind::kSweep ? is_rowwise_ && model_.predictors() == 1
                                                : costs(kind, slots).has_rows();
-    return is_exact ? tuning::kFreshIterations : tuning::kSharedIterations;
+    return is_exact ? tuning::kFreshIterations
+                    : tuning::kSharedIterations *
+                          (model_.predictors() > 1 ? tuning::kCoupledIterations : 1);
   }
 
   double running_cost(Kind kind, Index lanes, double slots, double iterations) const {
@@ -185,7 +198,7 @@ class Metrics {
     return width_of(lanes) * iterations * cost.iteration() + inner * cost.inner_iteration();
   }
 
-  Kind best_kind(Index lanes, double slots) const {
+  Kind best_kind(double slots) const {
     const auto& steering = model_.runtime().log().steering;
     Kind best = Kind::kDiagonal;
     double least = kInfinity;
@@ -197,7 +210,7 @@ class Metrics {
       if (!is_sensible(kind)) continue;
       if (is_inner(kind) && prefers_direct_ && least < kInfinity) continue;
       const double cost = costs(kind, slots).building() +
-                          running_cost(kind, lanes, slots, expected_iterations(kind, slots));
+                          running_cost(kind, widest_, slots, expected_iterations(kind, slots));
       if (cost < least) best = kind;
       least = std::min(least, cost);
     }
@@ -211,6 +224,9 @@ class Metrics {
   std::unique_ptr<Metric> metric_;
   Kind kind_ = Kind::kTableau;
   bool prefers_direct_ = false, is_rowwise_ = true, has_inner_failed_ = false;
+  // The slots that it was made for, and the most lanes that a batch has had.
+  double first_size_ = 0;
+  Index widest_ = 0;
   // With this metric in this batch.
   double iterations_ = 0;
   // The cost of the iterations that a fresh metric would not have needed.

@@ -36,6 +36,9 @@ class Resolvent {
   // A'A, or the upper triangle of AA'.
   const Block& gram() const { return gram_; }
 
+  // The root mean square of the eigenvalues of A'A.
+  double rms_eigenvalue() const { return rms_eigenvalue_; }
+
   // Appends these columns, each times its factor. A factorisation must follow.
   void append(const Indices& columns, const Vector& factors) {
     Index first = cols();
@@ -67,6 +70,9 @@ class Resolvent {
       }
       design_.runtime().poll();
     }
+    double square = gram_.diagonal().squaredNorm();
+    for (Index j = 0; j < side; ++j) square += 2 * gram_.col(j).head(j).squaredNorm();
+    rms_eigenvalue_ = std::sqrt(square / static_cast<double>(cols()));
   }
 
   // Returns the trace of I - T, or 0 if rho is too small for rounding.
@@ -136,7 +142,7 @@ class Resolvent {
   Vector factor_, mean_;
   bool is_on_rows_ = false;
   Block gram_;
-  double rho_ = 1;
+  double rho_ = 1, rms_eigenvalue_ = 0;
   InverseFactor inverse_;
   // A itself, where it is needed.
   SlabMatrix packed_;

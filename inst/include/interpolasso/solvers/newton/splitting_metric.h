@@ -3,9 +3,8 @@
 //
 //   z = prox_h(f),   x = inverse(G + rho I) (force - f + (h + rho) z),   f += (h + rho) (x - z).
 //
-// There rho stands for the penalty's curvature and h for the loss's. As in vector approximate
-// message passing, each is chosen so that the other half's error has no bias. An iteration is one
-// dense product, and unlike coordinate descent it is not slowed by columns that share directions.
+// An iteration is one dense product, and unlike coordinate descent it is not slowed by columns that
+// share directions. With row_terms.h, each lane has its own curvature all the same.
 #ifndef INTERPOLASSO_SOLVERS_NEWTON_SPLITTING_METRIC_H_
 #define INTERPOLASSO_SOLVERS_NEWTON_SPLITTING_METRIC_H_
 
@@ -18,6 +17,7 @@
 #include "interpolasso/solvers/newton/increments.h"
 #include "interpolasso/solvers/newton/resolvent.h"
 #include "interpolasso/solvers/newton/row_terms.h"
+#include "interpolasso/solvers/newton/spectrum.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -41,9 +41,9 @@ class SplittingMetric final : public Metric {
   void centre_on(const Step& typical) override {
     bool is_stale = take_in();
     if (resolvent_.cols() == 0) return;
-    const Vector stiffness = stiffness_at(typical);
+    const Vector stiffness = penalty_stiffness(set_, typical, curvature_);
     for (int round = 0; round < tuning::kMostShiftRounds; ++round) {
-      const double rho = balanced_shift(stiffness);
+      const double rho = spectrum().balanced_shift(stiffness, model_.predictors());
       if (!is_stale && std::max(rho / rho_, rho_ / rho) < tuning::kShiftMismatch) break;
       factorise(rho);
       is_stale = false;
@@ -72,7 +72,6 @@ class SplittingMetric final : public Metric {
     if (of_rows != nullptr) rows_.emplace(set, weights, *of_rows);
   }
 
-  // Where only differences between predictors count, one direction has no curvature.
   static Vector mean_weights(const Model& model, const Curvature& curvature) {
     Vector sum = Vector::Zero(model.rows());
     for (Index k = 0; k < model.predictors(); ++k) sum += usable_weights(model, curvature, k);
@@ -80,8 +79,8 @@ class SplittingMetric final : public Metric {
       sum += model.design.weigh_and_spread(tuning::kLeastSharedWeight * sum.sum() *
                                            model.design.root_weight());
     }
-    return sum /
-           static_cast<double>(model.predictors() - (model.loss.is_shift_invariant() ? 1 : 0));
+    const double share = model.loss.is_shift_invariant() ? tuning::kCoupledWeight : 1;
+    return share / static_cast<double>(model.predictors()) * sum;
   }
 
   Index stride() const { return round_up(resolvent_.cols(), kGroup); }
@@ -115,53 +114,15 @@ class SplittingMetric final : public Metric {
     return !columns.empty();
   }
 
-  // The penalty's curvature in each direction that is free to move, in the units of G.
-  Vector stiffness_at(const Step& typical) const {
-    const Penalty& penalty = set_.penalty();
-    std::vector<double> found;
-    for (Index b = count_intercepts(set_); b < penalty.blocks(); ++b) {
-      const double norm = typical.to->segment(penalty.start(b), penalty.size(b)).norm();
-      const double slope = typical.lambda * penalty.weight[b];
-      if (norm == 0 && slope > 0) continue;
-      const double unit = typical.scale * curvature_ * std::pow(typical_norm(set_, b), 2);
-      const double along = typical.lambda * penalty.ridge[b] / unit;
-      found.push_back(along);
-      found.insert(found.end(), penalty.size(b) - 1, along + (slope > 0 ? slope / norm / unit : 0));
-    }
-    return Vector::Map(found.data(), size_of(found));
-  }
-
-  // The share of the eigenvalues of G that are not 0.
-  double rank_share() const {
-    return std::min(
-        1.0, static_cast<double>(model_.design.rows()) / static_cast<double>(resolvent_.cols()));
-  }
-
-  // The rho at which I - T and the proximal map have the same mean eigenvalue, if the eigenvalues
-  // of G that are not 0 were all alike.
-  double balanced_shift(const Vector& stiffness) const {
-    const auto cells = static_cast<double>(resolvent_.cols() * model_.predictors());
-    double low = rounding::kLeastShift, high = tuning::kLargestShift * experience_.bulk;
-    while (high > tuning::kShiftPrecision * low) {
-      const double rho = std::sqrt(low * high);
-      const double fitted =
-          rank_share() * experience_.bulk / (experience_.bulk + rank_share() * rho);
-      const double h = rho * fitted / (1 - fitted);
-      const double free = (h / (h + stiffness.array())).sum() / cells;
-      (fitted > free + tuning::kWakingShare * (1 - free) ? low : high) = rho;
-    }
-    return std::max(low * tuning::kShiftBias, rounding::kLeastShift);
-  }
+  Spectrum spectrum() const { return {model_.design.rows(), resolvent_.cols(), experience_.bulk}; }
 
   void factorise(double rho) {
     double fitted = 0;
     for (; !(fitted > 0) && rho < 1 / rounding::kLeastShift; rho *= rounding::kDampingGrowth) {
       fitted = resolvent_.factorise(rho_ = rho) / static_cast<double>(resolvent_.cols());
     }
-    fitted = std::clamp(fitted / rank_share(), rounding::kLeastShift, 1 - rounding::kLeastShift);
-    experience_.bulk = rank_share() * rho_ * fitted / (1 - fitted);
-    fitted *= rank_share();
-    h_ = rho_ * std::pow(fitted / (1 - fitted), tuning::kShiftAsymmetry);
+    experience_.bulk = spectrum().bulk_for(rho_, fitted);
+    h_ = spectrum().loss_stiffness(rho_);
   }
 
   // On tall data a product with G costs far less than the gradient that it saves.
@@ -229,10 +190,14 @@ class SplittingMetric final : public Metric {
     mix(1 / rho_, increments_.force().data(), 1, constant_.data());
     shrunk_.assign(lines, {});
     experience_.anderson.reset(state, state);
-    // A residual r leaves the force (G + rho I) r.
-    const LineDoubles largest = increments_.force_norm() / (rho_ + experience_.bulk / rank_share());
+    // A residual r leaves the force (G + rho I) r. The certificate feels G's largest eigenvalues
+    // there, but the objective hardly does.
+    const double typical = rho_ + spectrum().eigenvalue();
+    const LineDoubles largest = increments_.force_norm() / typical;
+    const double caution = std::max(1.0, (rho_ + resolvent_.rms_eigenvalue()) / typical);
+    const LineDoubles share = depth.max(final_share(increments_.error()) / caution);
     const Convergence end =
-        find_fixed_point(experience_, depth, increments_.error(), largest, model_.runtime(),
+        find_fixed_point(experience_, share, largest, model_.runtime(),
                          [&](Line* f, Line* residual) { iterate(f, residual); });
     // With equal curvatures the splitting converges on any problem.
     if (end != Convergence::kReached) h_ = rho_;

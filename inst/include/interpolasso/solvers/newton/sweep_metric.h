@@ -120,12 +120,12 @@ class SweepMetric final : public Metric {
     const kernels::BlockTerms& terms = increments_.terms();
     const kernels::WeightedColumns columns = view();
     const Index size = set_.size();
-    experience_.anderson.reset(size + size_of(weight_), size);
+    experience_.anderson.reset(size + size_of(weight_), size, tuning::kBlendedSweeps);
     kernel.add_image(terms, columns, increments_.lead().data(),
                      experience_.anderson.point() + size);
     const Convergence end = find_fixed_point(
-        experience_, depth_of(steps), increments_.error(), LineDoubles::Constant(kInfinity),
-        model_.runtime(), [&](Line* x, Line* moves) {
+        experience_, depth_of(steps).max(final_share(increments_.error())),
+        LineDoubles::Constant(kInfinity), model_.runtime(), [&](Line* x, Line* moves) {
           kernel.sweep(terms, columns, increments_.force().data(), x, x + size, moves);
         });
     if (end != Convergence::kDiverged) increments_.apply(steps, experience_.anderson.point());
