@@ -132,7 +132,7 @@ class Resolvent {
     auto products = gram_.block(0, first, end, panel.cols());
     design_.cross_unweighted({columns_.begin(), columns_.begin() + end}, panel, sums, products);
     products.array().colwise() *= factor_.head(end).array();
-    gram_.block(first, 0, panel.cols(), first) = products.topRows(first).transpose();
+    if (first > 0) gram_.block(first, 0, panel.cols(), first) = products.topRows(first).transpose();
   }
 
   const Design& design_;
