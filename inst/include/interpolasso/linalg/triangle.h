@@ -84,7 +84,10 @@ inline void absorb_rows(BlockSpan r, BlockSpan rows, Runtime& runtime) {
     triangle::eliminate(r.block(first, first, width, width), rows.middleCols(first, width), t,
                         runtime);
     const double cost = product_cost(static_cast<double>(rows.rows() * rest), 2 * width);
-    runtime.split(rest, kSplitUnit, cost, [&](Index begin, Index end) {
+    // A narrow piece would take another kernel and round otherwise, so it joins the one before.
+    const Index whole = rest < kSplitUnit ? rest : rest / kSplitUnit * kSplitUnit;
+    runtime.split(whole, kSplitUnit, cost, [&](Index begin, Index end) {
+      if (end == whole) end = rest;
       Runtime single;
       const Index column = first + width + begin;
       triangle::reflect(rows.middleCols(first, width), t,
