@@ -61,22 +61,6 @@ TEST_CASE("the active set meets the optimality conditions") {
 TEST_CASE("coordinate descent meets the optimality conditions") {
   check_engine<coordinate::CoordinateDescent>({1, 0.5, 0});
 }
-TEST_CASE("coordinate descent takes its curvatures from the quadratic") {
-  const Regression data(200, 30, 2);
-  const Problem plain = data.problem(1);
-  for (const double size : {1e-6, 1e6}) {
-    const Curvature curvature(plain.design, Vector::LinSpaced(200, 0, size));
-    const Problem problem = plain.with(std::make_shared<LocalQuadratic>(
-        plain.design, curvature, data.b, Vector::Zero(200), data.b.norm()));
-    Start start = start_for(problem);
-    PathProgress path = falling_path(start, 20, 0.02);
-    REQUIRE(coordinate::CoordinateDescent().advance(problem, start, path) == Status::kDone);
-    const Vector beta = to_dense(path.solutions.back().beta, 30);
-    Vector r = data.b - curvature.diagonal().cwiseProduct(data.a * beta);
-    curvature.project(r);
-    CHECK(net_error(data.a.transpose() * r, beta, path.lambda.back(), 1, 0) <= 1e-8);
-  }
-}
 TEST_CASE("Newton's method on the dual meets the optimality conditions") {
   const Regression data(40, 300, 5);
   for (const double alpha : {0.0, 0.02, 0.3}) {

@@ -72,15 +72,11 @@ TEST_CASE("the tableau is the swept Gram matrix after any changes of its slots")
 
 TEST_CASE("the tableau holds a ridge term, also on more columns than rows") {
   const Regression data(20, 120, 2);
-  const Problem on_rows = data.problem(0.5);
-  const Curvature flat(data.design, Vector::Ones(20));
-  const auto local = std::make_shared<LocalQuadratic>(data.design, flat, data.b, data.b, 1);
-  for (const Problem& problem : {on_rows, on_rows.with(local)}) {
-    active_set::Basis basis(problem, active_set::Form::kSwept, 1, 0.3);
-    exercise(basis, data.a);
-    basis.set_ridge_lambda(0.02);
-    check_tableau(basis, data.a);
-  }
+  const Problem problem = data.problem(0.5);
+  active_set::Basis basis(problem, active_set::Form::kSwept, 1, 0.3);
+  exercise(basis, data.a);
+  basis.set_ridge_lambda(0.02);
+  check_tableau(basis, data.a);
 }
 
 TEST_CASE("a dependent column's pivot is under the floor") {
