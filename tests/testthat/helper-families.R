@@ -229,3 +229,11 @@ problem_rows <- function(problem, rows) {
 }
 
 all_coefficients <- function(fit, ...) unname(unlist(oracle_solutions(fit, ...)))
+
+# A metric that is forced still gives way where it fails, so this also checks that it did not.
+expect_served_by <- function(metric, problem, grid) {
+  withr::local_options(interpolasso.engines = stats::setNames(TRUE, metric))
+  fit <- fit_problem(c(problem, grid))
+  testthat::expect_identical(grep("_metric$", fit$work$engines, value = TRUE), metric)
+  do.call(expect_stationary, c(list(fit), problem))
+}

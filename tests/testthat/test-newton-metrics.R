@@ -1,21 +1,14 @@
-# A metric that is forced may still give way where it fails, so these tests also check that none did.
-expect_served_by <- function(metric, problem, ...) {
-  do.call(local_engines, stats::setNames(list(TRUE), metric))
-  fit <- fit_problem(problem, ...)
-  expect_identical(grep("_metric$", fit$work$engines, value = TRUE), metric)
-  do.call(expect_stationary, c(list(fit), problem))
-}
-
 iterating <- c("splitting_metric", "sweep_metric")
 
 test_that("every metric solves every family, with and without groups", {
   problems <- withr::with_seed(1, family_problems(50, 8))
   problems[c("gaussian", "identity")] <- NULL
+  grid <- list(nlambda = 8, lambda.min.ratio = 0.02)
   for (problem in problems) {
     for (metric in c(iterating, "block_metric", "diagonal_metric")) {
-      expect_served_by(metric, problem, nlambda = 8, lambda.min.ratio = 0.02)
+      expect_served_by(metric, problem, grid)
       grouped <- c(problem, list(group = c(1, 2, 1, 3, 3, 3, 4, 2)))
-      expect_served_by(metric, grouped, nlambda = 8, lambda.min.ratio = 0.02)
+      expect_served_by(metric, grouped, grid)
     }
   }
 })
@@ -27,13 +20,14 @@ test_that("single precision steps take every option, on tall and on wide data", 
     p <- shape[2]
     x <- Matrix::rsparsematrix(n, p, 0.25) %*% Matrix::Diagonal(p, runif(p, 0.5, 2))
     eta <- as.matrix(x[, 1:6] %*% matrix(rnorm(18), 6)) + rnorm(3 * n)
+    counts <- rpois(n, exp(eta[, 1] / 2))
     group <- (seq_len(p) + 1) %/% 3
     models <- list(
       list(y = eta, family = "mgaussian"),
       list(y = factor(max.col(eta)), family = "multinomial", type.multinomial = "grouped"),
       list(y = factor(max.col(eta)), family = "multinomial"),
       list(y = eta[, 1] > 0, family = "binomial", group = group),
-      list(y = rpois(n, exp(eta[, 1] / 2)), family = "poisson", lower.limits = -0.1, upper.limits = 1)
+      list(y = counts, family = "poisson", lower.limits = -0.1, upper.limits = 1)
     )
     settings <- list(
       list(), list(alpha = 0.2), list(weights = c(0, rexp(n - 1))),
@@ -42,11 +36,10 @@ test_that("single precision steps take every option, on tall and on wide data", 
     )
     for (model in models) {
       for (setting in settings) {
-        for (metric in iterating) {
-          problem <- c(list(x = x), model, setting)
-          if (metric == "splitting_metric") problem$x <- as.matrix(x)
-          expect_served_by(metric, problem, nlambda = 20, lambda.min.ratio = 0.03)
-        }
+        problem <- c(model, setting)
+        grid <- list(nlambda = 20, lambda.min.ratio = 0.03)
+        expect_served_by("sweep_metric", c(list(x = x), problem), grid)
+        expect_served_by("splitting_metric", c(list(x = as.matrix(x)), problem), grid)
       }
     }
   }

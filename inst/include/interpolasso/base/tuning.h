@@ -389,8 +389,8 @@ inline constexpr double kLeastProgress = 0.7;
 // The splitting cuts its residual to these shares: with a curvature that lanes share, from a guess
 // with an exact one, and otherwise.
 inline constexpr double kSharedStepDepth = 0.05, kGuessDepth = 0.02, kFloatDepth = 3e-5;
-// It takes this share of Peaceman and Rachford's step, and this power of the ratio h / rho.
-inline constexpr double kSplittingRelaxation = 0.9, kShiftAsymmetry = 1;
+// It takes this share of Peaceman and Rachford's step.
+inline constexpr double kSplittingRelaxation = 0.9;
 // The search for rho goes up to this multiple of a typical eigenvalue, and ends within the second
 // factor. It counts on the third share of the coefficients at rest to enter.
 inline constexpr double kLargestShift = 4, kShiftPrecision = 1.1, kWakingShare = 0.1;
