@@ -1,8 +1,9 @@
 # Five-fold cross-validation of glmnet's families against cv.glmnet, with the same folds.
 
 families <- c("binomial", "poisson", "multinomial", "mgaussian")
+chosen <- c("wide", "tall", "wide, correlated", "tall, sparse", "expression")
 ratios <- unlist(lapply(families, function(family) {
-  designs <- family_designs(family)[c("wide", "tall", "wide, correlated", "tall, sparse", "expression")]
+  designs <- family_designs(family)[chosen]
   Map(names(designs), designs, f = function(design, make) {
     data <- make()
     folds <- sample(rep_len(1:5, nrow(data$x)))

@@ -7,5 +7,5 @@ print_table()
 print_mean(ratios)
 
 designs <- family_designs("cox")
-time_family("cox", designs[c("wide", "wide, correlated", "genotypes")], target = 10)
-time_family("cox", designs[c("tall", "tall, correlated", "tall, sparse")], target = 3)
+time_family("cox", designs[c("wide", "wide, correlated", "expression")], target = 10)
+time_family("cox", designs[c("tall", "tall, correlated", "tall, sparse", "genotypes")], target = 3)

@@ -123,8 +123,8 @@ family_peers <- function(data, family) {
   peers
 }
 
-# Finds the fastest of the peers, and times it beside `ours(lambda)` on its values of lambda. Returns
-# the ratio.
+# Finds the fastest of the peers, and times it beside `ours(lambda)` on its values of lambda.
+# Returns the ratio.
 against_fastest <- function(job, ours, peers, target, error = function(fit) NA) {
   first <- lapply(peers, measure_once)
   best <- which.min(vapply(first, `[[`, 1, "seconds"))

@@ -3,8 +3,8 @@
 
 stopifnot(available("callr"))
 
-record_memory <- function(name, data, alpha = 1, family = "gaussian") {
-  harness <- file.path(folder, "harness.R")
+record_memory <- function(name, data, alpha = 1, family = "gaussian",
+                          harness = file.path(folder, "harness.R")) {
   file <- withr::local_tempfile()
   saveRDS(c(data, family = family), file, compress = FALSE)
   measured <- callr::r(args = list(file, alpha, harness), function(file, alpha, harness) {

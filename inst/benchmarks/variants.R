@@ -56,7 +56,8 @@ for (family in c("gaussian", "binomial")) {
     peers <- list(
       adelie = function() adelie_path(data, family, groups = which(!duplicated(group))),
       grpreg = function() {
-        list(lambda = suppressWarnings(grpreg::grpreg(data$x, data$y, group, family = family))$lambda)
+        fit <- suppressWarnings(grpreg::grpreg(data$x, data$y, group, family = family))
+        list(lambda = fit$lambda)
       }
     )
     against_fastest(

@@ -4,7 +4,7 @@
 
 #include "fixtures.h"
 #include "interpolasso/linalg/anderson.h"
-#include "interpolasso/solvers/newton/resolvent.h"
+#include "interpolasso/solvers/newton/inner/resolvent.h"
 
 namespace interpolasso::lasso::tests {
 

@@ -34,13 +34,10 @@ test_that("single precision steps take every option, on tall and on wide data", 
       list(penalty.factor = c(0, runif(max(group), 0.5, 2))[group + 1]),
       list(intercept = FALSE, standardize = FALSE)
     )
-    for (model in models) {
-      for (setting in settings) {
-        problem <- c(model, setting)
-        grid <- list(nlambda = 20, lambda.min.ratio = 0.03)
-        expect_served_by("sweep_metric", c(list(x = x), problem), grid)
-        expect_served_by("splitting_metric", c(list(x = as.matrix(x)), problem), grid)
-      }
+    grid <- list(nlambda = 20, lambda.min.ratio = 0.03)
+    for (problem in Map(c, rep(models, each = length(settings)), settings)) {
+      expect_served_by("sweep_metric", c(list(x = x), problem), grid)
+      expect_served_by("splitting_metric", c(list(x = as.matrix(x)), problem), grid)
     }
   }
 })

@@ -372,7 +372,9 @@ inline constexpr double kMatrixPatience = 16, kLaterPatience = 4, kDiagonalPatie
 // A matrix may have this many entries, or this share of X's. After so many diagonal iterations it
 // may have the last number.
 inline constexpr double kSmallMetric = 1 << 22, kMetricShare = 0.5;
-inline constexpr double kHopelessIterations = 1000, kLargestMetric = 1 << 26;
+inline constexpr double kHopelessIterations = 200, kLargestMetric = 1 << 26;
+// A tableau, with the columns that lanes exchange, takes this share of a full matrix.
+inline constexpr double kTableauFill = 0.65;
 
 // ---- Newton's steps in single precision ----
 

@@ -48,7 +48,7 @@ struct ModelPath {
   // Whether the grid was automatic, and lacks its lambda = 0 since the loss has no minimum.
   bool lacks_zero = false;
   // The design's numerical rank, if the path reached lambda = 0 and that took seconds at most.
-  std::optional<Index> rank;
+  std::optional<Index> rank = std::nullopt;
 };
 
 }  // namespace interpolasso

@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "interpolasso/solvers/newton/exact_metric.h"
+#include "interpolasso/solvers/newton/exact/exact_metric.h"
 #include "interpolasso/solvers/newton/lane.h"
 #include "interpolasso/solvers/newton/recession.h"
 

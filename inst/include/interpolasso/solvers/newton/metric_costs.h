@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "interpolasso/solvers/newton/hessian.h"
-#include "interpolasso/solvers/newton/resolvent.h"
+#include "interpolasso/solvers/newton/inner/resolvent.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -83,7 +83,7 @@ class MetricCosts {
   double memory() const {
     switch (kind_) {
       case MetricKind::kTableau:
-        return slots_ * slots_;
+        return tuning::kTableauFill * slots_ * slots_;
       case MetricKind::kBlock:
         return 2 * slots_ * slots_;
       case MetricKind::kSplitting:

@@ -9,10 +9,10 @@
 
 #include "interpolasso/solvers/newton/block_metric.h"
 #include "interpolasso/solvers/newton/diagonal_metric.h"
-#include "interpolasso/solvers/newton/envelope_metric.h"
+#include "interpolasso/solvers/newton/inner/splitting_metric.h"
+#include "interpolasso/solvers/newton/inner/sweep_metric.h"
 #include "interpolasso/solvers/newton/metric_costs.h"
-#include "interpolasso/solvers/newton/splitting_metric.h"
-#include "interpolasso/solvers/newton/sweep_metric.h"
+#include "interpolasso/solvers/newton/tableau/envelope_metric.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -91,6 +91,8 @@ class Metrics {
 
   // Whether to renew it in the midst of a batch.
   bool is_due(Index live, Index renewals) {
+    is_pressed_ |= std::max(iterations_, experience_.iterations / tuning::kInnerPerDiagonal) >
+                   tuning::kHopelessIterations;
     if (kind_ == Kind::kDiagonal) {
       diagonal_iterations_ = std::max(diagonal_iterations_, iterations_);
       return iterations_ >= tuning::kDiagonalPatience * static_cast<double>(renewals + 1) ||
@@ -168,12 +170,8 @@ class Metrics {
   }
 
   bool fits(Kind kind, double slots) const {
-    // Where cheap steps have proved hopeless, memory counts for less than time.
-    const bool is_pressed =
-        std::max(diagonal_iterations_, inner_iterations_ / tuning::kInnerPerDiagonal) >
-        tuning::kHopelessIterations;
     return costs(kind, slots).memory() <=
-           std::max(is_pressed ? tuning::kLargestMetric : tuning::kSmallMetric,
+           std::max(is_pressed_ ? tuning::kLargestMetric : tuning::kSmallMetric,
                     tuning::kMetricShare * model_.design.stored());
   }
 
@@ -227,6 +225,8 @@ class Metrics {
   // The slots that it was made for, and the most lanes that a batch has had.
   double first_size_ = 0;
   Index widest_ = 0;
+  // Once cheap steps have proved hopeless, memory counts for less than time.
+  bool is_pressed_ = false;
   // With this metric in this batch.
   double iterations_ = 0;
   // The cost of the iterations that a fresh metric would not have needed.

@@ -2,16 +2,16 @@
 // and Marquardt's damping keeps a step short where the loss has little curvature. Where the loss
 // has an edge, the damping bears most on the rows near it, as in Dikin's affine scaling. Steps then
 // slide along the edge, and reach it only if the minimum is there.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXACT_METRIC_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_EXACT_METRIC_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXACT_EXACT_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_EXACT_EXACT_METRIC_H_
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <vector>
 
-#include "interpolasso/solvers/newton/edges.h"
-#include "interpolasso/solvers/newton/exact_step.h"
+#include "interpolasso/solvers/newton/exact/edges.h"
+#include "interpolasso/solvers/newton/exact/exact_step.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -79,4 +79,4 @@ class ExactMetric final : public Metric {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXACT_METRIC_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXACT_EXACT_METRIC_H_

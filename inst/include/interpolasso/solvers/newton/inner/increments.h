@@ -4,15 +4,15 @@
 //
 // where x minimises (x + lead)' G (x + lead) / 2 - force' x + the penalty's terms, and the lead is
 // guess - from. The force is formed in double precision, so single rounds relative to the step.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_INCREMENTS_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_INCREMENTS_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_INCREMENTS_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_INCREMENTS_H_
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "interpolasso/model/group_penalty.h"
-#include "interpolasso/solvers/newton/frame.h"
+#include "interpolasso/solvers/newton/inner/frame.h"
 #include "interpolasso/solvers/newton/metric.h"
 
 namespace interpolasso::lasso::newton {
@@ -264,4 +264,4 @@ class Increments {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_INCREMENTS_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_INCREMENTS_H_

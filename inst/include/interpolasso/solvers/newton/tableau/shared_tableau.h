@@ -1,7 +1,7 @@
 // A metric M as a tableau T that all lanes share. With u = M delta, a swept slot has the input u
 // and the output -delta, and any other has the input delta and the output u.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_SHARED_TABLEAU_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_SHARED_TABLEAU_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_SHARED_TABLEAU_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_SHARED_TABLEAU_H_
 
 #include <utility>
 #include <vector>
@@ -103,4 +103,4 @@ class SharedTableau {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_SHARED_TABLEAU_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_SHARED_TABLEAU_H_

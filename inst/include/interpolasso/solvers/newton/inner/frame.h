@@ -1,8 +1,8 @@
 // How a metric in single precision lays out the working set. It divides the columns of a block by
 // their typical norm s, and eliminates the intercepts, which centres each column by its mean under
 // the curvature.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_FRAME_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_FRAME_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_FRAME_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_FRAME_H_
 
 #include <cmath>
 #include <vector>
@@ -40,4 +40,4 @@ inline Index count_intercepts(const WorkingSet& set) {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_FRAME_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_FRAME_H_

@@ -1,8 +1,8 @@
 // One lane's step under the elastic net, by an active-set method. A slot moves on one piece of its
 // penalty, or rests. Bold rounds stop all slots that leave their pieces at once. That can cycle,
 // so where it does not pay, a round goes only as far as the first, which lowers the objective.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_PIVOTED_STEP_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_PIVOTED_STEP_H_
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "interpolasso/model/elastic_net.h"
-#include "interpolasso/solvers/newton/exchanges.h"
 #include "interpolasso/solvers/newton/metric.h"
+#include "interpolasso/solvers/newton/tableau/exchanges.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -240,4 +240,4 @@ class PivotedStep {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_PIVOTED_STEP_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_PIVOTED_STEP_H_

@@ -5,14 +5,14 @@
 //
 // T_DD is kept as L diag(pivot) L'. A swept slot has a negative pivot, and any other a positive
 // one.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXCHANGES_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_EXCHANGES_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_EXCHANGES_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_EXCHANGES_H_
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "interpolasso/solvers/newton/shared_tableau.h"
+#include "interpolasso/solvers/newton/tableau/shared_tableau.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -170,4 +170,4 @@ class Exchanges {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXCHANGES_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_EXCHANGES_H_

@@ -1,6 +1,6 @@
 // The loss's curvature at each lane's own point, for the metrics that can afford one for each.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_LANE_CURVATURES_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_LANE_CURVATURES_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_LANE_CURVATURES_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_LANE_CURVATURES_H_
 
 #include <algorithm>
 #include <limits>
@@ -86,4 +86,4 @@ class LaneCurvatures {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_LANE_CURVATURES_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_LANE_CURVATURES_H_

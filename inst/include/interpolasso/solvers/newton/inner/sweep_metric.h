@@ -1,16 +1,16 @@
 // Z'WZ on the nonzeros of a sparse design, where each lane has the diagonal W of its own point. A
 // step takes sweeps of block coordinate descent, with Anderson's acceleration.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_SWEEP_METRIC_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_SWEEP_METRIC_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_SWEEP_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_SWEEP_METRIC_H_
 
 #include <algorithm>
 #include <cmath>
 #include <memory>
 #include <vector>
 
-#include "interpolasso/solvers/newton/fixed_point.h"
-#include "interpolasso/solvers/newton/increments.h"
-#include "interpolasso/solvers/newton/lane_curvatures.h"
+#include "interpolasso/solvers/newton/inner/fixed_point.h"
+#include "interpolasso/solvers/newton/inner/increments.h"
+#include "interpolasso/solvers/newton/inner/lane_curvatures.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -192,4 +192,4 @@ class SweepMetric final : public Metric {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_SWEEP_METRIC_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_SWEEP_METRIC_H_

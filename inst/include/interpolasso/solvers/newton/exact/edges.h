@@ -1,6 +1,6 @@
 // The ends of the interval in which a loss of one predictor lets each row's eta lie.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_EDGES_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_EDGES_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXACT_EDGES_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_EXACT_EDGES_H_
 
 #include <algorithm>
 #include <cmath>
@@ -60,4 +60,4 @@ class Edges {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_EDGES_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXACT_EDGES_H_

@@ -4,8 +4,8 @@
 //   T = I - A' inverse(AA' + rho I) A.
 //
 // The Gram matrix is kept, so that more columns or another rho cost only a factorisation.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_RESOLVENT_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_RESOLVENT_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_RESOLVENT_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_RESOLVENT_H_
 
 #include <algorithm>
 #include <cmath>
@@ -151,4 +151,4 @@ class Resolvent {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_RESOLVENT_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_RESOLVENT_H_

@@ -5,19 +5,19 @@
 //
 // An iteration is one dense product, and unlike coordinate descent it is not slowed by columns that
 // share directions. With row_terms.h, each lane has its own curvature all the same.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_SPLITTING_METRIC_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_SPLITTING_METRIC_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_SPLITTING_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_SPLITTING_METRIC_H_
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <vector>
 
-#include "interpolasso/solvers/newton/fixed_point.h"
-#include "interpolasso/solvers/newton/increments.h"
-#include "interpolasso/solvers/newton/resolvent.h"
-#include "interpolasso/solvers/newton/row_terms.h"
-#include "interpolasso/solvers/newton/spectrum.h"
+#include "interpolasso/solvers/newton/inner/fixed_point.h"
+#include "interpolasso/solvers/newton/inner/increments.h"
+#include "interpolasso/solvers/newton/inner/resolvent.h"
+#include "interpolasso/solvers/newton/inner/row_terms.h"
+#include "interpolasso/solvers/newton/inner/spectrum.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -264,4 +264,4 @@ class SplittingMetric final : public Metric {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_SPLITTING_METRIC_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_SPLITTING_METRIC_H_

@@ -3,13 +3,13 @@
 // the difference, and is moved toward (C - I) times the fit by a proximal step of stiffness h:
 //
 //   (C + h I) own = (1 + h) fit + q,   q += (1 + h) (fit - own).
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_ROW_TERMS_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_ROW_TERMS_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_ROW_TERMS_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_ROW_TERMS_H_
 
 #include <algorithm>
 #include <vector>
 
-#include "interpolasso/solvers/newton/lane_curvatures.h"
+#include "interpolasso/solvers/newton/inner/lane_curvatures.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -111,4 +111,4 @@ class RowTerms {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_ROW_TERMS_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_ROW_TERMS_H_

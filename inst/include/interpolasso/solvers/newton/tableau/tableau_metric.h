@@ -1,13 +1,13 @@
 // The Hessian and the ridge term at one lambda, swept on the slots that a typical lane moves. One
 // matrix product then serves the steps of all lanes under the elastic net.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_METRIC_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_METRIC_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_TABLEAU_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_TABLEAU_METRIC_H_
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "interpolasso/solvers/newton/pivoted_step.h"
+#include "interpolasso/solvers/newton/tableau/pivoted_step.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -97,4 +97,4 @@ class TableauMetric final : public Metric {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_METRIC_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_TABLEAU_METRIC_H_

@@ -5,14 +5,14 @@
 //
 // as in vector approximate message passing, so that neither half passes a bias to the other. The
 // eigenvalues of G that are not 0 are taken to be all alike.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_SPECTRUM_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_SPECTRUM_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_SPECTRUM_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_SPECTRUM_H_
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "interpolasso/solvers/newton/frame.h"
+#include "interpolasso/solvers/newton/inner/frame.h"
 #include "interpolasso/solvers/newton/metric.h"
 
 namespace interpolasso::lasso::newton {
@@ -73,4 +73,4 @@ class Spectrum {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_SPECTRUM_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_SPECTRUM_H_

@@ -1,8 +1,8 @@
 // The minimum of a quadratic model and any penalty, however ill-conditioned the matrix is. A round
 // takes Newton steps in the slots that move, each as far as the first kink or limit, and then a
 // cycle of proximal steps releases those that should not rest. Every move lowers the objective.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXACT_STEP_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_EXACT_STEP_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_EXACT_EXACT_STEP_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_EXACT_EXACT_STEP_H_
 
 #include <algorithm>
 #include <cmath>
@@ -157,4 +157,4 @@ class ExactStep {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXACT_STEP_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_EXACT_EXACT_STEP_H_

@@ -1,7 +1,7 @@
 // Iterates a map in all lanes with Anderson's acceleration, until each has cut its first residual
 // to a given share, or stalls.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_FIXED_POINT_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_FIXED_POINT_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_INNER_FIXED_POINT_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_INNER_FIXED_POINT_H_
 
 #include "interpolasso/base/runtime.h"
 #include "interpolasso/linalg/anderson.h"
@@ -55,4 +55,4 @@ Convergence find_fixed_point(Experience& experience, const LineDoubles& share,
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_FIXED_POINT_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_INNER_FIXED_POINT_H_

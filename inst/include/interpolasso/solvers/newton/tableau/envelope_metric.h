@@ -1,14 +1,14 @@
 // Exact steps for a loss that is an Envelope. With its shifts as more variables, the problem is a
 // quadratic under the elastic net. No Hessian of the loss itself lasts where the coefficients are
 // nearly as many as the rows that have curvature.
-#ifndef INTERPOLASSO_SOLVERS_NEWTON_ENVELOPE_METRIC_H_
-#define INTERPOLASSO_SOLVERS_NEWTON_ENVELOPE_METRIC_H_
+#ifndef INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_ENVELOPE_METRIC_H_
+#define INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_ENVELOPE_METRIC_H_
 
 #include <deque>
 #include <utility>
 #include <vector>
 
-#include "interpolasso/solvers/newton/tableau_metric.h"
+#include "interpolasso/solvers/newton/tableau/tableau_metric.h"
 
 namespace interpolasso::lasso::newton {
 
@@ -108,4 +108,4 @@ class EnvelopeMetric final : public Metric {
 
 }  // namespace interpolasso::lasso::newton
 
-#endif  // INTERPOLASSO_SOLVERS_NEWTON_ENVELOPE_METRIC_H_
+#endif  // INTERPOLASSO_SOLVERS_NEWTON_TABLEAU_ENVELOPE_METRIC_H_
