@@ -272,7 +272,7 @@ inline constexpr double kHuberFloor = 0.25;
 // A batch has at most this many lanes. Their predictors and residuals may take the second number of
 // doubles, or the third share of X.
 inline constexpr Index kLanes = 16;
-inline constexpr double kSmallLanes = 1 << 21, kLaneShare = 0.25;
+inline constexpr double kSmallLanes = 1 << 21, kLaneShare = 0.18;
 // A batch goes down log(lambda) by a reach that starts at the first number, and changes by the
 // second factor within the last two. It grows after a batch of few iterations.
 inline constexpr double kFirstBatchReach = 0.8, kBatchReachGrowth = 1.5, kShortestBatchReach = 0.2,
