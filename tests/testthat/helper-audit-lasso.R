@@ -164,7 +164,9 @@ cv_faults <- function(seed, largest = 12) {
   options <- stats::setNames(settings, chartr(".", "_", names(settings)))
   options$lambda <- lambda
   fold <- list(number = foldid[held][1])
-  last <- cv_lasso_cpp(list(fold), stored, y, foldid, options, "mse", FALSE, 1, NULL)[[1]]$start
+  model <- list(spec = list(loss = "squared"), predictors = 1, maxp = Inf, plain = TRUE)
+  scoring <- list(measure = core_measure("mse", families$gaussian, TRUE), gamma = 1, keep = FALSE)
+  last <- cv_lasso_cpp(list(fold), stored, y, foldid, options, model, scoring, 1, NULL)[[1]]$start
   beta <- replace(double(ncol(x)), last$index, last$value)
   settings$weights <- weights * !held
   scores <- drop(x %*% beta)

@@ -74,7 +74,8 @@ class Scouts {
     lanes.reserve(goals.size());
     for (const Tolerance& goal : goals) {
       const Vector weight = lagrange_weights(goal.lambda);
-      Vector beta = Vector::Zero(set.size()), correlation = beta;
+      Vector beta = Vector::Zero(set.size());
+      Vector correlation = Vector::Zero(set.size());
       for (Index k = 0; k < weight.size(); ++k) {
         beta += weight[k] * known[k].beta;
         correlation += weight[k] * known[k].correlation;
