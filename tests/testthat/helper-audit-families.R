@@ -115,8 +115,10 @@ family_faults <- function(seed, largest = 12, problem = hard_family_problem(seed
   given <- utils::modifyList(problem, list(x = sometimes_sparse(problem$x)))
   relax <- runif(1) < 0.3
   ratio <- sample(c(0.1, 0.01, 1e-4), 1)
+  # Only a fine grid has scouts and full batches.
+  nlambda <- if (seed %% 3 == 0) 40 else 5
   path <- function() {
-    fit <- fit_problem(given, nlambda = 5, lambda.min.ratio = ratio, relax = relax)
+    fit <- fit_problem(given, nlambda = nlambda, lambda.min.ratio = ratio, relax = relax)
     c(
       family_path_faults(fit, problem, c(fit$lambda, fit$lambda[1] * ratio^runif(1))),
       if (relax) refit_faults(fit, problem)
