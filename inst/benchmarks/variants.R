@@ -21,13 +21,13 @@ for (kind in names(objects)) {
 
 for (family in c("gaussian", "binomial")) {
   for_designs(family, c("wide", "tall"), function(design, data) {
-    relaxed <- function(fitter, ...) {
-      suppressWarnings(fitter(data$x, data$y, family = family, relax = TRUE, ...))
-    }
+    # glmnet evaluates its call again elsewhere, so the family must be there as a value.
+    call <- bquote(glmnet::glmnet(data$x, data$y, family = .(family), relax = TRUE))
+    relaxed <- function() suppressWarnings(eval(call))
     against_fastest(
       job_name(paste("relaxed", family), design, data),
-      function(lambda) relaxed(lasso_path, lambda = lambda),
-      list(glmnet = function() relaxed(glmnet::glmnet)), 10, error_on(data, family)
+      function(lambda) lasso_path(data$x, data$y, family, lambda = lambda, relax = TRUE),
+      list(glmnet = relaxed), 10, error_on(data, family)
     )
   })
 }
