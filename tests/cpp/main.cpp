@@ -2,6 +2,7 @@
 #define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <doctest/doctest.h>
 
+#include "test_cox.h"
 #include "test_engines.h"
 #include "test_lines.h"
 #include "test_losses.h"

@@ -1,88 +1,17 @@
-// The losses, against their formulas in long double and against finite differences.
+// The row-wise losses, against their formulas in long double and against finite differences.
 #ifndef INTERPOLASSO_TESTS_TEST_LOSSES_H_
 #define INTERPOLASSO_TESTS_TEST_LOSSES_H_
 
 #include <cmath>
 #include <vector>
 
-#include "fixtures.h"
 #include "interpolasso/model/losses/cox.h"
 #include "interpolasso/model/losses/glm.h"
 #include "interpolasso/model/losses/huber.h"
 #include "interpolasso/model/losses/multinomial.h"
+#include "loss_checks.h"
 
 namespace interpolasso::lasso::tests {
-
-inline Vector uniform(Index rows, double low, double high, unsigned seed) {
-  std::mt19937 generator(seed);
-  std::uniform_real_distribution<double> law(low, high);
-  return Vector::NullaryExpr(rows, [&] { return law(generator); });
-}
-
-// Unequal, and 0 in every fifth row.
-inline Vector gappy_weights(Index rows) {
-  Vector weights = uniform(rows, 0.1, 2, 1);
-  for (Index i = 0; i < rows; i += 5) weights[i] = 0;
-  return weights / weights.sum();
-}
-
-inline double relative_error(double value, long double truth) {
-  return value == truth ? 0 : static_cast<double>(std::abs(value / truth - 1));
-}
-
-struct Evaluation {
-  Evaluation(const Loss& loss, const Block& eta) {
-    // Spare rows make the strides differ from n and from each other.
-    Block padded(eta.rows() + 3, eta.cols()), out(eta.rows() + 5, eta.cols());
-    padded.topRows(eta.rows()) = eta;
-    value = loss.evaluate(padded.topRows(eta.rows()), out.topRows(eta.rows()));
-    residual = out.topRows(eta.rows());
-  }
-
-  double value;
-  Block residual;
-};
-
-// A family of a single row.
-inline Evaluation evaluate_row(const Family& family, const Block& eta) {
-  return {*family(Vector::Ones(1)), eta};
-}
-inline Vector one(double value) { return Vector::Constant(1, value); }
-
-inline void check_derivatives(const Family& family, Block eta, double curvature_error = 1e-6) {
-  constexpr double kStep = 1e-6;
-  const Vector weights = gappy_weights(eta.rows());
-  const auto loss = family(weights);
-  eta.row(0).setConstant(1e308);
-  eta.row(5).setConstant(-kInfinity);
-  eta.row(10).setConstant(std::nan(""));
-  const Block direction = gaussian(eta.rows(), eta.cols(), 2);
-  const Evaluation at(*loss, eta), up(*loss, eta + kStep * direction),
-      down(*loss, eta - kStep * direction);
-  REQUIRE(std::isfinite(at.value));
-  REQUIRE(at.residual.allFinite());
-  CHECK(at.residual.row(0).isZero(0));
-  CHECK((down.value - up.value) / (2 * kStep) ==
-        doctest::Approx(at.residual.cwiseProduct(direction).sum()).epsilon(1e-7));
-
-  const auto curvature = loss->curvature(eta);
-  Block change = Block::Zero(eta.rows(), eta.cols());
-  for (Index k = 0; k < eta.cols(); ++k) {
-    REQUIRE(curvature->diagonal(k, k).allFinite());
-    CHECK(curvature->diagonal(k, k).minCoeff() >= 0);
-    for (Index l = 0; l < eta.cols(); ++l) {
-      Block column = direction.col(l);
-      curvature->apply(k, l, column);
-      CHECK((curvature->couples(k, l) || column.isZero(0)));
-      change.col(k) += column;
-    }
-  }
-  CHECK(largest((down.residual - up.residual) / (2 * kStep) - change) <=
-        curvature_error * largest(change));
-
-  eta.row(1).setConstant(std::nan(""));
-  CHECK(Evaluation(*loss, eta).value == kInfinity);
-}
 
 TEST_CASE("exp and log are within two units in the last place") {
   for_each_kernel([] {
@@ -330,87 +259,6 @@ TEST_CASE("a family refuses a response that it cannot have") {
   CHECK_THROWS_AS(glm_family(one(0), {Link::kLog, Variance::kSquare}), InputError);
   CHECK_THROWS_AS(cox_family({one(1), one(2)}), InputError);
   CHECK_THROWS_AS(cox_family({one(1), one(1), one(1)}), InputError);
-}
-
-// The partial likelihood, one event at a time.
-struct PlainCox {
-  PlainCox(const Survival& y, const Vector& w, Ties ties, const Vector& eta)
-      : residual(w.cwiseProduct(y.status)), hessian(Block::Zero(w.size(), w.size())) {
-    for (Index e = 0; e < w.size(); ++e) {
-      if (y.status[e] == 0 || w[e] == 0) continue;
-      const auto peers = (y.stratum.array() == y.stratum[e] && w.array() > 0).eval();
-      const auto at_risk =
-          (peers && y.start.array() < y.stop[e] && y.stop.array() >= y.stop[e]).eval();
-      const auto tied = (peers && y.stop.array() == y.stop[e] && y.status.array() == 1).eval();
-      const auto count = static_cast<double>(tied.count());
-      const double weight = tied.select(w, 0).sum(),
-                   top = at_risk.select(eta, -kInfinity).maxCoeff();
-      const double left =
-          ties == Ties::kEfron ? static_cast<double>(tied.head(e + 1).count()) / count : 1;
-      Vector p = at_risk.select(w.array() * (eta.array() - top).exp(), 0);
-      p = tied.select(left * p, p);
-      value += weight / count * std::log(p.sum() / (left * weight)) + w[e] * (top - eta[e]);
-      p /= p.sum();
-      residual -= weight / count * p;
-      hessian += weight / count * (Block(p.asDiagonal()) - p * p.transpose());
-    }
-  }
-
-  double value = 0;
-  Vector residual;
-  Block hessian;
-};
-
-inline void check_cox(const Survival& y, Ties ties, const Vector& eta) {
-  const Vector weights = gappy_weights(eta.size());
-  const PlainCox truth(y, weights, ties, eta);
-  const auto loss = cox_family(y, ties)(weights);
-  const Evaluation at(*loss, eta);
-  CHECK(relative_error(at.value, truth.value) < 1e-12);
-  CHECK(largest(at.residual - truth.residual) < 1e-12);
-  const auto curvature = loss->curvature(eta);
-  Block hessian = Block::Identity(eta.size(), eta.size());
-  curvature->apply(0, 0, hessian);
-  CHECK(largest(hessian - truth.hessian) < 1e-12);
-  CHECK((curvature->diagonal(0, 0) - truth.hessian.diagonal()).minCoeff() > -1e-12);
-}
-
-TEST_CASE("Cox's loss is the partial likelihood, with ties, starts, strata and any span of eta") {
-  for_each_kernel([] {
-    constexpr Index kRows = 75;
-    for (const double moments : {4.0, 40.0, 1e6}) {
-      for (const double strata : {1.0, 3.0}) {
-        Survival y;
-        y.stop = uniform(kRows, 0, moments, 14).array().floor();
-        y.status = uniform(kRows, 0.3, 1, 15).array().round();
-        y.stratum = uniform(kRows, 0, strata, 16).array().floor();
-        const Vector late = y.stop.array() - uniform(kRows, 0, moments / 2, 17).array().ceil();
-        for (const Vector& start : {late, Vector(Vector::Constant(kRows, -kInfinity))}) {
-          y.start = start;
-          for (const Ties ties : {Ties::kEfron, Ties::kBreslow}) {
-            for (const double span : {1, 40, 140, 3000})
-              check_cox(y, ties, uniform(kRows, -span, span, 18));
-          }
-        }
-      }
-    }
-    check_derivatives(cox_family({uniform(kRows, 0, 9, 19).array().floor(), Vector::Ones(kRows)}),
-                      gaussian(kRows, 1, 20));
-  });
-}
-
-TEST_CASE("Cox's loss keeps its digits near a perfect fit, and is 0 with no events") {
-  for (const Index rows : {3, 200}) {
-    const Vector time = Vector::LinSpaced(rows, 1, static_cast<double>(rows));
-    const Vector weights = Vector::Constant(rows, 1 / time[rows - 1]);
-    const Evaluation at(*cox_family({time, Vector::Ones(rows)})(weights), -50 * time);
-    CHECK(relative_error(at.value, (1 - weights[0]) * std::exp(-50.0)) < 1e-10);
-    CHECK(relative_error(at.residual(0, 0), weights[0] * std::exp(-50.0)) < 1e-10);
-
-    const auto censored = cox_family({time, Vector::Zero(rows)})(weights);
-    CHECK(Evaluation(*censored, time).value == 0);
-    CHECK(censored->curvature(time)->diagonal(0, 0).isZero(0));
-  }
 }
 
 }  // namespace interpolasso::lasso::tests
