@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "interpolasso/linalg/cholesky.h"
+#include "interpolasso/solvers/newton/face.h"
 #include "interpolasso/solvers/newton/metric.h"
 
 namespace interpolasso::lasso::newton {
@@ -61,6 +61,8 @@ class BlockMetric final : public Metric {
     double lambda;
     Vector &beta, correlation, excess;
 
+    Face face() const { return {penalty, lambda, beta}; }
+
     double error() {
       penalty.excess(lambda, beta, correlation, excess);
       return excess.norm();
@@ -84,7 +86,7 @@ class BlockMetric final : public Metric {
       error = state.error();
       const bool is_slow = round > 0 && error * std::pow(error / before, cycles_of_factor) > goal;
       if (error <= goal || (factor.slots.empty() && !is_slow)) continue;
-      const Indices slots = moving_slots(state);
+      const Indices slots = state.face().slots();
       if (slots != factor.slots || round > 1) factorise(state, slots, factor);
       newton_step(state, factor);
       error = state.error();
@@ -108,8 +110,8 @@ class BlockMetric final : public Metric {
     double unsettled = 0;
     state.penalty.for_each_block([&](Index b, Index first, Index count) {
       const double size = state.excess.segment(first, count).norm();
-      rests_at_kink(state, b) ? waiting.push_back(size)
-                              : void(unsettled = std::max(unsettled, size));
+      state.face().rests_at_kink(b) ? waiting.push_back(size)
+                                    : void(unsettled = std::max(unsettled, size));
     });
     const Index moving = state.penalty.blocks() - size_of(waiting);
     const Index most = moving / tuning::kMovingPerEntering;
@@ -122,7 +124,8 @@ class BlockMetric final : public Metric {
   void cycle(State& state, double level) const {
     Vector change(set_.size());
     state.penalty.for_each_block([&](Index b, Index first, Index count) {
-      if (rests_at_kink(state, b) && state.excess.segment(first, count).norm() < level) return;
+      if (state.face().rests_at_kink(b) && state.excess.segment(first, count).norm() < level)
+        return;
       auto own = state.beta.segment(first, count), moved = change.head(count);
       moved = own;
       own += block_step_[b] * state.correlation.segment(first, count);
@@ -132,73 +135,9 @@ class BlockMetric final : public Metric {
     });
   }
 
-  static bool rests_at_kink(const State& state, Index block) {
-    const Penalty& penalty = state.penalty;
-    return state.lambda * penalty.weight[block] > 0 &&
-           state.beta.segment(penalty.start(block), penalty.size(block)).isZero(0);
-  }
-
-  static Indices moving_slots(const State& state) {
-    Indices slots;
-    state.penalty.for_each_block([&](Index b, Index first, Index count) {
-      if (rests_at_kink(state, b)) return;
-      for (Index j = first; j < first + count; ++j) {
-        if (state.beta[j] > state.penalty.lower[j] && state.beta[j] < state.penalty.upper[j]) {
-          slots.push_back(j);
-        }
-      }
-    });
-    return slots;
-  }
-
   void factorise(const State& state, const Indices& slots, Factor& factor) const {
-    const Index size = size_of(slots);
-    Block& upper = factor.upper;
-    factor.slots = slots;
-    upper.resize(size, size);
-    // Rounding can make a singular matrix look indefinite.
-    for (double damping = rounding::kLeastPivot; damping < 1; damping *= rounding::kDampingGrowth) {
-      for (Index k = 0; k < size; ++k) {
-        for (Index i = 0; i < size; ++i) upper(i, k) = i <= k ? matrix_(slots[i], slots[k]) : 0;
-      }
-      add_penalty(state, slots, upper);
-      upper.diagonal() *= 1 + damping;
-      if (cholesky::factorise(upper, 0, set_.model.runtime())) return;
-    }
-    factor.slots.clear();
-  }
-
-  static void add_penalty(const State& state, const Indices& slots, Block& upper) {
-    Block own;
-    Index end = 0;
-    state.penalty.for_each_block([&](Index b, Index first, Index count) {
-      const Index begin = end;
-      while (end < size_of(slots) && slots[end] < first + count) ++end;
-      if (end == begin) return;
-      own.setZero(count, count);
-      state.penalty.add_curvature(b, state.lambda, state.beta, own);
-      for (Index k = begin; k < end; ++k) {
-        for (Index i = begin; i <= k; ++i) upper(i, k) += own(slots[i] - first, slots[k] - first);
-      }
-    });
-  }
-
-  // The share of a move at which a block first turns round or meets a limit, or 1.
-  static double smooth_share(const State& state, const Vector& move) {
-    const Penalty& penalty = state.penalty;
-    double share = 1;
-    penalty.for_each_block([&](Index b, Index first, Index count) {
-      const auto own = state.beta.segment(first, count);
-      const double inward = -own.dot(move.segment(first, count));
-      if (inward > 0 && state.lambda * penalty.weight[b] > 0)
-        share = std::min(share, own.squaredNorm() / inward);
-      for (Index j = first; j < first + count; ++j) {
-        if (move[j] == 0) continue;
-        share = std::min(
-            share, ((move[j] > 0 ? penalty.upper[j] : penalty.lower[j]) - state.beta[j]) / move[j]);
-      }
-    });
-    return share;
+    factor = {slots, state.face().curvature(matrix_, slots)};
+    if (!factorise_damped(factor.upper, set_.model.runtime())) factor.slots.clear();
   }
 
   void newton_step(State& state, const Factor& factor) const {
@@ -207,7 +146,9 @@ class BlockMetric final : public Metric {
     cholesky::solve(factor.upper, solved);
     for (Index i = 0; i < solved.size(); ++i) move[factor.slots[i]] = solved[i];
     const double before = state.lambda * state.penalty.value(state.beta);
-    const double turning = smooth_share(state, move) * (1 + rounding::kObjectiveNoise);
+    const auto [limited, turned] = state.face().stops_of(move);
+    const double turning =
+        std::min({limited.minCoeff(), turned.minCoeff(), 1.0}) * (1 + rounding::kObjectiveNoise);
     double share = 1;
     for (int tries = 0; tries < tuning::kMostBlockHalvings; ++tries) {
       Vector beta = state.beta + share * move, correlation = state.correlation;

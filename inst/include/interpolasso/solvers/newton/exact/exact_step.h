@@ -8,27 +8,10 @@
 #include <cmath>
 #include <utility>
 
-#include "interpolasso/linalg/cholesky.h"
+#include "interpolasso/solvers/newton/face.h"
 #include "interpolasso/solvers/newton/metric.h"
 
 namespace interpolasso::lasso::newton {
-
-// Factorises a matrix in place, with the least share added to its diagonal that lets it. Rounding
-// can make a singular matrix look indefinite.
-inline bool factorise_damped(Block& matrix, Runtime& runtime) {
-  const Block given = matrix;
-  for (double share = rounding::kLeastPivot; share < 1; share *= rounding::kDampingGrowth) {
-    matrix.diagonal() *= 1 + share;
-    if (cholesky::factorise(matrix, 0, runtime)) return true;
-    matrix = given;
-  }
-  return false;
-}
-
-inline Block submatrix(const Block& matrix, const Indices& slots) {
-  return Block::NullaryExpr(size_of(slots), size_of(slots),
-                            [&](Index i, Index k) { return matrix(slots[i], slots[k]); });
-}
 
 class ExactStep {
  public:
@@ -54,7 +37,7 @@ class ExactStep {
   }
 
  private:
-  bool has_kink(Index block) const { return step_.lambda * penalty_.weight[block] > 0; }
+  Face face() const { return {penalty_, step_.lambda, beta_}; }
 
   // The largest excess over what is allowed.
   double error() {
@@ -80,16 +63,8 @@ class ExactStep {
 
   // Newton's direction in the slots that are off their kinks and limits.
   Vector direction() {
-    Block curvature = matrix_;
-    Indices slots;
-    penalty_.for_each_block([&](Index b, Index first, Index count) {
-      if (has_kink(b) && beta_.segment(first, count).isZero(0)) return;
-      penalty_.add_curvature(b, step_.lambda, beta_, curvature.block(first, first, count, count));
-      for (Index j = first; j < first + count; ++j) {
-        if (beta_[j] > penalty_.lower[j] && beta_[j] < penalty_.upper[j]) slots.push_back(j);
-      }
-    });
-    curvature = submatrix(curvature, slots);
+    const Indices slots = face().slots();
+    Block curvature = face().curvature(matrix_, slots);
     Vector move = Vector::Zero(beta_.size());
     if (slots.empty() || !factorise_damped(curvature, runtime_)) return move;
     penalty_.excess(step_.lambda, beta_, correlation_, excess_);
@@ -99,35 +74,16 @@ class ExactStep {
     return move;
   }
 
-  // For each slot, the share of a move at which it meets a limit, and at which its block turns
-  // round.
-  std::pair<Vector, Vector> stops_of(const Vector& move) const {
-    Vector limited = Vector::Constant(move.size(), kInfinity), turned = limited;
-    penalty_.for_each_block([&](Index b, Index first, Index count) {
-      const auto own = beta_.segment(first, count);
-      const double inward = -own.dot(move.segment(first, count));
-      for (Index j = first; j < first + count; ++j) {
-        if (inward > 0 && has_kink(b)) turned[j] = own.squaredNorm() / inward;
-        if (move[j] != 0) limited[j] = (limit_toward(j, move[j]) - beta_[j]) / move[j];
-      }
-    });
-    return {limited, turned};
-  }
-
-  double limit_toward(Index j, double move) const {
-    return move > 0 ? penalty_.upper[j] : penalty_.lower[j];
-  }
-
   // Returns whether some slot came to rest.
   bool newton_step() {
     const Vector move = direction();
-    const auto [limited, turned] = stops_of(move);
+    const auto [limited, turned] = face().stops_of(move);
     const double first_stop = std::min(limited.minCoeff(), turned.minCoeff());
     double share = std::min(first_stop, 1.0);
     for (int tries = 0; tries < tuning::kMostExactHalvings; ++tries, share /= 2) {
       Vector next = (beta_ + share * move).cwiseMax(penalty_.lower).cwiseMin(penalty_.upper);
       for (Index j = 0; j < next.size(); ++j) {
-        if (limited[j] <= share) next[j] = limit_toward(j, move[j]);
+        if (limited[j] <= share) next[j] = face().limit_toward(j, move[j]);
         if (turned[j] <= share) next[j] = 0;
       }
       if (moves_to(std::move(next))) return share == first_stop;
