@@ -61,15 +61,21 @@ refuse_survival <- function(y) {
   if (!is.null(attr(y, "strata"))) abort_input("`strata()` needs `family = \"cox\"`.")
 }
 
-# The rows' y, in which times that differ only by rounding are equal, by the rule of coxph()'s
-# `timefix`. A fit stores the times as given, since the rule depends on which rows it has.
+# Subtracting two dates in years leaves about this share of a day as error.
+tied_share <- 1e-10
+
+# The rows' y, in which times that differ only by rounding are equal. A gap counts against its own
+# times, since the fit must depend neither on their unit nor on the longest of them. A fit stores
+# the times as given, since the rule depends on which rows it has.
 with_near_ties <- function(rows) {
   y <- rows$y
   counted <- which(weights_of(rows) > 0)
   times <- y[counted, 1:2]
   finite <- is.finite(times)
   distinct <- sort(unique(times[finite]))
-  is_apart <- diff(distinct) > sqrt(.Machine$double.eps) * max(1, mean(abs(distinct)))
+  # Rounding can leave a trace of 0 too, which has no size of its own.
+  size <- replace(abs(distinct), distinct == 0, stats::median(abs(distinct)) / 100)
+  is_apart <- diff(distinct) > tied_share * pmax(size[-1], size[-length(size)])
   if (all(is_apart)) {
     return(y)
   }

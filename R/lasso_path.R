@@ -42,9 +42,8 @@
 #'
 #' Cox's model has no intercept. Strata come from `strata()` in a [formula][formulas], or from
 #' `glmnet::stratifySurv()`. Times that differ only by rounding are tied, as in `survival::coxph()`:
-#' two neighbours count as one if their gap is at most 1.5e-8, or that share of the mean size of the
-#' distinct times. So give very short times in smaller units, and times that span many orders of
-#' magnitude as ranks.
+#' two neighbours count as one if their gap is at most 1e-10 of their size. Unlike `coxph()`'s, this
+#' rule keeps apart times that are very short, or that span many orders of magnitude.
 #'
 #' R's own family objects and links, [stats::power()] and `MASS::negative.binomial()` run in
 #' compiled code, and the fit stores only their names and parameters. Any other object, or one whose

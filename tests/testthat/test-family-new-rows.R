@@ -72,6 +72,21 @@ test_that("times that differ by rounding are tied as in coxph", {
   expect_refused(lasso_path(cbind(1:3), instant, "cox"), "Row 1 of `y` starts and stops")
 })
 
+test_that("Cox's fit depends only on the order of the times", {
+  set.seed(1)
+  x <- matrix(rnorm(400), 200)
+  time <- rexp(200, exp(6 * x[, 1]))
+  slopes <- function(time) {
+    as.vector(coef(lasso_path(x, cbind(time, status = 1), "cox", lambda = 0)))
+  }
+  truth <- unname(coef(survival::coxph(survival::Surv(rank(time)) ~ x)))
+  for (same in list(time, time * 1e-12, rank(time) + 1.7e9)) {
+    expect_equal(slopes(same), truth, tolerance = 1e-6)
+  }
+  whole <- rank(time) %/% 10
+  expect_equal(slopes(replace(whole, which.min(whole), 0.1 + 0.2 - 0.3)), slopes(whole))
+})
+
 test_that("a stratum is the same as an integer, a double or text", {
   data <- transform(survival::veteran, site = as.integer(trt) * 100000L)
   formula <- Surv(time, status) ~ karno + strata(site)
