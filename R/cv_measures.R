@@ -38,12 +38,9 @@ core_measure <- function(name, family, grouped = FALSE) {
 # Held-out rows may lie outside the family's domain. Their NaN is then scored, and needs no warning.
 measure_callbacks <- function(object) {
   force(object)
-  quietly <- function(values) {
-    with_input_errors(suppressWarnings(as.double(values)), "`family` failed")
-  }
   list(
-    mean = function(eta) quietly(object$linkinv(eta)),
-    deviance = function(y, mean) quietly(object$dev.resids(y, mean, rep(1, length(y))))
+    mean = function(eta) quiet_values(object$linkinv(eta)),
+    deviance = function(y, mean) quiet_values(object$dev.resids(y, mean, rep(1, length(y))))
   )
 }
 

@@ -11,14 +11,16 @@ own_fields <- function(object) {
   frozen(list(own = object, initialize = initialize))
 }
 
+# The result of a call to one of its functions, on values that may lie outside its domain.
+quiet_values <- function(call) {
+  with_input_errors(suppressWarnings(as.double(call)), "`family` failed")
+}
+
 # The core passes any number of rows in any order, and R would recycle a result of another length.
 check_own_functions <- function(object, y) {
   check <- function(name, values, call = object[[name]]) {
-    quietly <- function(values) {
-      with_input_errors(suppressWarnings(as.double(call(values))), "`family` failed")
-    }
-    together <- quietly(values)
-    alone <- lapply(values, quietly)
+    together <- quiet_values(call(values))
+    alone <- lapply(values, function(value) quiet_values(call(value)))
     if (any(lengths(alone) != 1) || !isTRUE(all.equal(together, unlist(alone)))) {
       abort_input(
         "The function `", name, "` of `family` must return one number for each value that it is ",
